@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := build/demo
+
+.PHONY: demo test lint bench
+
+demo: .venv/installed
+	rm -rf $(DEMO)
+	$(BIN)/quizrl exam examples/midterm.yaml --roster examples/roster.csv --seed demo --out $(DEMO)
+	$(BIN)/quizrl grade $(DEMO) examples/answers.csv
+	@echo "The next working has a mistake in it, so check exits with status 1."
+	$(BIN)/quizrl check examples/working.txt; test $$? -eq 1
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/run.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@

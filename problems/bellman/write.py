@@ -1,0 +1,63 @@
+"""The Bellman equation of a state and of an action, from a diagram."""
+
+from typing import Any
+
+from quizrl.bank import Draws, Question, givens
+from quizrl.bank.topics.mdps import MDPFamily, policy_in_words
+from quizrl.bank.topics.worlds import random_mdp, random_policy
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name
+from quizrl.theory.equations import action_equation, state_equation
+from quizrl.worksheet import Sheet
+
+
+class Write(MDPFamily):
+    title = "Writing Bellman equations"
+    source = "Sutton and Barto, section 3.5"
+    difficulty = 2
+    minutes = 7
+
+    policy = givens.policy()
+    state = givens.member("the state whose equation is asked", lambda g: g.mdp.states)
+    action = givens.member("an action of that state", lambda g: g.mdp.actions(g.state))
+
+    def draw(self, draws: Draws) -> None:
+        size = draws.between(2, 3)
+        mdp = random_mdp(draws, size, size == 2 or draws.chance(0.5), random_actions=2)
+        self.draw_model(draws, mdp, "0.5 0.6 0.8 0.9")
+        rows = self.mdp.transitions
+        pairs = draws.shuffled([(s, a) for s in rows for a in rows[s]])
+        self.state = max(pairs, key=lambda pair: len(rows[pair[0]][pair[1]]))[0]
+        self.action = max(rows[self.state], key=lambda a: len(rows[self.state][a]))
+        self.policy = random_policy(draws, self.mdp, [self.state], "0.2 0.25 0.4 0.6 0.75 0.8")
+
+    def solve(self, sheet: Sheet) -> None:
+        gamma = sheet.given("gamma", self.gamma)
+        state_equation(sheet, self.mdp, gamma, self.policy, self.state, self.action)
+        action_equation(sheet, self.mdp, gamma, self.policy, self.state, self.action)
+
+    def ask(self) -> Question:
+        v, q = Name(f"v_pi({self.state})"), Name(f"q_pi({self.state},{self.action})")
+        states, actions = r"state values $v_\pi$", r"action values $q_\pi$"
+        asked = [
+            (f"Write ${tex(q)}$ in terms of {states}.", "q from v", q),
+            (f"Write ${tex(v)}$ in terms of that state's {actions}.", "v from q", v),
+            (f"Write the Bellman equation for ${tex(v)}$, in {states} only.", "v from v", v),
+            (f"Write the Bellman equation for ${tex(q)}$, in {actions} only.", "q from q", q),
+        ]
+        setting = (
+            rf"The policy $\pi$ is this: {policy_in_words(self.policy)}. "
+            "Put in every number that you know, but do not solve the equations."
+        )
+        return self.question(setting, [self.equation_part(*part) for part in asked])
+
+    def second_method(self) -> dict[str, Any]:
+        model = self.arrays()
+        pi, trials = model.weights(self.policy), model.trials()
+        s, sa = model.states.index(self.state), model.pairs.index((self.state, self.action))
+        return {
+            "q from v": [(at, (q - model.q(v))[sa]) for at, v, q in trials],
+            "v from q": [(at, (v - pi @ q)[s]) for at, v, q in trials],
+            "v from v": [(at, (v - pi @ model.q(v))[s]) for at, v, _ in trials],
+            "q from q": [(at, (q - model.q(pi @ q))[sa]) for at, _, q in trials],
+        }

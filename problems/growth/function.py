@@ -1,0 +1,63 @@
+"""m(N) in closed form, with its break point and VC dimension."""
+
+import math
+from typing import Any
+
+from quizrl.answers import Expression, Integer
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.notation.tree import lift
+from quizrl.theory.growth import HYPOTHESIS_SETS, break_point, growth_at, vc_dimension
+from quizrl.worksheet import Sheet
+
+
+class GrowthFunction(Family):
+    title = "A growth function"
+    source = "Learning From Data, section 2.1.1"
+    difficulty = 2
+    minutes = 7
+
+    hypotheses = givens.option("the hypothesis set", HYPOTHESIS_SETS, required=True)
+    N = givens.whole("a number of points to count for", 1, 1000, default=5)
+    count = givens.option("which labellings to count", ["possible", "impossible"])
+
+    def draw(self, draws: Draws) -> None:
+        self.hypotheses = draws.choice(list(HYPOTHESIS_SETS))
+        self.count = draws.choice(["possible", "impossible"])
+        self.N = draws.between(5, 20 if self.count == "possible" else 10)
+        if self.hypotheses == "convex-sets":
+            self.count, self.N = "possible", draws.between(5, 12)
+
+    def solve(self, sheet: Sheet) -> None:
+        known = HYPOTHESIS_SETS[self.hypotheses]
+        growth = sheet.step("m_H(N)", known.growth, known.slips, why=known.why)
+        possible = growth_at(sheet, growth, self.N)
+        if self.count == "impossible":
+            sheet.step("n", lift(2) ** self.N - possible)
+        vc_dimension(sheet, break_point(sheet, growth))
+
+    def ask(self) -> Question:
+        description = HYPOTHESIS_SETS[self.hypotheses].description
+        formula = Expression(variables={"N": "integer>=1"}, forbid=("sum", "B"))
+        counted = Part(f"Find the most dichotomies that it can make on ${self.N}$ points.",
+                       f"m_H({self.N})", Integer())  # fmt: skip
+        if self.count == "impossible":
+            counted = Part(f"Place ${self.N}$ points so that it makes as many dichotomies as it can. "
+                           "Find the number $n$ of labellings that it still cannot make.",
+                           "n", Integer())  # fmt: skip
+        return Question(rf"The hypothesis set $\mathcal{{H}}$ consists of {description}.", [
+            Part(r"Find the growth function $m_\mathcal{H}(N)$ for $N \ge 1$, in closed form. "
+                 "Binomial coefficients may be left in it.", "m_H(N)", formula, 4),
+            counted,
+            Part(r"Find the smallest break point $k$. Write $\infty$ if there is none.",
+                 "k", Integer(), may_repeat=True),
+            Part("Find the VC dimension.", "d_VC", Integer(), may_repeat=True),
+        ])  # fmt: skip
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference import dichotomies
+
+        m = {n: len(dichotomies(self.hypotheses, n)) for n in {*range(1, 9), self.N}}
+        shattered = [n for n in range(1, 9) if m[n] == 2**n]
+        d = math.inf if len(shattered) == 8 else max(shattered)
+        found = {f"m_H({self.N})": m[self.N], "n": 2**self.N - m[self.N], "k": d + 1, "d_VC": d}
+        return found | {"m_H(N)": [({"N": n}, count) for n, count in m.items()]}

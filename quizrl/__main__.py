@@ -1,0 +1,3 @@
+from quizrl.cli import main
+
+main(prog_name="quizrl")

@@ -1,0 +1,111 @@
+"""Conditions on one variable: inequalities and intervals, compared as sets."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from quizrl.answers.kind import Fit, Match
+from quizrl.answers.mathematics import Mathematics, is_value
+from quizrl.answers.numbers import match_number
+from quizrl.notation.domains import read_domain
+from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.regions import End, solve
+from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tree import INFINITY, RELATIONS, Expr, Name, Op, joined, names_in, op
+
+_PHRASES = [
+    (re.compile(rf"\b(?:is\s+)?(?:{words})\b", re.IGNORECASE), sign)
+    for words, sign in {
+        "(?:greater|larger|more|bigger) than or equal to|at least|no less than": ">=",
+        "(?:less|smaller) than or equal to|at most|no more than": "<=",
+        "(?:greater|larger|more|bigger) than|above": ">",
+        "(?:less|smaller) than|below": "<",
+        "for(?: all)?(?=\\s+\\S+\\s*[<>≤≥∈])|when(?:ever)?|iff?|only": "",
+    }.items()
+]
+_ALWAYS = re.compile(r"\s*(always|(for )?(all|any|every)( \S+)?( numbers)?|R|\\mathbb\{R\})", re.I)
+_NEVER = re.compile(r"\s*(never|none|no \S+|empty( set)?)", re.IGNORECASE)
+_REVERSED_BRACKETS = re.compile(r"([\[\]])([^\[\]]+[,;][^\[\]]+)([\[\]])")
+_OTHER_SET = Match(Fit.WRONG, "it holds for another set of values than the key does")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition(Mathematics):
+    name: ClassVar[str] = "condition"
+    hedges: ClassVar[bool] = False
+    solved: bool = False  # an inequality that is not yet solved would restate the question
+
+    @property
+    def variable(self) -> Name:
+        return Name(next(iter(self.variables)))
+
+    def readings(self, text: str) -> list[Expr]:
+        if _ALWAYS.fullmatch(text):
+            return [op("<", self.variable, INFINITY)]
+        if _NEVER.fullmatch(text):
+            return [op(">", self.variable, INFINITY)]
+        tokens = self.tokens(_with_signs(text))
+        try:
+            return [self.relations(tree) for tree in self.trees(tokens, lists=True)]
+        except Unreadable:  # its commas may be decimal ones
+            return [self.relations(tree) for tree in self.trees(tokens)]
+
+    def relations(self, tree: Expr) -> Expr:
+        """The same condition with inequalities in place of intervals."""
+        x = self.variable
+        match tree:
+            case Op("and", (Op("in", (name, first)), *others)) if name == x:
+                return joined("and", map(self.relations, (first, *others)))
+            case Op("and", (Op(sign, (left, end)), Op("=", (same, last)))) if (
+                sign in RELATIONS and end == same and not names_in(end - last)
+            ):
+                return self.relations(op(sign, left, last))  # gamma > 1/3 = 0.333
+            case Op("and" | "or" as head, args):
+                return joined(head, map(self.relations, args))
+            case Op("in" | "=", (name, Op("()" | "[]" | "(]" | "[)" | "{}") as inner)) if name == x:
+                return self.relations(inner)
+            case Op("()", args) if not any(map(is_value, args)):
+                every = joined("and", map(self.relations, args))
+                return every if self.solution(every) else joined("or", map(self.relations, args))
+            case Op("{}", args) if all(map(is_value, args)):
+                return joined("or", [op("=", x, arg) for arg in args] or [op(">", x, INFINITY)])
+            case Op("()" | "[]" | "(]" | "[)" as pair, (a, b)) if is_value(a - b):
+                if not names_in(a - b):
+                    left, right = ("<" if end in "()" else "<=" for end in pair)
+                    return op("and", op(left, a, x), op(right, x, b))
+            case Op(sign, (left, right)) if sign in RELATIONS and is_value(left - right):
+                count = names_in(tree).count(x.text)
+                if count > 1 and self.solved:
+                    raise Unreadable(f"solve this for {x.text}")
+                if count:
+                    return tree
+        raise Unreadable(f"give inequalities in {x.text}, or intervals such as [0, 1/2)")
+
+    def solution(self, condition: Expr) -> list[End | None]:
+        """The ends of the intervals on which a condition holds."""
+        [(name, domain)] = self.variables.items()
+        intervals = solve(condition, name, read_domain(domain))
+        return [end for interval in intervals for end in (interval.low, interval.high)]
+
+    def match(self, key: Expr, answer: Expr) -> Match:
+        wanted, given, evaluate = self.solution(key), self.solution(answer), Evaluator()
+        if [end is None for end in wanted] != [end is None for end in given]:
+            return _OTHER_SET
+        pairs = [(a, b) for a, b in zip(wanted, given, strict=True) if a and b]
+        worst = min((match_number(a.at, b.at, evaluate) for a, b in pairs), default=None)
+        if worst and worst.fit == Fit.WRONG:
+            return _OTHER_SET
+        if any(a.closed != b.closed for a, b in pairs):
+            return Match(Fit.WRONG, "it is wrong about whether an end point belongs")
+        if worst and worst.fit < Fit.ROUNDED:
+            return worst
+        return Match(worst.fit if worst else Fit.EXACT, "it holds for the same values as the key")
+
+
+def _with_signs(text: str) -> str:
+    """Signs for phrases such as "at least", and `(a, b)` for `]a, b[`, at the same offsets."""
+    for phrase, sign in _PHRASES:
+        text = phrase.sub(lambda found, sign=sign: sign.ljust(len(found[0])), text)  # type: ignore[misc]
+    return _REVERSED_BRACKETS.sub(
+        lambda found: found[1].replace("]", "(") + found[2] + found[3].replace("[", ")"), text
+    )

@@ -1,0 +1,162 @@
+"""What every kind of answer shares: blanks, hedges, two readings, and the verdict."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from quizrl.notation.evaluate import Undefined
+from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
+
+V = TypeVar("V")
+
+_LEAD_IN = re.compile(
+    r"\s*'?(?:(?:so|thus|hence|therefore|the|my|final|answer|ans|result|is|it's|it|about|roughly"
+    r"|approximately|approx|around|ca)\b[\s:.,]*|[∴⇒]\s*)*",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(r"(?<![A-Za-z])(?:or\s+)?(?:maybe|perhaps|possibly)\b|(?<![A-Za-z\\])or\b")
+_NON_ANSWER = re.compile(r"[?\-/. ]+|idk|dunno|n/?a|no idea|skip(ped)?|(i )?don'?t know|not sure")
+
+
+class Verdict(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    UNCLEAR = "unclear"
+
+
+class Fit(IntEnum):
+    """How near an answer is to a key. An answer of several entries fits as its worst one does."""
+
+    WRONG = 0
+    UNSURE = 1
+    TWO_DIGITS = 2  # a good rounding, but only an exam accepts so few digits
+    ROUNDED = 3
+    EXACT = 4
+
+    @property
+    def verdict(self) -> Verdict:
+        if self >= Fit.ROUNDED:
+            return Verdict.RIGHT
+        return Verdict.WRONG if self == Fit.WRONG else Verdict.UNCLEAR
+
+
+class Match(NamedTuple):
+    fit: Fit
+    reason: str
+
+
+@dataclass(frozen=True)
+class Response(Generic[V]):
+    """Typed text as it was read, before any key is looked at."""
+
+    readings: tuple[V, ...] = ()
+    hedged: bool = False  # the readings are answers that the student offered side by side
+    trouble: str = ""  # why there is no reading
+    at: int | None = None  # the offset of the trouble
+    blank: bool = False  # empty, or a non-answer such as "idk"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    fit: Fit
+    read_as: str
+    reason: str
+    at: int | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.fit.verdict
+
+
+class Kind(ABC, Generic[V]):
+    """A kind of answer. Subclasses are frozen dataclasses of plain data, so they can be stored."""
+
+    name: ClassVar[str]
+    hedges: ClassVar[bool] = True  # whether "or" offers two answers
+
+    @abstractmethod
+    def readings(self, text: str) -> list[V]:
+        """Every fair reading of one answer. Raises `Unreadable`."""
+
+    @abstractmethod
+    def match(self, key: V, answer: V) -> Match:
+        """How one reading fits the key. May raise `ArithmeticError`."""
+
+    @abstractmethod
+    def write(self, value: V) -> str:
+        """The value as a student could type it."""
+
+    @abstractmethod
+    def markdown(self, value: V) -> str:
+        """The value for a page."""
+
+    def export(self, value: V) -> str:
+        """The value for `--json`."""
+        return self.write(value)
+
+    def read(self, text: str) -> Response[V]:
+        if len(text) > MAX_LENGTH:
+            return Response(trouble=f"this is longer than {MAX_LENGTH:,} characters", at=0)
+        text = clean(text).rstrip()
+        if is_blank(text):
+            return Response(blank=True, trouble="this is not an answer" if text else "")
+        text = re.sub(r"(?<!\.)[.;,]$", "", text)
+        members = _members(text) if self.hedges else [text]
+        try:
+            if len(members) > 1:
+                return Response(tuple(self.readings(_bare(m))[0] for m in members), hedged=True)
+            return Response(tuple(self.readings(_bare(text))))
+        except Unreadable as trouble:
+            return Response(trouble=str(trouble), at=trouble.at)
+
+    def judge(self, key: V, response: Response[V]) -> Judgement:
+        if response.trouble:
+            return Judgement(Fit.UNSURE, "", response.trouble, response.at)
+        if response.blank:
+            return Judgement(Fit.WRONG, "", "no answer was given")
+        matches = self.matches(key, response)
+        shown = [self.write(reading) for reading in response.readings]
+        if response.hedged:
+            return Judgement(Fit.UNSURE, " or ".join(shown), "this offers more than one answer")
+        if len({match.fit.verdict for match in matches}) > 1:
+            reason = "this has two fair readings: make plain which is meant"
+            return Judgement(Fit.UNSURE, " or ".join(shown), reason)
+        return Judgement(matches[0].fit, shown[0], matches[0].reason)
+
+    def matches(self, key: V, response: Response[V]) -> list[Match]:
+        """How each reading fits the key."""
+        matches = []
+        for reading in response.readings:
+            try:
+                matches.append(self.match(key, reading))
+            except Undefined as why:
+                matches.append(Match(Fit.WRONG, str(why)))
+            except ArithmeticError as why:
+                matches.append(Match(Fit.UNSURE, str(why)))
+        return matches
+
+
+def is_blank(text: str) -> bool:
+    """Whether the text is empty, or a non-answer such as "idk"."""
+    return not text.strip() or bool(_NON_ANSWER.fullmatch(text.strip().lower()))
+
+
+def _bare(text: str) -> str:
+    """The text with blanks in place of a lead-in such as "Answer:"."""
+    found = _LEAD_IN.match(text)
+    return text[found.end() :].rjust(len(text)) if found and text[found.end() :] else text
+
+
+def _members(text: str) -> list[str]:
+    """The answers in `14 or 26` or `3 (or 4)`, each at its own offset."""
+    if aside := re.fullmatch(r"(.*)\((\s*(?:or|maybe)\b.*)\)", text):
+        text = f"{aside[1]} {aside[2]}"
+    members, start = [], 0
+    for found in [*_HEDGE.finditer(text), None]:
+        end = found.start() if found else len(text)
+        if member := text[start:end].rstrip(" ,"):
+            members.append(" " * start + member)
+        start = found.end() if found else end
+    return members

@@ -1,0 +1,91 @@
+"""What the kinds that hold mathematics share: names, chains, forbidden forms, and printing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from quizrl.answers.kind import Kind
+from quizrl.notation import printer
+from quizrl.notation.names import Scope
+from quizrl.notation.parser import parse, read
+from quizrl.notation.tokens import Token, Unreadable, split, tokenize
+from quizrl.notation.tree import BRACKETS, RELATIONS, Expr, Name, Num, Op, heads_in, put_in
+
+_NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
+_FORMS = {"sum": "a sum", "B": "B(N,k)"}
+_UNIT = re.compile(
+    r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
+    r"|updates?|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mathematics(Kind[Expr]):
+    variables: Mapping[str, str] = field(default_factory=dict)  # name: domain
+    constants: Mapping[str, str] = field(default_factory=dict)  # name: the value that it stands for
+    forbid: tuple[str, ...] = ()  # forms that would restate the question: "sum", "B"
+    any_case: bool = True  # whether `n` may stand for `N`
+
+    @cached_property
+    def scope(self) -> Scope:
+        known = [Name(name, read(value)) for name, value in self.constants.items()]
+        return Scope([*map(Name, self.variables), *known], self.any_case)
+
+    def tokens(self, text: str) -> list[Token]:
+        return tokenize(_UNIT.sub("", text), self.scope)
+
+    def trees(self, tokens: list[Token], lists: bool = False) -> list[Expr]:
+        trees = parse(tokens, self.scope, lists)
+        for head in self.forbid:
+            if heads_in(trees[0]) & ({"sum", "..."} if head == "sum" else {head}):
+                raise Unreadable(f"work this out: {_FORMS.get(head, head)} may not be left in it")
+        return [put_in(tree) for tree in trees] if self.constants else trees
+
+    def values(self, tokens: list[Token]) -> list[Expr]:
+        """The readings of tokens that must be one number or formula."""
+        trees = self.trees(tokens)
+        if not is_value(trees[0]):
+            raise Unreadable("one number or formula is asked for here", tokens[0].start)
+        return trees
+
+    def write(self, value: Expr) -> str:
+        return printer.text(value)
+
+    def markdown(self, value: Expr) -> str:
+        decimal = printer.approximation(value)
+        return f"${printer.tex(value)}" + (rf" \approx {printer.tex(decimal)}$" if decimal else "$")
+
+    def export(self, value: Expr) -> str:
+        if isinstance(value, Num):
+            return str(value.value)
+        if isinstance(value, Op) and value.head in _NOT_VALUES - BRACKETS:
+            return f" {value.head} ".join(map(self.export, value.args))
+        from quizrl.notation.symbolic import to_sympy  # SymPy is slow to import
+
+        return str(to_sympy(value))
+
+
+def is_value(tree: Expr) -> bool:
+    """Whether a tree is free of relations and lists."""
+    return not heads_in(tree) & _NOT_VALUES
+
+
+def chain(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[list[Token]]:
+    """The members of `G_0 = 1 + 13 = 14`. Several statements in a row are refused."""
+    members, _ = split(tokens, signs)
+    for member in members[1:-1]:
+        pieces, separators = split(member, (",", ";", "and"))
+        for after, separator in zip(pieces[1:], separators, strict=True):
+            if not after or after[0].kind != "number" or after[0].start > separator.end:
+                raise Unreadable("this holds several statements: give one", separator.start)
+    if not members[-1] and tokens:
+        raise Unreadable("something is missing at the end", tokens[-1].end)
+    return members
+
+
+def last_member(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[Token]:
+    """The member of a chain that counts: the last, unless that is only a label, as in `14 = G`."""
+    *earlier, last = chain(tokens, signs)
+    is_label = len(last) == 1 and last[0].kind == "unknown"
+    return earlier[0] if is_label and len(earlier) == 1 and earlier[0] else last

@@ -1,0 +1,97 @@
+"""Numbers and whole numbers, and the rules for rounding that every other kind uses."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from quizrl.answers.kind import Fit, Match
+from quizrl.answers.mathematics import Mathematics, last_member
+from quizrl.notation.decimals import HALF, is_cut, is_rounding, significant_digits
+from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.rounding import as_decimal, reach, unrounded
+from quizrl.notation.tree import INFINITY, Expr, Num, Rational, walk
+
+DIGITS = 3
+EQUAL = Match(Fit.EXACT, "it equals the key")
+UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
+_TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
+_INFINITIES = (INFINITY, -INFINITY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Mathematics):
+    name: ClassVar[str] = "number"
+    bound: str = ""  # "<=" or ">=", where the number is a bound and `N >= 738` gives it
+    approximate: bool = False  # a whole-number key too needs only three digits
+
+    def readings(self, text: str) -> list[Expr]:
+        return self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
+
+    def match(self, key: Expr, answer: Expr) -> Match:
+        return match_number(key, answer, Evaluator(), self.approximate)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Integer(Number):
+    """A count. It must be equal, in any spelling."""
+
+    name: ClassVar[str] = "integer"
+
+    def readings(self, text: str) -> list[Expr]:
+        if re.fullmatch(r"\s*(there is )?(none|no break ?point)", text, re.IGNORECASE):
+            return [INFINITY]
+        readings = super().readings(text)
+        # `29,300` is not 29.3 where a count is asked for.
+        return readings[:1] if all(map(as_decimal, readings)) else readings
+
+    def match(self, key: Expr, answer: Expr) -> Match:
+        return EQUAL if is_equal(key, answer, Evaluator()) else UNEQUAL
+
+
+def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
+    if key in _INFINITIES or answer in _INFINITIES:
+        return key == answer
+    return not evaluate(answer - key).number
+
+
+def match_number(key: Expr, answer: Expr, evaluate: Evaluator, approximate: bool = False) -> Match:
+    """An exact form must equal the key. A decimal, or arithmetic on one, may be near it."""
+    if is_equal(key, answer, evaluate):
+        return EQUAL
+    if key in _INFINITIES or answer in _INFINITIES:
+        return UNEQUAL
+    target = evaluate(key).number
+    if decimal := as_decimal(answer):
+        value, unit = decimal
+        is_whole = is_equal(key, Num(Rational((target + HALF).floor())), evaluate)
+        if is_whole and value.q == 1 and unit <= 1 and not approximate:
+            return UNEQUAL
+        return _match_decimal(target, value, unit)
+    if not any(unrounded(leaf, DIGITS) for leaf in walk(answer)):
+        return UNEQUAL
+    if _is_near(evaluate(answer).number, target):
+        return Match(Fit.ROUNDED, "it is within 0.1% of the key")
+    low, high = reach(answer, lambda leaf: unrounded(leaf, DIGITS), evaluate)
+    if low <= target <= high:
+        return Match(Fit.UNSURE, "a rounded number in it may explain the gap: keep more digits")
+    return UNEQUAL
+
+
+def _match_decimal(target: Rational, value: Rational, unit: Rational) -> Match:
+    if not value:
+        return UNEQUAL
+    if _is_near(value, target):
+        return Match(Fit.ROUNDED, "it is within 0.1% of the key")
+    digits = significant_digits(value, unit)
+    if unit == 1 and digits > DIGITS and (value / 10 ** (digits - DIGITS)).q == 1:
+        unit, digits = unit * 10 ** (digits - DIGITS), DIGITS  # the zeros of 1230 only hold places
+    rounding = is_rounding(value, unit, target)
+    if not rounding and not is_cut(value, unit, target):
+        return UNEQUAL
+    if digits >= DIGITS:
+        return Match(Fit.ROUNDED, f"it is the key to {digits} significant digits")
+    return Match(Fit.TWO_DIGITS if rounding and digits == 2 else Fit.UNSURE, _TOO_FEW)
+
+
+def _is_near(value: Rational, target: Rational) -> bool:
+    return abs(value - target) * 1000 <= abs(target)

@@ -1,0 +1,1 @@
+"""Checks that a variant can be trusted."""

@@ -1,0 +1,71 @@
+"""What is wrong with a variant, if anything."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from quizrl.answers import Choice, Condition, Equation
+from quizrl.bank.drawing import faults
+from quizrl.bank.marking import mark_parts
+from quizrl.bank.variant import Box, Variant
+from quizrl.notation.evaluate import evaluate, holds
+from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, difference, substitute
+from quizrl.worksheet.marking import Outcome
+
+
+def audit(variant: Variant) -> Iterator[str]:
+    yield from faults(variant)
+    yield from disagreements(variant)
+    again = Variant.of(type(variant.family), variant.family.stored())
+    if (again.statement, again.parts) != (variant.statement, variant.parts):
+        yield "its stored givens make another problem"
+    for keys in ([p.key for p in variant.parts], [p.exported_key for p in variant.parts]):
+        marked = mark_parts(variant.parts, keys, variant.worksheet)
+        for part, key, marks in zip(variant.parts, keys, marked, strict=True):
+            if any(mark.outcome != Outcome.RIGHT for mark in marks):
+                yield f"the printed key of ({part.label}), {key}, does not earn full marks"
+
+
+def disagreements(variant: Variant) -> Iterator[str]:
+    """Keys that the family's second method does not confirm."""
+    second = variant.family.second_method()
+    for box in (box for part in variant.parts for box in part.boxes):
+        if box.step in second:
+            if not _agrees(box, second[box.step]):
+                yield f"the second method has another value for {box.step}"
+        elif not (isinstance(box.kind, Choice) and box.kind.lettered):  # a fact, not a result
+            yield f"the second method has no value for {box.step}"
+
+
+def _agrees(box: Box, expected: Any) -> bool:
+    """`expected` is words, a number, or a list of points, each with the value there."""
+    key = box.key
+    if isinstance(key, tuple):
+        return bool(key == expected)
+    if not isinstance(expected, list):
+        return _is_close(key, expected)
+    for point, value in expected:
+        exact = {name: Num(_exact(x)) for name, x in point.items()}
+        at = substitute(difference(key) if isinstance(box.kind, Equation) else key, exact)
+        if not (_is_true(at) == value if isinstance(box.kind, Condition) else _is_close(at, value)):
+            return False
+    return bool(expected)
+
+
+def _exact(number: Any) -> Rational:
+    return (
+        number if isinstance(number, Rational) else Rational(*Fraction(number).as_integer_ratio())
+    )
+
+
+def _is_close(key: Expr, expected: Any) -> bool:
+    value = math.inf if key == INFINITY else float(evaluate(key).number)
+    return math.isclose(value, expected, rel_tol=1e-9, abs_tol=1e-9)
+
+
+def _is_true(condition: Expr) -> bool:
+    assert isinstance(condition, Op)
+    if condition.head in ("and", "or"):
+        return (all if condition.head == "and" else any)(map(_is_true, condition.args))
+    return condition.head != "in" and holds(condition)

@@ -1,0 +1,8 @@
+"""Problem families: how one is written, found, and drawn into variants."""
+
+from quizrl.bank import givens
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family
+from quizrl.bank.question import Figure, Part, Question
+
+__all__ = ["Draws", "Family", "Figure", "Part", "Question", "givens"]

@@ -1,0 +1,110 @@
+"""Drawing a variant that makes a fair question."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from quizrl.answers import Choice, Fit, Number, Response
+from quizrl.answers.numbers import DIGITS
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family
+from quizrl.bank.variant import Box, Variant
+from quizrl.errors import InputError
+from quizrl.notation.decimals import last_place, places, rounded
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.printer import text
+from quizrl.notation.tree import ZERO, Expr, Num
+from quizrl.worksheet import Step, Value
+from quizrl.worksheet.sheet import Changes
+
+MAX_DRAWS = 1000
+MAX_DRAWS_IF_FIXED = 60  # fixed givens may leave no faultless draw at all
+MOST_PLACES = 3
+LARGEST_DENOMINATOR = 12
+
+
+def draw(family: type[Family], seed: str, fixed: Mapping[str, Any] | None = None) -> Variant:
+    """The first draw with no fault or, where fixed givens allow none, the one with fewest."""
+    draws = Draws(f"{family.id} {seed}")
+    givens = family.givens()
+    is_narrowed = any(not givens[name].convention for name in fixed or ())
+    tried, refusal = [], None
+    for _ in range(MAX_DRAWS):
+        problem = family(fixed)
+        problem.draw(draws)
+        try:
+            variant = Variant(problem)
+        except InputError as error:
+            refusal = error
+            continue
+        if not next(faults(variant), ""):
+            return variant
+        tried.append(variant)
+        if is_narrowed and len(tried) >= MAX_DRAWS_IF_FIXED:
+            break
+    if not tried:
+        raise refusal or InputError(f"{family.id} has no variant")
+    return min(tried[:MAX_DRAWS_IF_FIXED], key=lambda variant: len(list(faults(variant))))
+
+
+def faults(variant: Variant) -> Iterator[str]:
+    """Whatever makes a variant a poor question, the cheapest to find first."""
+    steps = variant.worksheet.steps
+    for step in steps.values():
+        if isinstance(step.value, Num) and not _is_workable(step.value):
+            yield f"{step.name} is awkward to work out by hand"
+    if not variant.family.suits(steps):
+        yield "the family does not find it suitable"
+    yield from _giveaways(variant)
+    for part, working in zip(variant.parts, variant.working(), strict=True):
+        yield from _harmless_slips(variant, part.boxes, working)
+
+
+def _is_workable(number: Num) -> bool:
+    return number.value.q <= LARGEST_DENOMINATOR or places(number.value, MOST_PLACES) is not None
+
+
+def _giveaways(variant: Variant) -> Iterator[str]:
+    """Answers that are zero or the same as another, and lone ones that the question shows."""
+    printed = " ".join([variant.statement, *(part.prompt for part in variant.parts)])
+    visible = set(re.findall(r"-?[0-9]+(?:\.[0-9]+)?", re.sub(r"[_^]\{?\w+", "", printed)))
+    seen: set[Value] = {ZERO}
+    for part, asked in zip(variant.parts, variant.question.parts, strict=True):
+        for box in () if asked.may_repeat else part.boxes:
+            if isinstance(box.key, Num):
+                if box.key in seen or (len(part.boxes) == 1 and text(box.key) in visible):
+                    yield f"{box.step} can be guessed"
+                seen.add(box.key)
+
+
+def _harmless_slips(variant: Variant, boxes: tuple[Box, ...], working: list[Step]) -> Iterator[str]:
+    """Slips in a part's working that would earn its marks, or come within tolerance of a key."""
+    worksheet = variant.worksheet
+    asked = [worksheet.steps[box.step] for box in boxes]
+    is_choice = isinstance(boxes[0].kind, Choice)  # a wrong value may fairly leave the same choice
+    here = asked if is_choice or not any(step.block for step in asked) else [*working, *asked]
+    required = {slip for step in here for slip in step.slips}
+    for slip in dict.fromkeys(slip for step in worksheet.steps.values() for slip in step.slips):
+        slipped = worksheet.replay(Changes(slip=slip))
+        fits = [_fit(box, slipped.get(box.step)) for box in boxes]
+        if Fit.ROUNDED in fits and isinstance(boxes[0].kind, Number):
+            yield f"'{slip}' comes within the tolerance of {boxes[0].step}"
+        if slip in required and min(fits) >= Fit.TWO_DIGITS:
+            yield f"'{slip}' gives the right answer to {boxes[0].step}"
+
+
+def _fit(box: Box, step: Step | None) -> Fit:
+    """How a slipped step's value would be judged, were it typed as a decimal."""
+    if step is None:
+        return Fit.WRONG
+    if step.value == box.key:
+        return Fit.EXACT
+    fit = box.kind.matches(box.key, Response((step.value,)))[0].fit
+    if fit == Fit.WRONG and type(box.kind) is Number and not isinstance(step.value, tuple):
+        return box.kind.matches(box.key, Response((_as_typed(step.value),)))[0].fit
+    return fit
+
+
+def _as_typed(value: Expr) -> Expr:
+    number = evaluate(value).number
+    return Num(rounded(number, DIGITS), last_place(number, DIGITS)) if number else ZERO

@@ -1,0 +1,39 @@
+"""Random choices that come out the same on every machine and version of Python."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from quizrl.notation.reading import read_rational
+from quizrl.notation.tree import Rational
+
+T = TypeVar("T")
+
+
+class Draws:
+    """Python promises a stable stream only for `random()`, so everything is built on that."""
+
+    def __init__(self, seed: str) -> None:
+        self._source = random.Random(seed)
+
+    def chance(self, probability: float) -> bool:
+        return self._source.random() < probability
+
+    def between(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        return low + int(self._source.random() * (high - low + 1))
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.between(0, len(options) - 1)]
+
+    def number(self, options: str) -> Rational:
+        """One of the exact numbers in a list such as "0.5 0.8 2/3"."""
+        return read_rational(self.choice(options.split()))
+
+    def sample(self, options: Iterable[T], count: int) -> list[T]:
+        """Different options, in random order."""
+        pool = list(options)
+        return [pool.pop(self.between(0, len(pool) - 1)) for _ in range(min(count, len(pool)))]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return self.sample(options, len(options))

@@ -1,0 +1,42 @@
+"""Marks for the typed answers to one question."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from quizrl.answers import Response
+from quizrl.answers.kind import is_blank
+from quizrl.answers.tables import split_cells
+from quizrl.bank.variant import SolvedPart
+from quizrl.notation.tokens import Unreadable
+from quizrl.worksheet import Worksheet
+from quizrl.worksheet.marking import Mark, Marker, mark_alone
+
+
+def mark_parts(
+    parts: Sequence[SolvedPart], typed: Sequence[str | Response[Any]], worksheet: Worksheet | None
+) -> list[list[Mark]]:
+    """A mark for each box of each part. With no worksheet there is no follow-through."""
+    marker = Marker(worksheet) if worksheet else None
+    return [
+        [
+            marker.mark(box.step, box.kind, response)
+            if marker
+            else mark_alone(box.kind, box.key, response)
+            for box, response in zip(part.boxes, _responses(part, text), strict=True)
+        ]
+        for part, text in zip(parts, typed, strict=True)
+    ]
+
+
+def _responses(part: SolvedPart, text: str | Response[Any]) -> list[Response[Any]]:
+    """What each box of the part holds. A `Response` stands for text that is known to be spoilt."""
+    boxes = part.boxes
+    if isinstance(text, Response):
+        return [text] * len(boxes)
+    if len(boxes) == 1 or is_blank(text):
+        return [box.kind.read(text) for box in boxes]
+    try:
+        cells = split_cells(text, [box.step for box in boxes])
+    except Unreadable as trouble:
+        return [Response(trouble=str(trouble))] * len(boxes)
+    return [box.kind.read(cell) for box, cell in zip(boxes, cells, strict=True)]

@@ -1,0 +1,48 @@
+"""What a family asks. All text is Markdown with LaTeX between dollar signs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from quizrl.answers import Kind
+
+
+@dataclass(frozen=True)
+class Part:
+    prompt: str
+    steps: str | Sequence[str]  # the step that is asked, or one for each box of a table
+    kind: Kind[Any] | Sequence[Kind[Any]]  # of every box, or of each
+    weight: int = 2  # its share of the question's points
+    caption: str | None = None  # beside a lone box, in place of the step's name
+    may_repeat: bool = False  # its answer may by nature be 0, or a number that is seen elsewhere
+
+    @property
+    def boxes(self) -> list[tuple[str, Kind[Any]]]:
+        names = [self.steps] if isinstance(self.steps, str) else self.steps
+        kinds = [self.kind] * len(names) if isinstance(self.kind, Kind) else self.kind
+        return list(zip(names, kinds, strict=True))
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A diagram in Graphviz's language, and a table that says the same."""
+
+    dot: str
+    table: str
+
+
+@dataclass(frozen=True)
+class Question:
+    statement: str
+    parts: Sequence[Part]  # in the order in which the solver records their steps
+    figure: Figure | None = None
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, [":-:"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def listing(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

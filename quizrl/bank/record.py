@@ -1,0 +1,56 @@
+"""A variant as plain data: all that was issued, which opens whatever becomes of its family."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from quizrl.answers import Choice, Condition, Equation, Expression, Integer, Kind, Number
+from quizrl.bank.question import Figure
+from quizrl.bank.variant import Box, SolvedPart, Variant
+
+_KINDS: dict[str, type[Kind[Any]]] = {
+    kind.name: kind for kind in (Choice, Condition, Equation, Expression, Integer, Number)
+}
+
+
+@dataclass(frozen=True)
+class Record:
+    family: str
+    title: str
+    givens: dict[str, Any]
+    statement: str
+    figure: Figure | None
+    parts: list[SolvedPart]
+    solutions: list[str]
+
+    @classmethod
+    def of(cls, variant: Variant) -> "Record":
+        family, question = variant.family, variant.question
+        return cls(
+            family.id,
+            family.title,
+            family.stored(),
+            question.statement,
+            question.figure,
+            variant.parts,
+            variant.solutions(),
+        )
+
+    def to_data(self) -> dict[str, Any]:
+        parts = [vars(part) | {"boxes": list(map(_box_data, part.boxes))} for part in self.parts]
+        return vars(self) | {"figure": self.figure and asdict(self.figure), "parts": parts}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Record":
+        parts = [SolvedPart(**p | {"boxes": tuple(map(_box, p["boxes"]))}) for p in data["parts"]]
+        return cls(**data | {"figure": data["figure"] and Figure(**data["figure"]), "parts": parts})
+
+
+def _box_data(box: Box) -> dict[str, Any]:
+    kind: Any = box.kind
+    return vars(box) | {"kind": kind.name, "rules": asdict(kind), "key": kind.write(box.key)}
+
+
+def _box(data: dict[str, Any]) -> Box:
+    rules = {name: tuple(x) if isinstance(x, list) else x for name, x in data["rules"].items()}
+    kind = _KINDS[data["kind"]](**rules)
+    return Box(data["step"], kind, kind.readings(data["key"])[0], data["caption"])

@@ -1,0 +1,1 @@
+"""What the families of one topic share: stories, wording, figures and random models."""

@@ -1,0 +1,56 @@
+"""An MDP as a diagram and as a table."""
+
+from quizrl.bank.question import Figure, table
+from quizrl.notation.printer import tex, tex_word, text
+from quizrl.notation.tree import Rational
+from quizrl.theory.mdp import MDP
+
+_STYLE = """rankdir=LR; nodesep=0.22; ranksep=0.18; pad=0.06; bgcolor=transparent
+node [shape=circle, fontsize=11, width=0.42, margin=0.02, penwidth=0.8]
+edge [fontsize=10, arrowsize=0.6, penwidth=0.7]"""
+
+
+def mdp_figure(mdp: MDP) -> Figure:
+    rows = [
+        [
+            f"${tex_word(state)}$" if a == 0 and o == 0 else "",
+            f"${tex_word(action)}$" if o == 0 else "",
+            f"${tex_word(outcome.state)}$",
+            f"${tex(outcome.probability)}$",
+            f"${tex(outcome.reward)}$",
+        ]
+        for state, row in mdp.transitions.items()
+        for a, (action, outcomes) in enumerate(row.items())
+        for o, outcome in enumerate(outcomes)
+    ]
+    return Figure(mdp_dot(mdp), table(["State", "Action", "Next", "Prob.", "Reward"], rows))
+
+
+def mdp_dot(mdp: MDP) -> str:
+    """An arrow for a sure action. Any other goes to a dot, and its outcomes branch from there."""
+    node = {state: f"s{i}" for i, state in enumerate([*mdp.states, *mdp.terminal])}
+    lines = [f"{node[state]} [label={_quoted(state)}]" for state in mdp.states]
+    box = "shape=square, style=filled, fillcolor=gray88, width=0.38"
+    lines += [f"{node[state]} [label={_quoted(state)}, {box}]" for state in mdp.terminal]
+    for state, row in mdp.transitions.items():
+        for index, (action, outcomes) in enumerate(row.items()):
+            if len(outcomes) == 1:
+                label = f"{action}, {_signed(outcomes[0].reward)}" if action else ""
+                label = _quoted(label or _signed(outcomes[0].reward))
+                lines.append(f"{node[state]} -> {node[outcomes[0].state]} [label={label}]")
+                continue
+            dot = f"{node[state]}a{index}"
+            lines.append(f"{dot} [shape=point, width=0.07]")
+            lines.append(f"{node[state]} -> {dot} [label={_quoted(action)}, dir=none, weight=3]")
+            for outcome in outcomes:
+                label = _quoted(f"{text(outcome.probability)}, {_signed(outcome.reward)}")
+                lines.append(f"{dot} -> {node[outcome.state]} [label={label}, style=dashed]")
+    return "\n".join(["digraph {", _STYLE, *lines, "}"])
+
+
+def _signed(reward: Rational) -> str:
+    return f"+{text(reward)}" if reward > 0 else text(reward).replace("-", "−")
+
+
+def _quoted(label: str) -> str:
+    return '"' + label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'

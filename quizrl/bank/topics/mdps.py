@@ -1,0 +1,110 @@
+"""Questions about one small MDP."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from quizrl.answers import Choice, Equation, Number
+from quizrl.bank import givens
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family
+from quizrl.bank.question import Part, Question, listing
+from quizrl.bank.topics.diagrams import mdp_figure
+from quizrl.bank.topics.worlds import opening
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex, tex_word
+from quizrl.notation.tree import Name, Rational
+from quizrl.theory.mdp import MDP, Policy
+from quizrl.worksheet import Sheet
+
+if TYPE_CHECKING:
+    from quizrl.reference import Arrays
+
+
+def word(name: str) -> str:
+    """A state or an action in a sentence."""
+    return f"${tex_word(name)}$"
+
+
+def policy_in_words(policy: Policy) -> str:
+    def taken(shares: Iterable[tuple[str, Rational]]) -> str:
+        return listing([word(a) + (f" with probability ${tex(p)}$" * (p < 1)) for a, p in shares])
+
+    return "; ".join(f"in {word(s)} it takes {taken(row.items())}" for s, row in policy.items())
+
+
+class MDPFamily(Family):
+    mdp = givens.mdp()
+    gamma = givens.mdp_discount()
+
+    def draw_model(self, draws: Draws, mdp: MDP, discounts: str) -> None:
+        self.mdp = mdp
+        self.gamma = draws.number(discounts) if self.mdp.gamma is None else self.mdp.gamma
+
+    def question(self, setting: str, parts: Sequence[Part]) -> Question:
+        mdp = self.mdp
+        ends = listing([word(state) for state in mdp.terminal])
+        ending = (
+            f"The task ends in {ends}, where the value is $0$." if ends else "The task never ends."
+        )
+        statement = (
+            f"{opening(mdp)} Each reward is paid on the move itself. {ending} "
+            rf"The discount is $\gamma = {tex(self.gamma)}$. {setting}"
+        )
+        return Question(statement.strip(), parts, mdp_figure(mdp))
+
+    def equation_part(self, prompt: str, step: str, subject: Name) -> Part:
+        """A part that asks for an equation among the policy's values."""
+        mdp = self.mdp
+        names = [f"v_pi({s})" for s in mdp.states]
+        names += [f"q_pi({s},{a})" for s in mdp.states for a in mdp.actions(s)]
+        constants = {"gamma": str(self.gamma)} | {f"v_pi({s})": "0" for s in mdp.terminal}
+        kind = Equation(
+            variables=dict.fromkeys(names, "real"), constants=constants, subject=subject.text
+        )
+        return Part(prompt, step, kind, caption=f"${tex(subject)} =$")
+
+    def values_part(self, prompt: str, letter: str, weight: int = 3) -> Part:
+        return Part(prompt, [f"{letter}({s})" for s in self.mdp.states], Number(), weight)
+
+    def actions_part(self, prompt: str, letter: str, every: bool = False, weight: int = 3) -> Part:
+        kinds = [Choice(tuple(self.mdp.actions(state)), every) for state in self.mdp.states]
+        return Part(prompt, [f"{letter}({s})" for s in self.mdp.states], kinds, weight)
+
+    def arrays(self) -> "Arrays":
+        """The MDP in floating point, for the second method."""
+        from quizrl.reference import Arrays
+
+        return Arrays(self.mdp.transitions, self.gamma)
+
+
+class SweepsFamily(MDPFamily):
+    start = givens.numbers("V_0 of each state that is not terminal; by default, zeros")
+    sweep = givens.option("how a sweep updates", ["synchronous", "in-place"], convention=True)
+
+    @property
+    def in_place(self) -> bool:
+        return self.sweep == "in-place"
+
+    @property
+    def start_values(self) -> dict[str, Rational]:
+        states = self.mdp.states
+        if self.start and len(self.start) != len(states):
+            raise InputError(f"start: give one value for each of {', '.join(states)}")
+        return dict(zip(states, self.start or [Rational(0)] * len(states), strict=True))
+
+    def draw_start(self, draws: Draws) -> None:
+        self.start = tuple(draws.number("-4 0 2 4 6 8 10") for _ in self.mdp.states)
+
+    def first_values(self, sheet: Sheet) -> dict[str, Name]:
+        return {s: sheet.given(f"V_0({s})", value) for s, value in self.start_values.items()}
+
+    def sweeps_in_words(self) -> str:
+        values = [f"${tex(Name(f'V_0({s})'))} = {tex(v)}$" for s, v in self.start_values.items()]
+        start = listing(values) if any(self.start) else "$V_0 = 0$ in every state"
+        order = ", ".join(map(word, self.mdp.states))
+        how = (
+            f"Sweeps are in place, in the order {order}: each update uses the newest values."
+            if self.in_place
+            else "Sweeps are synchronous: each uses only the values of the sweep before it."
+        )
+        return f"Start from {start}, and let $V_n$ be the values after $n$ sweeps. {how}"

@@ -1,0 +1,104 @@
+"""Questions that ask for some returns of one reward sequence, and then change it a little."""
+
+from collections.abc import Mapping
+
+from quizrl.answers import Number
+from quizrl.bank import givens
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family
+from quizrl.bank.question import Part, Question, table
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name, Rational
+from quizrl.theory.returns import DISCOUNTED_FIRST, NO_DISCOUNT, returns
+from quizrl.theory.rewards import MAX_REWARDS
+from quizrl.worksheet import Sheet
+
+EXTRA_POWER = "discounted by one power of gamma too many"
+
+
+class ReturnsFamily(Family):
+    source = "Sutton and Barto, section 3.3"
+    difficulty = 1
+    minutes = 5
+
+    gamma = givens.number("the discount", "[0,1]")
+    rewards = givens.rewards("the rewards")
+    times = givens.numbers("the times t whose returns are asked; by default, all")
+    change = givens.option("a change to ask about", ["none", "bonus", "earlier", "delay"])
+    amount = givens.number("the size of the bonus, or the earlier reward", default=1)
+    layout = givens.option("how the rewards are shown", ["list", "table"])
+    first = givens.option("the name of the first reward", ["R1", "R0"], convention=True)
+
+    @property
+    def offset(self) -> int:
+        return int(self.first[1])
+
+    @property
+    def asked(self) -> list[int]:
+        """The times that are asked, latest first."""
+        count = len(self.rewards.prefix)
+        last = max(count, 2) if self.rewards.cycle else count - 1
+        if any(t.q != 1 or not 0 <= t <= (MAX_REWARDS if self.rewards.cycle else count)
+               for t in self.times):  # fmt: skip
+            raise InputError("times: each must be a whole number, from 0 to the last time step")
+        return sorted({int(t.p) for t in self.times} or range(last + 1), reverse=True)
+
+    def draw_question(self, draws: Draws, latest: int) -> None:
+        """Ask for a late return, a middle one and the first, and then for a change."""
+        middle = [draws.between(1, latest - 1)] if latest > 1 else []
+        self.times = tuple(map(Rational, [max(latest, 0), *middle, 0]))
+        self.change = draws.choice(["bonus", "earlier", "delay"])
+        self.amount = draws.number("2 4 5 8 10 20")
+        self.layout = draws.choice(["list", "table"])
+
+    def solve(self, sheet: Sheet) -> None:
+        gamma, extra = sheet.given("gamma", self.gamma), self.amount
+        g = returns(sheet, self.rewards, gamma, self.asked[0], self.offset)[0]
+        if self.change == "bonus":
+            slips = {EXTRA_POWER: g + gamma**3 * extra, NO_DISCOUNT: g + extra}
+            why = "The third reward is discounted twice, and no other reward changes."
+            sheet.step("G'", g + gamma**2 * extra, slips, why=why)
+        elif self.change == "earlier":
+            slips = {DISCOUNTED_FIRST: gamma * (extra + g), NO_DISCOUNT: extra + g}
+            sheet.step("G'", extra + gamma * g, slips, why="This is one more step backward.")
+        elif self.change == "delay":
+            why = "Every reward is discounted twice more."
+            sheet.step("G'", gamma**2 * g, {EXTRA_POWER: gamma**3 * g}, why=why)
+
+    def question(self, story: str, ending: str) -> Question:
+        """The story, the rewards as a list or a table, and how they end."""
+        shown = [(Name(f"R_{i + self.offset}"), r) for i, r in enumerate(self.rewards.prefix)]
+        if self.layout == "table" and shown:
+            cells = [f"${tex(r)}$" for _, r in shown]
+            listed = f":\n\n{table([f'${tex(name)}$' for name, _ in shown], [cells])}\n\n"
+        else:
+            listed = " " + ", ".join(f"${tex(name)} = {tex(r)}$" for name, r in shown) + ". "
+        first, second = ("t+1", "t+2") if self.offset else ("t", "t+1")
+        statement = (
+            f"{story} {f'The rewards, in order, are{listed}' if shown else ''}{ending} "
+            rf"The discount is $\gamma = {tex(self.gamma)}$, and the return from time $t$ is "
+            rf"$G_t = R_{{{first}}} + \gamma R_{{{second}}} + \cdots$."
+        )
+        parts = [Part(f"Find $G_{{{t}}}$.", f"G_{t}", Number()) for t in self.asked]
+        changes: Mapping[str, str] = {
+            "bonus": f"$R_{2 + self.offset}$ were larger by ${tex(self.amount)}$",
+            "earlier": f"one more step, with reward ${tex(self.amount)}$, came before all these",
+            "delay": "two more steps, each with reward $0$, came before all these",
+        }
+        if self.change in changes:
+            prompt = f"Suppose that {changes[self.change]}. Find the return $G'$ from the start."
+            parts.append(Part(prompt, "G'", Number()))
+        return Question(statement, parts)
+
+    def second_method(self) -> dict[str, float]:
+        from quizrl.reference import discounted_sum
+
+        stream = [*self.rewards.prefix, *self.rewards.cycle * 5000, 0, 0, 0]
+        changed = {
+            "bonus": [*stream[:2], stream[2] + self.amount, *stream[3:]],
+            "earlier": [self.amount, *stream],
+            "delay": [0, 0, *stream],
+        }
+        found = {f"G_{t}": discounted_sum(stream[t:], self.gamma) for t in self.asked}
+        return found | {"G'": discounted_sum(changed.get(self.change, []), self.gamma)}

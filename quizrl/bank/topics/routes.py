@@ -1,0 +1,56 @@
+"""One choice between routes, each a fixed sequence of rewards."""
+
+from collections.abc import Mapping
+from itertools import count
+
+from quizrl.bank.draws import Draws
+from quizrl.bank.question import Figure, table
+from quizrl.bank.topics.diagrams import mdp_dot
+from quizrl.bank.topics.mdps import word
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Rational
+from quizrl.theory.mdp import MDP, Outcome
+from quizrl.theory.rewards import Rewards
+
+START, END = "S", "T"
+
+# How many rewards come once and how many repeat, for a quick route and for a patient one.
+_SHAPES = (
+    ((1, 0), (2, 0)), ((1, 0), (3, 0)), ((2, 0), (3, 0)), ((1, 0), (1, 1)), ((1, 0), (0, 1)),
+    ((0, 2), (0, 2)), ((0, 1), (0, 2)), ((1, 1), (1, 1)), ((0, 1), (1, 1)), ((0, 1), (2, 1)),
+)  # fmt: skip
+
+
+def random_routes(draws: Draws) -> list[Rewards]:
+    """Two routes, in random order: one pays more at first, and the other more later."""
+    routes = []
+    for (once, repeated), quick in zip(draws.choice(_SHAPES), (True, False), strict=True):
+        size = once + repeated
+        first = draws.between(3, 12) if quick else draws.between(-2, 3)
+        later = [draws.between(0, 3) for _ in range(size - 1)]
+        if later and not quick:
+            later[-1] = draws.between(4, 16)
+        rewards = tuple(map(Rational, [first, *later]))
+        routes.append(Rewards(rewards[:once], rewards[once:]))
+    return draws.shuffled(routes)
+
+
+def routes_figure(routes: Mapping[str, Rewards]) -> Figure:
+    """A state for each reward after the first. Only the start has a choice of action."""
+    transitions: dict[str, dict[str, tuple[Outcome, ...]]] = {START: {}}
+    names = map(str, count(1))
+    for action, route in routes.items():
+        rewards = [*route.prefix, *route.cycle]
+        states = [START, *(f"s{next(names)}" for _ in rewards[1:])]
+        targets = [*states[1:], states[len(route.prefix)] if route.cycle else END]
+        for state, target, reward in zip(states, targets, rewards, strict=True):
+            row = transitions.setdefault(state, {})
+            row[action if state == START else ""] = (Outcome(Rational(1), target, reward),)
+    ends = (END,) if any(not route.cycle for route in routes.values()) else ()
+    rows = [
+        [word(state), word(action) if action else "", word(o.state), f"${tex(o.reward)}$"]
+        for state, row in transitions.items()
+        for action, (o,) in row.items()
+    ]
+    header = ["State", "Action", "Next", "Reward"]
+    return Figure(mdp_dot(MDP(transitions, ends)), table(header, rows))

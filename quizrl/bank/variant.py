@@ -1,0 +1,152 @@
+"""One problem of a family, solved: its question, keys, worked solution and hints."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from quizrl.answers import Choice, Equation, Kind
+from quizrl.answers.tables import join_cells
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family, MissingGiven
+from quizrl.bank.question import Part, Question
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name
+from quizrl.worksheet import Rule, Step, Value, Worksheet, solution
+
+
+@dataclass(frozen=True)
+class Box:
+    """One place for an answer."""
+
+    step: str
+    kind: Kind[Any]
+    key: Value
+    caption: str
+
+    @property
+    def answer(self) -> str:
+        """The key after its caption, as Markdown."""
+        lead = "" if isinstance(self.kind, Equation) else self.caption
+        return f"{lead} {self.kind.markdown(self.key)}".strip()
+
+
+@dataclass(frozen=True)
+class SolvedPart:
+    label: str
+    prompt: str
+    boxes: tuple[Box, ...]
+    weight: int
+
+    @property
+    def kind(self) -> str:
+        first = self.boxes[0].kind
+        if len(self.boxes) == 1:
+            return first.name
+        return "policy" if isinstance(first, Choice) else "vector"
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its answer is a formula, which needs a long box."""
+        return self.kind in ("expression", "equation", "condition")
+
+    @property
+    def key(self) -> str:
+        """The right answer, as a student could type it."""
+        return join_cells([box.kind.write(box.key) for box in self.boxes])
+
+    @property
+    def exported_key(self) -> str:
+        return join_cells([box.kind.export(box.key) for box in self.boxes])
+
+    @property
+    def full_prompt(self) -> str:
+        """The prompt with its options or its boxes, for where those are not laid out."""
+        captions = ", ".join(f"{box.caption} ?" for box in self.boxes)
+        return "\n\n".join([self.prompt, *self.options, *[captions] * (len(self.boxes) > 1)])
+
+    @property
+    def options(self) -> list[str]:
+        """The lettered options to print under the prompt, if there are any."""
+        kind = self.boxes[0].kind
+        if isinstance(kind, Choice) and kind.lettered:
+            return [kind.markdown((option,)) for option in kind.options]
+        return []
+
+
+class Variant:
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        try:
+            self.worksheet = Worksheet(family.solve)
+        except ArithmeticError as error:
+            raise InputError(f"{family.id} cannot be solved for these givens: {error}") from None
+
+    @classmethod
+    def of(cls, family: type[Family], data: Mapping[str, Any], folder: Path = Path()) -> "Variant":
+        """The family on exactly these givens. None is drawn."""
+        try:
+            problem = family.reading(data, folder)
+            problem.stored()
+        except MissingGiven as error:
+            raise InputError(f"{error}. {_givens_of(family)}") from None
+        return cls(problem)
+
+    @cached_property
+    def question(self) -> Question:
+        return self.family.ask()
+
+    @cached_property
+    def parts(self) -> list[SolvedPart]:
+        return [self._solved(part_label(i), part) for i, part in enumerate(self.question.parts)]
+
+    @property
+    def statement(self) -> str:
+        """The statement with the figure's table, for where no diagram can be shown."""
+        figure = self.question.figure
+        return self.question.statement + (f"\n\n{figure.table}" if figure else "")
+
+    def _solved(self, label: str, part: Part) -> SolvedPart:
+        boxes = []
+        for name, kind in part.boxes:
+            if isinstance(kind, Choice) and kind.lettered:
+                order = Draws(f"{self.family.stored()} {label}").shuffled(kind.options)
+                kind = replace(kind, options=tuple(order))
+            sign = r"\colon" if isinstance(kind, Choice) else "="
+            caption = f"${tex(Name(name))} {sign}$" if part.caption is None else part.caption
+            boxes.append(Box(name, kind, self.worksheet.steps[name].value, caption))
+        return SolvedPart(label, part.prompt, tuple(boxes), part.weight)
+
+    def working(self) -> list[list[Step]]:
+        """For each part, the steps since the part before it, up to its own last one."""
+        steps = list(self.worksheet.steps.values())
+        place = {step.name: index for index, step in enumerate(steps)}
+        shares, start = [], 0
+        for part in self.parts:
+            end = max(start, *(place[box.step] + 1 for box in part.boxes))
+            shares.append(steps[start:end])
+            start = end
+        return shares
+
+    def solutions(self) -> list[str]:
+        seen: set[Rule] = set()
+        return [solution.worked(steps, seen) for steps in self.working()]
+
+    def hints(self) -> Iterator[tuple[str, str]]:
+        """Each hint in turn, with the label of its part."""
+        for part, steps in zip(self.parts, self.working(), strict=True):
+            yield from ((part.label, hint) for hint in solution.hints(steps))
+
+
+def part_label(index: int) -> str:
+    """a to z, then aa, ab..."""
+    return (part_label(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+
+
+def _givens_of(family: type[Family]) -> str:
+    givens = sorted(family.givens().values(), key=lambda given: given.default is not None)
+    lines = [f"  {g.name:<10} {'(optional) ' if g.default else ''}{g.meaning}" for g in givens]
+    return "\n".join([f"The givens of {family.id}, each as NAME=VALUE:", *lines])

@@ -1,0 +1,55 @@
+"""The command line. Each command imports what it needs when it runs, so that start-up is quick."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from quizrl.cli import bank, exams, working
+from quizrl.errors import InputError
+
+
+class _Unusable(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _Unusable(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            remedy = "Check the path, its permissions, and that no other program has it open."
+            raise _Unusable(f"{place}{error.strerror or error}. {remedy}") from None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, invoke_without_command=True,
+             context_settings={"help_option_names": ["-h", "--help"]})  # fmt: skip
+@click.version_option(package_name="quizrl")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Exams, marks and checked working for reinforcement learning and learning theory.
+
+    \b
+    Try:
+      quizrl show bellman.system --solution
+      quizrl solve returns.continuing gamma=1/2 "rewards=1, 13, 13, ..."
+      quizrl exam --out practice
+    """
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+for _command in (*bank.COMMANDS, *working.COMMANDS, *exams.COMMANDS):
+    main.add_command(_command)

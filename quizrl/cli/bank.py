@@ -1,0 +1,111 @@
+"""quizrl list, show and solve."""
+
+import re
+import secrets
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from quizrl.cli.output import console, json_option, print_json
+from quizrl.errors import InputError
+
+if TYPE_CHECKING:
+    from quizrl.bank.variant import Variant
+
+
+@click.command("list")
+@click.argument("topic", required=False)
+@json_option
+def list_families(topic: str | None, as_json: bool) -> None:
+    """List the problem families."""
+    from quizrl.bank import catalog
+
+    families = [catalog.load(family_id) for family_id in catalog.family_ids(topic)]
+    if as_json:
+        print_json(
+            [{"id": f.id, "topic": catalog.topic_of(f.id), "title": f.title} for f in families]
+        )
+        return
+    for family in families:
+        click.echo(f"{family.id:<27}{family.title:<38}{family.minutes:>2} min")
+
+
+@click.command()
+@click.argument("problem", metavar="FAMILY[:SEED]")
+@click.option("--solution", is_flag=True, help="Show the worked solution too.")
+@click.option("--hints", type=click.IntRange(min=0), default=0, metavar="N", help="Show N hints.")
+@json_option
+def show(problem: str, solution: bool, hints: int, as_json: bool) -> None:
+    """Show one problem of a family. The same seed gives the same problem."""
+    from quizrl.bank import catalog
+    from quizrl.bank.drawing import draw
+
+    family_id, _, typed = problem.partition(":")
+    if typed and not re.fullmatch(r"[0-9]{1,30}", typed):
+        raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+    seed = int(typed) if typed else secrets.randbelow(100_000)
+    variant = draw(catalog.load(family_id), str(seed))
+    _print(variant, seed, solution, hints, as_json)
+    if not (solution or as_json):
+        click.echo(f"\nFor the solution: quizrl show {family_id}:{seed} --solution", err=True)
+
+
+@click.command()
+@click.argument("family")
+@click.argument("givens", nargs=-1, metavar="NAME=VALUE...")
+@json_option
+def solve(family: str, givens: tuple[str, ...], as_json: bool) -> None:
+    """Solve a family's problem on your own numbers, with the working.
+
+    With no givens, it lists the ones that the family takes.
+    """
+    from quizrl.bank import catalog
+    from quizrl.bank.variant import Variant
+
+    if family.lower().endswith((".yaml", ".yml")):
+        raise InputError(f"name a family first, as in: quizrl solve policies.optimal mdp={family}")
+    data: dict[str, str] = {}
+    for given in givens:
+        name, sign, value = (piece.strip() for piece in given.partition("="))
+        if not (name and sign):
+            remedy = 'Put a given that has spaces in quotes, as in "rewards=1, 2, 3".'
+            raise InputError(f"'{given}' is not NAME=VALUE. {remedy}")
+        if name in data:
+            raise InputError(f"{name} is given twice. Keep one of them.")
+        data[name] = value
+    _print(Variant.of(catalog.load(family), data), None, True, 0, as_json)
+
+
+def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_json: bool) -> None:
+    family, parts = variant.family, variant.parts
+    if as_json:
+        listed = [
+            {"label": p.label, "prompt": p.full_prompt, "kind": p.kind, "answer": p.exported_key}
+            for p in parts
+        ]
+        for part, working in zip(listed, variant.solutions() if solved else (), strict=False):
+            part["solution"] = working
+        print_json({"id": family.id, "seed": seed, "statement": variant.statement, "parts": listed})
+        return
+    from quizrl.render.terminal import plain, terminal
+
+    screen, shown = console(), list(islice(variant.hints(), min(hints, 10**6)))
+    screen.print(
+        f"{family.title} ({family.id}{'' if seed is None else f':{seed}'})\n", style="bold"
+    )
+    screen.print(terminal(variant.statement))
+    for part, working in zip(parts, variant.solutions(), strict=True):
+        prompt, _, below = part.full_prompt.partition("\n\n")
+        screen.print(f"\n({part.label}) {plain(prompt)}", style="bold" if solved else "")
+        if below:
+            screen.print(terminal(below, 4))
+        for hint in (hint for label, hint in shown if label == part.label):
+            screen.print(terminal(f"Hint: {hint}", 4), style="yellow")
+        if solved:
+            screen.print(terminal(working, 4))
+            answers = "; ".join(box.answer for box in part.boxes)
+            screen.print(terminal(f"Answer: {answers}", 4), style="green")
+
+
+COMMANDS = (list_families, show, solve)

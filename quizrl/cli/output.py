@@ -1,0 +1,27 @@
+"""What the commands share for showing results."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def print_json(data: Any) -> None:
+    click.echo(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def console(stderr: bool = False) -> "Console":
+    """A console on which text is only text."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def printable(text: str) -> str:
+    """A user's text without the control characters that a terminal would act on."""
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,21 @@
+"""Progress bars and notices on standard error."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import click
+from rich.progress import track
+
+from quizrl.cli.output import console, printable
+from quizrl.exams.progress import Progress
+
+T = TypeVar("T")
+
+
+class ShownProgress(Progress):
+    def track(self, items: Sequence[T], doing: str) -> Iterable[T]:
+        screen = console(stderr=True)
+        return track(items, doing, console=screen, transient=True, disable=not screen.is_terminal)
+
+    def notice(self, message: str) -> None:
+        click.secho(printable(message), fg="yellow", err=True)

@@ -1,0 +1,50 @@
+"""quizrl check."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from quizrl.cli.output import json_option, print_json, printable
+
+_COLOURS = {"ok": "green", "wrong": "red", "carried": "blue", "unclear": "yellow"}
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, exists=True, allow_dash=True))
+@json_option
+def check(file: str, as_json: bool) -> None:
+    """Check a hand computation, line by line. Give - to read standard input.
+
+    \b
+    A working looks like this:
+      gamma = 0.5
+      rewards = 1, 13, 13, ...
+      G1 = 13/(1-0.5) = 26
+      G0 = R1 + gamma*G1 = 1 + 0.5*26 = 14
+    """
+    from quizrl import files, working
+
+    if file == "-":
+        source = "standard input"
+        text = files.decode(click.get_binary_stream("stdin").read(files.MAX_BYTES), source)
+    else:
+        source, text = file, files.read_text(Path(file))
+    report = working.check(text, source)
+    if as_json:
+        print_json(report.to_data())
+    else:
+        for line in report.lines:
+            colour = _COLOURS.get(line.verdict)
+            verdict = click.style(f"{line.verdict:<8}", fg=colour, dim=not colour)
+            note = click.style(f"   ({line.message})", dim=True) if line.verdict == "ok" else ""
+            click.echo(f"{line.line:>4}  {verdict}{printable(line.text)}{note}")
+            if line.at is not None:
+                click.secho(" " * (14 + line.at) + "^", fg=colour, bold=True)
+            if line.message and not note:
+                click.secho(" " * 14 + printable(line.message), fg=colour)
+        click.secho(f"\n{report.summary}", bold=True)
+    sys.exit(0 if report.passed else 1)
+
+
+COMMANDS = (check,)

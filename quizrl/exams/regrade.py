@@ -1,0 +1,46 @@
+"""Which key counts, when a family has changed since a paper was issued."""
+
+from dataclasses import replace
+
+from quizrl.answers import Fit, Response
+from quizrl.bank import catalog
+from quizrl.bank.record import Record
+from quizrl.bank.variant import Box, Variant
+from quizrl.errors import InputError
+
+
+def current(issued: Record) -> tuple[Record, Variant | None, str]:
+    """The record to mark by, the family's solution of the stored givens, and what has changed.
+
+    Where the question is as it was but the key is not, a formula has been fixed, and the new key
+    counts. Where both differ, the family now asks something else, and the stored key counts.
+    """
+    note = f"{issued.family} is gone or has changed: the stored key counts, with no follow-through"
+    by_stored_key = issued, None, note
+    try:
+        variant = Variant.of(catalog.load(issued.family), issued.givens)
+        new = {box.step: box for part in variant.parts for box in part.boxes}
+    except InputError:
+        return by_stored_key
+    old = {box.step: box for part in issued.parts for box in part.boxes}
+    if list(new) != list(old) or any(type(new[s].kind) is not type(old[s].kind) for s in old):
+        return by_stored_key
+    if all(_has_same_key(old[step], new[step]) for step in old):
+        return issued, variant, ""
+    wording = [variant.question.statement, *(part.prompt for part in variant.parts)]
+    if wording != [issued.statement, *(part.prompt for part in issued.parts)]:
+        return by_stored_key
+    parts = [
+        replace(part, boxes=tuple(replace(box, key=new[box.step].key) for box in part.boxes))
+        for part in issued.parts
+    ]
+    note = f"the key of {issued.family} has been corrected since the papers were issued"
+    return replace(issued, parts=parts, solutions=variant.solutions()), variant, note
+
+
+def _has_same_key(old: Box, new: Box) -> bool:
+    if isinstance(old.key, tuple):
+        return isinstance(new.key, tuple) and set(old.key) == set(new.key)
+    if old.kind.write(old.key) == new.kind.write(new.key):
+        return True
+    return old.kind.matches(old.key, Response((new.key,)))[0].fit == Fit.EXACT

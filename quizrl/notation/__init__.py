@@ -1,0 +1,5 @@
+"""Mathematics as written: text to syntax tree, bounded evaluation, and printing.
+
+Typed answers and solvers' formulas are the same unevaluated tree (`tree`). Text goes through
+`tokens` and `parser`; `evaluate` gives a tree's value and `printer` its text or LaTeX.
+"""

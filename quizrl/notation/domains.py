@@ -1,0 +1,102 @@
+"""The values that a variable may take, and fixed points at which to compare formulas."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import fmpq
+
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import Point, evaluate
+from quizrl.notation.parser import read
+from quizrl.notation.tree import INFINITY, Op, Rational
+
+_WHOLE_OFFSETS = (3, 0, 22, 1, 67, 2, 8, 5, 130, 13, 4, 41)
+_SIZES = (1, 10, fmpq(1, 10), 3, 100, fmpq(1, 100), 30, 1000)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """An interval of reals or of whole numbers. A missing end is infinite."""
+
+    low: Rational | None = None
+    high: Rational | None = None
+    has_low: bool = False
+    has_high: bool = False
+    whole: bool = False
+
+    def __contains__(self, x: Rational) -> bool:
+        above = self.low is None or x > self.low or (self.has_low and x == self.low)
+        below = self.high is None or x < self.high or (self.has_high and x == self.high)
+        return above and below and (x.q == 1 or not self.whole)
+
+    def sample(self, turn: int, share: Rational) -> Rational:
+        """A value for this turn. The turns go through small, large and near each end."""
+        if self.whole:
+            offset = _WHOLE_OFFSETS[turn] if turn < len(_WHOLE_OFFSETS) else (share * 60).floor()
+            return fmpq(offset) * (-1) ** turn if self.low is None else self.low + offset
+        if self.low is not None and self.high is not None:
+            place = (share, 1 - share / 50, share, share / 50)[turn % 4]
+            return self.low + (self.high - self.low) * place
+        size = share * _SIZES[turn % len(_SIZES)]
+        if self.low is not None:
+            return self.low + size
+        if self.high is not None:
+            return self.high - size
+        return size if share.p % 2 else -size
+
+
+@lru_cache(maxsize=256)
+def read_domain(spelling: str) -> Domain:
+    """`real`, `integer`, `integer>=1`, or an interval such as `[0,1)` or `(0,oo)`."""
+    squeezed = spelling.replace(" ", "").lower()
+    if squeezed == "real":
+        return Domain()
+    if found := re.fullmatch(r"integer(?:>=(-?[0-9]{1,9}))?", squeezed):
+        return Domain(fmpq(int(found[1])) if found[1] else None, has_low=True, whole=True)
+    try:
+        match read(squeezed, lists=True):
+            case Op("()" | "[]" | "(]" | "[)" as pair, (first, last)):
+                low = None if first == -INFINITY else evaluate(first).number
+                high = None if last == INFINITY else evaluate(last).number
+                if low is None or high is None or low < high:
+                    return Domain(low, high, pair[0] == "[", pair[1] == "]")
+    except (InputError, ArithmeticError):
+        pass
+    raise InputError(f"'{spelling}' is not a domain: write real, integer>=1, [0,1) or (0,oo)")
+
+
+def sample_points(variables: Mapping[str, str], count: int) -> list[Point]:
+    """Points inside the variables' domains, the same on every machine."""
+    columns = [_samples(domain, place, count) for place, domain in enumerate(variables.values())]
+    return [dict(zip(variables, row, strict=True)) for row in zip(*columns, strict=True)] or [{}]
+
+
+@lru_cache(maxsize=256)
+def _samples(spelling: str, place: int, count: int) -> list[Rational]:
+    domain = read_domain(spelling)
+    values = []
+    for turn in range(count):
+        noise = int.from_bytes(hashlib.sha256(f"{place} {turn}".encode()).digest()[:4])
+        shuffled = (turn * (2 * place + 1) + place) % count if domain.whole else turn
+        values.append(domain.sample(shuffled, fmpq(noise % 10006 + 1, 10007)))
+    return values
+
+
+def edge_points(
+    variables: Mapping[str, str], sizes: list[Rational], far: bool = True
+) -> list[Point]:
+    """Points with one variable at an end, at zero, or just at and past each of these numbers."""
+    sizes = sorted({abs(size) for size in sizes if size}, key=Rational.height_bits)[-3:]
+    marks = [fmpq(0), *(x for size in sizes for x in (size, 2 * size + 1, 1 / (2 * size + 1)))]
+    marks += [fmpq(1009), fmpq(1, 10**9)] if far else []
+    base = sample_points(variables, 4)[0]
+    points: list[Point] = []
+    for name, spelling in variables.items():
+        domain = read_domain(spelling)
+        origins = [end for end in (domain.low, domain.high) if end is not None] or [fmpq(0)]
+        values = {origin + sign * x for origin in origins for x in marks for sign in (1, -1)}
+        points += [{**base, name: x} for x in sorted(values) if x in domain]
+    return points

@@ -1,0 +1,302 @@
+"""The value of a tree, with a fixed amount of work and no time-out.
+
+Rationals are exact. Anything else is a ball that is sure to hold the true value. A ball around
+zero counts as zero only at a precision of four times the size of every number met on the way, so
+`sqrt(2) + 10^-500 - sqrt(2)` is not zero.
+"""
+
+import math
+import operator
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import arb, ctx, fmpq, fmpz
+
+from quizrl.notation.tree import INFINITY, Expr, Name, Num, Op, Rational, heads_in
+
+MAX_BITS = 332_200  # 10^100000
+WORK = 40_000  # a unit is about a microsecond
+PIECEWISE = frozenset({"abs", "max", "min", "floor", "ceil"})
+
+Point: TypeAlias = Mapping[str, Rational]
+_Real: TypeAlias = Any  # an fmpq or an arb, which mix in arithmetic
+
+_FIRST_PRECISION = 256
+_PRECISION_LOCK = threading.Lock()  # FLINT has one precision for the whole process
+
+
+class Undefined(ArithmeticError):
+    """There is no such real number."""
+
+
+class TooHard(ArithmeticError):
+    """The value is too large, or needs too much work."""
+
+
+class HasVariable(ArithmeticError):
+    """A name has no value."""
+
+
+class _Irrational(Exception):
+    pass
+
+
+class Value(NamedTuple):
+    number: Rational  # where not exact, right to 35 digits or more
+    exact: bool
+
+
+def evaluate(expr: Expr, point: Point | None = None) -> Value:
+    """The value of a tree, with `point` giving values to its variables."""
+    return Value(expr.value, True) if type(expr) is Num else Evaluator()(expr, point)
+
+
+class Evaluator:
+    """Evaluates any number of trees out of one allowance of work."""
+
+    def __init__(self, work: int = WORK) -> None:
+        self.work = work
+        self.point: Point = {}
+        self.precision = 0  # 0 while all is rational
+        self.scale = 0
+        self.guessed = False
+
+    def __call__(self, expr: Expr, point: Point | None = None) -> Value:
+        self.point, self.precision = point or {}, 0
+        try:
+            return Value(self.value(expr), True)
+        except _Irrational:
+            with _PRECISION_LOCK:
+                return self.approximate(expr, point or {})
+
+    def approximate(self, expr: Expr, point: Point) -> Value:
+        self.precision, self.scale = _FIRST_PRECISION, 0
+        while True:
+            self.point, self.guessed = point, False
+            with ctx.workprec(self.precision):
+                try:
+                    ball = arb(self.value(expr))
+                    if self.is_sure() and (ball.is_zero() or ball.rel_accuracy_bits() > 120):
+                        return Value(ball.mid().fmpq(), ball.is_zero())
+                except Undefined:
+                    if self.is_sure():
+                        raise
+            self.precision = max(2 * self.precision, 128 + 4 * self.scale)
+            self.spend(self.precision // 16)
+
+    def is_sure(self) -> bool:
+        return not self.guessed or self.precision >= 128 + 4 * self.scale
+
+    def spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise TooHard("this needs too much work to evaluate")
+
+    def value(self, node: Expr) -> _Real:
+        if type(node) is Num:
+            return self.checked(node.value) if self.precision else node.value
+        if type(node) is Name:
+            if node.text in self.point:
+                return self.checked(self.point[node.text])
+            if node.value is None:
+                raise HasVariable(f"{node.text} has no value")
+            return self.value(node.value)
+        assert type(node) is Op
+        if fold := _FOLDS.get(node.head):
+            result = self.value(node.args[0])
+            for arg in node.args[1:]:
+                result = self.checked(fold(result, self.value(arg)))
+            return result
+        if node.head == "sum":
+            return self.series(*node.args)
+        if node.head not in _FUNCTIONS:
+            raise Undefined("this is not a finite number")
+        return self.checked(_FUNCTIONS[node.head](self, *[self.value(a) for a in node.args]))
+
+    def checked(self, x: _Real) -> _Real:
+        """Charge for a result, refuse it if too large, and take a ball around zero as zero."""
+        if type(x) is fmpq:
+            size = x.height_bits()
+            self.spend(2 if size < 512 else size // (200 if x.q == 1 else 30))
+        else:
+            self.spend(2 + self.precision // 256)
+            if not x.is_finite():
+                raise TooHard("this number is too large")
+            if x.contains(0):
+                self.guessed = True
+                return fmpq(0)
+            mantissa, exponent = x.mid().man_exp()
+            size = abs(int(exponent) + mantissa.bit_length())
+        if size > self.scale:
+            self.refuse_beyond(size)
+            self.scale = size
+        return x
+
+    def refuse_beyond(self, bits: float | Rational) -> None:
+        if bits > MAX_BITS:
+            raise TooHard("this has a number beyond 10^100000")
+
+    def ball(self, x: _Real) -> _Real:
+        if not self.precision:
+            raise _Irrational
+        self.spend(int(self.precision**1.3) // 500)
+        return arb(x)
+
+    def floor(self, x: _Real) -> Rational:
+        if type(x) is fmpq:
+            return fmpq(x.floor())
+        nearest = (x.mid().fmpq() + fmpq(1, 2)).floor()
+        return fmpq(nearest if self.checked(x - nearest) >= 0 else nearest - 1)
+
+    def whole(self, x: _Real) -> int:
+        below = self.floor(x)
+        if self.checked(x - below) != 0:
+            raise Undefined("a whole number is needed here")
+        return int(below.p)
+
+    def greatest(self, *values: _Real) -> _Real:
+        best = values[0]
+        for x in values[1:]:
+            best = x if self.checked(x - best) > 0 else best
+        return best
+
+    def power(self, base: _Real, exponent: _Real) -> _Real:
+        if base == 0:
+            if exponent < 0:
+                raise Undefined("this divides by zero")
+            return fmpq(exponent == 0)
+        if type(exponent) is fmpq:
+            top, degree = exponent.p, exponent.q
+            if base < 0 and degree % 2:
+                return self.power(-base, exponent) * (-1 if top % 2 else 1)
+            if type(base) is fmpq and base > 0 and degree <= 64:
+                root = fmpq(base.p.root(int(degree)), base.q.root(int(degree)))
+                if degree == 1 or root**degree == base:
+                    if root == 1:
+                        return root
+                    self.refuse_beyond(abs(top) * (root.height_bits() - 1))
+                    return root**top
+        if base < 0:
+            raise Undefined("this takes the root of a negative number")
+        return self.exp(self.ln(base) * exponent)
+
+    def exp(self, x: _Real) -> _Real:
+        if abs(x) > MAX_BITS:
+            self.refuse_beyond(math.inf)
+        return fmpq(1) if x == 0 else self.ball(x).exp()
+
+    def ln(self, x: _Real) -> _Real:
+        if not x > 0:
+            raise Undefined("this takes the logarithm of a number that is not positive")
+        return fmpq(0) if x == 1 else self.checked(self.ball(x).log())
+
+    def factorial(self, x: _Real) -> Rational:
+        n = self.whole(x)
+        if n < 0:
+            raise Undefined("this takes the factorial of a negative number")
+        self.refuse_beyond(n * (n.bit_length() - 3))
+        return fmpq(fmpz.fac_ui(n))
+
+    def binomial(self, top: _Real, bottom: _Real) -> Rational:
+        n, k = self.whole(top), self.whole(bottom)
+        if n < 0:
+            raise Undefined("this chooses from a negative number of things")
+        k = min(k, n - k)
+        if k < 0:
+            return fmpq(0)
+        self.refuse_beyond(k * n.bit_length())
+        self.spend(k * n.bit_length() // 50)
+        return fmpq(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
+
+    def bounding(self, points: _Real, break_point: _Real) -> _Real:
+        """B(N,k), as its sum of binomials."""
+        result = fmpq(0)
+        for i in range(min(self.whole(break_point), self.whole(points) + 1)):
+            result = self.checked(result + self.binomial(points, fmpq(i)))
+        return result
+
+    def series(self, body: Expr, index: Expr, first: Expr, last: Expr) -> _Real:
+        assert isinstance(index, Name)
+        outer, start = self.point, self.whole(self.value(first))
+
+        def term(k: int) -> _Real:
+            self.point = {**outer, index.text: fmpq(k)}
+            result = self.value(body)
+            self.point = outer
+            return result
+
+        if last == INFINITY:
+            return self.geometric(lambda k: term(start + k), body)
+        count = self.whole(self.value(last)) - start + 1
+        self.spend(max(count, 0))
+        result = fmpq(0)
+        for k in range(count):
+            result = self.checked(result + term(start + k))
+        return result
+
+    def and_so_on(self, *terms: _Real) -> _Real:
+        """`a + b + c + ...`, where the last three terms have a common ratio."""
+        if len(terms) > 2 and terms[-3] != 0:
+            ratio = self.checked(terms[-2] / terms[-3])
+            if abs(ratio) < 1 and self.checked(terms[-2] * ratio - terms[-1]) == 0:
+                return sum(terms[:-1]) + terms[-1] / (1 - ratio)
+        raise TooHard("it is not sure how this sum goes on: show three terms with a common ratio")
+
+    def geometric(self, term: Callable[[int], _Real], body: Expr) -> _Real:
+        first = term(0)
+        if first != 0 and not heads_in(body) & {*PIECEWISE, "binomial", "B"}:
+            ratio = self.checked(term(1) / first)
+            if all(self.checked(term(k) - first * ratio**k) == 0 for k in (2, 3, 7, 19, 41)):
+                if not abs(ratio) < 1:
+                    raise Undefined("this sum does not converge")
+                return self.checked(first / (1 - ratio))
+        raise TooHard("of the endless sums, only geometric ones can be evaluated")
+
+
+def _divide(top: _Real, bottom: _Real) -> _Real:
+    if bottom == 0:
+        raise Undefined("this divides by zero")
+    return top / bottom
+
+
+_FOLDS: dict[str, Callable[[_Real, _Real], _Real]] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "/": _divide,
+}
+_FUNCTIONS: dict[str, Callable[..., _Real]] = {
+    "-": lambda _, x: -x,
+    "^": Evaluator.power,
+    "sqrt": lambda self, x: self.power(x, fmpq(1, 2)),
+    "exp": Evaluator.exp,
+    "e": lambda self: self.exp(fmpq(1)),
+    "pi": lambda self: self.ball(0).pi(),
+    "ln": Evaluator.ln,
+    "log": lambda self, x, base: _divide(self.ln(x), self.ln(base)),
+    "abs": lambda _, x: abs(x),
+    "floor": Evaluator.floor,
+    "ceil": lambda self, x: -self.floor(-x),
+    "max": Evaluator.greatest,
+    "min": lambda self, *values: -self.greatest(*[-x for x in values]),
+    "factorial": Evaluator.factorial,
+    "binomial": Evaluator.binomial,
+    "B": Evaluator.bounding,
+    "...": Evaluator.and_so_on,
+}
+
+_COMPARISONS: dict[str, Callable[[Rational, int], bool]] = {
+    "=": operator.eq, "!=": operator.ne, "<": operator.lt,
+    "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+def satisfies(sign: str, gap: Rational) -> bool:
+    """Whether `left sign right` holds, where `gap` is left less right."""
+    return _COMPARISONS[sign](gap, 0)
+
+
+def holds(relation: Op) -> bool:
+    """Whether a relation between two numbers is true."""
+    left, right = relation.args
+    return satisfies(relation.head, evaluate(left - right).number)

@@ -1,0 +1,81 @@
+"""Names: their many spellings, and the scope of those that a question declares."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from quizrl.notation.tree import Name
+
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ",
+    "eta": "η", "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ",
+    "pi": "π", "rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "chi": "χ", "psi": "ψ",
+    "omega": "ω", "Gamma": "Γ", "Delta": "Δ", "Omega": "Ω",
+}  # fmt: skip
+
+_PLAIN = str.maketrans(
+    {letter: word for word, letter in GREEK.items()}
+    | {"[": "(", "]": ")", ";": ","}
+    | dict.fromkeys("_^{}\\ \t")
+)
+_SYNONYMS = {"varepsilon": "epsilon", "eps": "epsilon", "varphi": "phi", "star": "*", "ast": "*"}
+_SYNONYM = re.compile(rf"(?<![A-Za-z])({'|'.join(_SYNONYMS)})(?![A-Za-z])")
+_PARTS = re.compile(r"([^_(]*)(?:_([^(]*))?(?:\((.*)\))?", re.DOTALL)
+
+
+def canonical(text: str) -> str:
+    """One spelling for `R1`, `R_1`, `R_{1}` and `R₁`, or for `gamma`, `γ` and `\\gamma`."""
+    if text.isascii() and text.isalnum():
+        return _SYNONYMS.get(text, text)
+    text = _SYNONYM.sub(lambda found: _SYNONYMS[found[1]], unicodedata.normalize("NFKC", text))
+    return text.translate(_PLAIN)
+
+
+def name_parts(text: str) -> tuple[str, str, list[str]]:
+    """The letter, the subscript and the arguments of a name such as `q_pi(A,left)`."""
+    found = _PARTS.fullmatch(text)
+    if not found:
+        return text, "", []
+    return found[1], found[2] or "", found[3].split(",") if found[3] else []
+
+
+def plain_symbol(text: str) -> str:
+    """The name as an identifier, for programs: `q_pi(A,left)` is `q_A_left`."""
+    letter, subscript, args = name_parts(text)
+    if not args:
+        return text
+    kept = {"pi": [], "": [], "*": ["star"]}.get(subscript, [subscript])
+    return re.sub(r"\W", "_", "_".join([letter, *kept, *args]))
+
+
+def _short_forms(text: str) -> list[str]:
+    """What people write for a name with arguments: `v(A)` and `v_A` for `v_pi(A)`."""
+    letter, subscript, args = name_parts(text)
+    if not args:
+        return []
+    listed = ",".join(args)
+    forms = [f"{letter}({listed})", letter + listed] if subscript in ("pi", "*", "") else []
+    return [*forms, plain_symbol(text)]
+
+
+class Scope:
+    """The names that a text may use. A spelling that fits two of them finds neither."""
+
+    def __init__(self, names: Iterable[Name] = (), any_case: bool = False) -> None:
+        self.any_case = any_case
+        self.names: dict[str, Name] = {}
+        self._loose: dict[str, Name | None] = {}
+        for name in names:
+            self.add(name)
+
+    def add(self, name: Name) -> None:
+        self.names[canonical(name.text)] = name
+        for form in {self._loosen(text) for text in (name.text, *_short_forms(name.text))}:
+            other = self._loose.get(form, name)
+            self._loose[form] = name if other and other.text == name.text else None
+
+    def find(self, spelling: str) -> Name | None:
+        return self.names.get(canonical(spelling)) or self._loose.get(self._loosen(spelling))
+
+    def _loosen(self, spelling: str) -> str:
+        return canonical(spelling).casefold() if self.any_case else canonical(spelling)

@@ -1,0 +1,335 @@
+"""Tokens to trees, by recursive descent.
+
+    list     = logic {("," | ";") logic}
+    logic    = relation {("and" | "or") relation}
+    relation = choose {("=" | "<" | "in" | ...) choose}
+    choose   = sum ["choose" sum]
+    sum      = term {("+" | "-") term} ["+" "..."]
+    term     = signed {["*" | "/"] signed}         a missing sign is a product
+    signed   = {"+" | "-"} power
+    power    = atom {"!" | "%"} ["^" signed]
+    atom     = number | name | function arguments | bracket list bracket
+
+Where a text has two fair readings the parser meets a *fork*, and `parse` returns both.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import combinations
+
+from quizrl.errors import suggestion
+from quizrl.notation.names import Scope
+from quizrl.notation.tokens import Token, Unreadable, numeral, tokenize
+from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, joined, op
+from quizrl.notation.vocabulary import ARITY
+
+MAX_DEPTH = 50
+
+_STARTS = frozenset({"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈"})
+_FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
+_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][+-]?[0-9]+)?")
+
+
+def parse(tokens: list[Token], scope: Scope, lists: bool = False) -> list[Expr]:
+    """Every fair reading, the likeliest first. With `lists`, `1,5` is two numbers."""
+    if not tokens:
+        raise Unreadable("something is missing: there is nothing to read")
+    lists = lists and all(token.kind != ";" for token in tokens)
+    first = _Parser(tokens, scope, lists, ())
+    readings = [first.whole()]
+    forks = sorted(first.forks)
+    for count in range(1, len(forks) + 1):
+        for taken in combinations(forks, count):
+            readings.append(_Parser(tokens, scope, lists, taken).whole())
+    return list(dict.fromkeys(readings)) if forks else readings
+
+
+def read(text: str, scope: Scope | None = None, lists: bool = False) -> Expr:
+    """The likeliest reading of a text."""
+    scope = scope or Scope()
+    return parse(tokenize(text, scope), scope, lists)[0]
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], scope: Scope, lists: bool, taken: tuple[str, ...]):
+        end = tokens[-1].end
+        self.tokens = [*tokens, *[Token("end", "", end, end)] * 8]
+        self.scope, self.lists, self.taken = scope, lists, taken
+        self.forks: set[str] = set()
+        self.index = self.depth = 0
+        self.in_bars = False
+        self.next = tokens[0]
+
+    def whole(self) -> Expr:
+        tree = joined("()", self.items())
+        if self.next.kind != "end":
+            raise self.unexpected()
+        return tree
+
+    def items(self) -> list[Expr]:
+        items = [self.logic()]
+        while self.accept(",") or self.accept(";"):
+            items.append(self.logic())
+        return items
+
+    def logic(self) -> Expr:
+        options = [[self.relation()]]
+        while self.next.kind in ("and", "or"):
+            if self.take().kind == "or":
+                options.append([])
+            options[-1].append(self.relation())
+        return joined("or", [joined("and", option) for option in options])
+
+    def relation(self) -> Expr:
+        left = self.choose()
+        links = []
+        while self.next.kind in RELATIONS or self.next.kind in ("in", "≈"):
+            sign = self.take().kind.replace("≈", "=")
+            links.append(op(sign, left, left := self.choose()))
+        return joined("and", links) if links else left
+
+    def choose(self) -> Expr:
+        top = self.sum()
+        return op("binomial", top, self.sum()) if self.accept("choose") else top
+
+    def sum(self) -> Expr:
+        terms = [self.term()]
+        while self.next.kind in ("+", "-"):
+            adds = self.take().kind == "+"
+            if self.next.kind == "..." and self.tokens[self.index + 1].kind not in ("+", "-"):
+                self.take()
+                return Op("...", tuple(terms))
+            terms.append(self.term() if adds else -self.term())
+        return joined("+", terms)
+
+    def term(self) -> Expr:
+        depth = self.depth
+        factors = [self.signed()]
+        while True:
+            if self.accept("/"):
+                self.deepen()
+                numeric = self.next.kind == "number" and isinstance(factors[-1], Num)
+                below = [self.signed()]
+                spaced = numeric and self.next.start > self.tokens[self.index - 1].end
+                while self.adjoins() and not spaced and self.fork("1/2N"):
+                    below.append(self.signed())
+                factors = [joined("*", factors) / joined("*", below)]
+            elif self.accept("*") or self.adjoins():
+                factors.append(self.signed())
+            else:
+                self.depth = depth
+                return joined("*", factors)
+
+    def adjoins(self) -> bool:
+        """Whether a factor follows with no sign before it."""
+        if self.next.kind == "number":
+            return self.tokens[self.index - 1].kind in (")", "]", "}", "!", "⌋", "⌉")
+        return self.next.kind in _STARTS or (self.next.kind == "|" and not self.in_bars)
+
+    def signed(self) -> Expr:
+        negative = False
+        while self.next.kind in ("+", "-"):
+            negative ^= self.take().kind == "-"
+        depth = self.depth
+        base = self.atom()
+        while self.next.kind in ("!", "%"):
+            self.deepen()
+            sign = self.take()
+            if sign.kind == self.next.kind:
+                raise self.unexpected()
+            base = op("factorial", base) if sign.kind == "!" else _percent(base)
+        if self.accept("^"):
+            self.deepen()
+            base = base ** self.signed()
+        self.depth = depth
+        return -base if negative else base
+
+    def atom(self) -> Expr:
+        token = self.next
+        if token.kind == "number":
+            return self.number()
+        if token.kind in ("name", "fraction"):
+            assert token.node
+            self.take()
+            return token.node
+        if token.kind == "function":
+            self.deepen()
+            return self.call()
+        if token.kind in _FENCES:
+            close, head = _FENCES[self.take().kind]
+            inside = self.inside(self.sum, self.lists, in_bars=close == "|")
+            self.close(token, close)
+            return op(head, inside)
+        if token.kind in ("(", "[", "{"):
+            return self.bracket(self.lists)
+        if self.accept("∅"):
+            return Op("{}")
+        raise self.unexpected()
+
+    def bracket(self, lists: bool) -> Expr:
+        opening = self.take()
+        if opening.kind == "{" and self.accept("}"):
+            return Op("{}")
+        inside = self.inside(lambda: joined("list", self.items()), lists)
+        if isinstance(inside, Op) and inside.head == "list":
+            closing = self.close(opening, "}" if opening.kind == "{" else ")]")
+            return Op(opening.kind + closing.kind, inside.args)
+        self.close(opening, {"(": ")", "[": "]", "{": "}"}[opening.kind])
+        return inside
+
+    def inside(self, rule: Callable[[], Expr], lists: bool, in_bars: bool = False) -> Expr:
+        outside = self.lists, self.in_bars, self.depth
+        self.lists, self.in_bars = lists, in_bars
+        self.deepen()
+        tree = rule()
+        self.lists, self.in_bars, self.depth = outside
+        return tree
+
+    def number(self) -> Expr:
+        """A numeral, with the digit groups or the fraction that may belong to it."""
+        first = self.take()
+        assert isinstance(first.node, Num)
+        text = first.text
+        while True:
+            gap = self.next.start - self.tokens[self.index - 1].end
+            after = self.tokens[self.index + 1]
+            if self.next.kind == "," and after.kind == "number" and not self.lists:
+                if gap or after.start > self.next.end:
+                    break
+                text += self.take().text + self.take().text
+            elif self.next.kind == "number" and _THOUSANDS.fullmatch(f"{text} {self.next.text}"):
+                text += " " + self.take().text
+            else:
+                break
+        if text == first.text:
+            return self.mixed(first.node) if text.isdigit() else first.node
+        grouped, comma = _THOUSANDS.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
+        if comma and (not grouped or self.fork("1,250")):
+            return numeral(text.replace(",", "."), first.start)
+        if grouped:
+            return numeral(text.replace(grouped[1], ""))
+        raise Unreadable(f"'{text}' is not one number", first.start)
+
+    def mixed(self, whole: Num) -> Expr:
+        """`3½`, `3 1/2` or `3\\frac{1}{2}`, if that is what follows the whole number."""
+        if self.next.kind == "fraction":
+            return whole + self.atom()
+        if self.next.kind not in ("number", "function"):
+            return whole
+        ahead = "".join(token.text + " " for token in self.tokens[self.index : self.index + 7])
+        if re.match(r"[0-9]+ / [0-9]+ ", ahead):
+            top, _, bottom = self.take(), self.take(), self.take()
+            return whole + numeral(top.text) / numeral(bottom.text)
+        if re.match(r"\\.?frac \{ [0-9]+ \} \{ [0-9]+ \}", ahead) and not self.fork("3 1/2"):
+            return whole + self.atom()
+        return whole
+
+    def call(self) -> Expr:
+        token = self.take()
+        assert isinstance(token.node, Op)
+        head = token.node.head
+        least, most = ARITY.get(head, (1, 1))
+        if head == "sum" and self.accept("_"):
+            return self.series(token)
+        if least == 2 and token.text.startswith("\\"):
+            return op(head, self.tex_argument(), self.tex_argument())
+        if head == "sqrt" and token.text.startswith("\\") and self.next.kind == "[":
+            degree = self.bracket(False)
+            return self.tex_argument() ** (1 / degree)
+        base = [self.tex_argument(digit=False)] if head == "ln" and self.accept("_") else []
+        exponent = self.tex_argument(digit=False) if self.accept("^") else None
+        if self.next.kind in ("(", "[", "{"):
+            inside = self.bracket(most > 1)
+            listed = isinstance(inside, Op) and inside.head in ("()", "[]", "{}")
+            args = [*(inside.args if listed and isinstance(inside, Op) else [inside]), *base]
+        else:
+            args = [self.bare_argument(head), *base]
+        if not least <= len(args) <= most:
+            raise Unreadable(f"{token.text} has the wrong number of arguments", token.start)
+        tree = _function(head, args, token)
+        return tree**exponent if exponent else tree
+
+    def bare_argument(self, head: str) -> Expr:
+        """The `2N` of `ln 2N`. Under a root sign it may be only the 2."""
+        factors = [self.signed()]
+        while self.adjoins() and self.next.kind == "name" and (head == "ln" or self.fork("√2N")):
+            factors.append(self.signed())
+        return joined("*", factors)
+
+    def tex_argument(self, digit: bool = True) -> Expr:
+        """One argument in LaTeX's way, where `\\frac12` is a half."""
+        token = self.next
+        if token.kind != "number":
+            return self.atom()
+        if digit and token.text.isdigit() and len(token.text) > 1:
+            rest = token.text[1:]
+            self.next = Token("number", rest, token.start + 1, token.end, numeral(rest))
+            return numeral(token.text[0])
+        return numeral(self.take().text)
+
+    def series(self, token: Token) -> Expr:
+        start = self.atom()
+        if not (isinstance(start, Op) and start.head == "=" and self.accept("^")):
+            raise Unreadable("write a sum as \\sum_{k=0}^{n} or sum(term, k, 0, n)", token.start)
+        stop = self.tex_argument(digit=False)
+        return _function("sum", [self.term(), *start.args, stop], token)
+
+    def take(self) -> Token:
+        token = self.next
+        self.index += 1
+        self.next = self.tokens[self.index]
+        return token
+
+    def accept(self, kind: str) -> bool:
+        return self.next.kind == kind and bool(self.take())
+
+    def close(self, opening: Token, kinds: str) -> Token:
+        if self.next.kind in tuple(kinds):
+            return self.take()
+        if self.next.kind in ("end", ")", "]", "}"):
+            raise Unreadable(f"this '{opening.text}' is never closed", opening.start)
+        raise self.unexpected()
+
+    def fork(self, name: str) -> bool:
+        self.forks.add(name)
+        return name in self.taken
+
+    def deepen(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(f"this is nested more than {MAX_DEPTH} deep", self.next.start)
+
+    def unexpected(self) -> Unreadable:
+        token = self.next
+        if token.kind == "end":
+            return Unreadable("something is missing at the end", token.start)
+        if token.kind == "unknown":
+            hint = suggestion(token.text, [name.text for name in self.scope.names.values()])
+            message = f"'{token.text[:40]}' is not a name that can be used here"
+            return Unreadable(f"{message}.{hint}" if hint else message, token.start)
+        if token.kind == "number":
+            return Unreadable(f"a sign is missing before {token.text[:40]}", token.start)
+        return Unreadable(f"'{token.text}' is out of place", token.start)
+
+
+def _percent(base: Expr) -> Expr:
+    if isinstance(base, Num):
+        return Num(base.value / 100, (base.unit or numeral("1").value) / 100)
+    return base / 100
+
+
+def _function(head: str, args: list[Expr], token: Token) -> Expr:
+    """The tree of a call, with each function under one head."""
+    if head in ("log2", "log10"):
+        return op("log", args[0], int(head[3:]))
+    if head == "ln" and len(args) == 2:
+        return op("log", *args)
+    if head == "cbrt":
+        return args[0] ** op("/", 1, 3)
+    if head == "sum":
+        if isinstance(args[1], Op) and args[1].head == "()":
+            args = [args[0], *args[1].args]
+        if len(args) != 4 or not isinstance(args[1], Name):
+            raise Unreadable("write a sum as sum(term, k, first, last)", token.start)
+    return Op(head, tuple(args))

@@ -1,0 +1,197 @@
+"""Trees as text that reads back the same, and as LaTeX. Brackets appear where they are needed."""
+
+import re
+
+from quizrl.notation.decimals import HALF, TEN, last_place, magnitude, places, rounded, spell
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.names import GREEK, name_parts
+from quizrl.notation.tree import BRACKETS, RELATIONS, Expr, Name, Num, Op, Operand, Rational, lift
+
+MOST_PLACES = 6  # a number that needs more is shown as a fraction
+
+_LOGIC, _RELATION, _SUM, _SIGNED, _PRODUCT, _POWER, _ATOM = range(7)
+_TEX_SIGNS = {
+    "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "in": r"\in", "oo": r"\infty", "pi": r"\pi",
+    "and": r"\text{ and }", "or": r"\text{ or }",
+}  # fmt: skip
+_TEX_FORMS = {
+    "sqrt": r"\sqrt{{{}}}",
+    "exp": r"\exp\left({}\right)",
+    "abs": r"\left|{}\right|",
+    "floor": r"\left\lfloor {}\right\rfloor",
+    "ceil": r"\left\lceil {}\right\rceil",
+    "binomial": r"\binom{{{}}}{{{}}}",
+    "log": r"\log_{{{1}}}\left({0}\right)",
+}
+_TEX_ESCAPES = {"\\": "∖", "^": "ˆ", "~": "∼", "|": "∣", "$": "＄"} | {
+    sign: "\\" + sign for sign in "{}_&%#"
+}
+
+
+def text(expr: Operand) -> str:
+    """Calculator style: `1 + gamma*G_1`."""
+    return _Text().show(lift(expr))[0]
+
+
+def tex(expr: Operand) -> str:
+    """LaTeX, without dollar signs."""
+    return _Tex().show(lift(expr))[0]
+
+
+def approximation(expr: Expr, digits: int = 4) -> Expr | None:
+    """A decimal to show beside a value, unless it has a variable or is a short decimal itself."""
+    try:
+        value, exact = evaluate(expr)
+    except ArithmeticError:
+        return None
+    if exact and places(value, MOST_PLACES) is not None:
+        return None
+    size = magnitude(value)
+    if -5 < size < 9:
+        digits = max(digits, size + 3)
+        return Num(rounded(value, digits), last_place(value, digits))
+    return Num(rounded(value / TEN**size, digits), TEN ** (1 - digits)) * lift(10) ** size
+
+
+def points(value: Rational) -> str:
+    """A score, to two decimal places at most."""
+    near = (value * 100 + HALF).floor() / Rational(100)
+    return text(near)
+
+
+def tex_word(word: str) -> str:
+    """A state, an action or a subscript. Whatever it holds stays text."""
+    if word in GREEK:
+        return "\\" + (word if word != "epsilon" else "varepsilon")
+    if re.fullmatch(r"[A-Za-z]'?|[0-9]*[A-Z]?|\*", word):
+        return word
+    if indexed := re.fullmatch(r"([A-Za-z]|pi)_?([0-9]+)", word):
+        return f"{tex_word(indexed[1])}_{{{indexed[2]}}}"
+    return r"\text{" + "".join(_TEX_ESCAPES.get(c, c) for c in " ".join(word.split())) + "}"
+
+
+class _Text:
+    def show(self, node: Expr) -> tuple[str, int]:
+        """The node's spelling, and how tightly that binds."""
+        if isinstance(node, Num):
+            return self.number(node)
+        if isinstance(node, Name):
+            return self.name(node.text), _ATOM
+        assert isinstance(node, Op)
+        head, args = node.head, node.args
+        if head == "+":
+            return self.sum(args), _SUM
+        if head == "...":
+            return f"{self.sum(args)} + ...", _SUM
+        if head == "-":
+            return "-" + self.at(args[0], _PRODUCT), _SIGNED
+        if head == "*":
+            first, binding = self.show(args[0])
+            spelt = self.bracket(first) if binding < _SIGNED else first
+            for arg in args[1:]:
+                spelt = self.multiply(spelt, self.at(arg, _PRODUCT))
+            return spelt, _SIGNED if binding == _SIGNED else _PRODUCT
+        if head == "/":
+            return self.fraction(*args)
+        if head == "^":
+            return self.power(*args), _POWER
+        if head == "factorial":
+            return self.at(args[0], _ATOM) + "!", _POWER
+        if head in RELATIONS or head in ("in", "and", "or"):
+            return self.relation(node)
+        if head in BRACKETS:
+            return self.bracket(", ".join(self.show(arg)[0] for arg in args), head), _ATOM
+        return self.call(head, args) if args else (self.sign(head), _ATOM)
+
+    def at(self, node: Expr, least: int) -> str:
+        spelt, binding = self.show(node)
+        return spelt if binding >= least else self.bracket(spelt)
+
+    def number(self, node: Num) -> tuple[str, int]:
+        value = node.value
+        count = places(value, MOST_PLACES) if node.unit is None else len(str(node.unit.q)) - 1
+        if count is None:
+            spelt, binding = self.fraction(lift(Rational(abs(value.p))), lift(Rational(value.q)))
+        else:
+            spelt, binding = spell(abs(value), count), _ATOM
+        return ("-" + spelt, _SIGNED) if value < 0 else (spelt, binding)
+
+    def sum(self, terms: tuple[Expr, ...]) -> str:
+        spelt = self.at(terms[0], _SUM)
+        for term in terms[1:]:
+            if isinstance(term, Op) and term.head == "-":
+                spelt += " - " + self.at(term.args[0], _PRODUCT)
+            else:
+                shown = self.at(term, _SIGNED)
+                spelt += f" - {shown[1:]}" if shown.startswith("-") else f" + {shown}"
+        return spelt
+
+    def relation(self, node: Op) -> tuple[str, int]:
+        match node:
+            case Op("and", (Op("<" | "<=") as low, Op("<" | "<=" as sign, (middle, high)))) if (
+                low.args[1] == middle
+            ):
+                return f"{self.show(low)[0]} {self.sign(sign)} {self.at(high, _SUM)}", _RELATION
+        binding = _LOGIC if node.head in ("and", "or") else _RELATION
+        sides = [self.at(arg, binding + 1) for arg in node.args]
+        return f" {self.sign(node.head)} ".join(sides), binding
+
+    def name(self, name: str) -> str:
+        return name
+
+    def sign(self, head: str) -> str:
+        return head
+
+    def bracket(self, inside: str, pair: str = "()") -> str:
+        return pair[0] + inside + pair[1]
+
+    def multiply(self, left: str, right: str) -> str:
+        return f"{left}*{self.bracket(right) if re.fullmatch(r'[0-9]+/[0-9]+', right) else right}"
+
+    def fraction(self, top: Expr, bottom: Expr) -> tuple[str, int]:
+        above = self.at(top, _SIGNED)
+        return f"{above}/{self.at(bottom, _POWER)}", _SIGNED if above[0] == "-" else _PRODUCT
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        return f"{self.at(base, _ATOM)}^{self.at(exponent, _ATOM)}"
+
+    def call(self, head: str, args: tuple[Expr, ...]) -> tuple[str, int]:
+        return head + self.bracket(", ".join(self.show(arg)[0] for arg in args)), _ATOM
+
+
+class _Tex(_Text):
+    def name(self, name: str) -> str:
+        letter, subscript, args = name_parts(name)
+        spelt = tex_word(letter)
+        if subscript:
+            below = r"\mathcal{H}" if subscript == "H" else tex_word(subscript)
+            spelt = f"{{{spelt}}}_{{{below}}}" if "_" in spelt else f"{spelt}_{{{below}}}"
+        return f"{spelt}({', '.join(map(tex_word, args))})" if args else spelt
+
+    def sign(self, head: str) -> str:
+        return _TEX_SIGNS.get(head, head)
+
+    def bracket(self, inside: str, pair: str = "()") -> str:
+        left, right = (r"\{", r"\}") if pair == "{}" else (pair[0], pair[1])
+        if re.search(r"\\(frac|binom|sum)", inside):
+            return rf"\left{left}{inside}\right{right}"
+        return left + inside + right
+
+    def multiply(self, left: str, right: str) -> str:
+        dotted = re.match(r"[0-9]|\\frac", right)
+        return rf"{left} \cdot {right}" if dotted else rf"{left}\,{right}"
+
+    def fraction(self, top: Expr, bottom: Expr) -> tuple[str, int]:
+        return rf"\frac{{{self.show(top)[0]}}}{{{self.show(bottom)[0]}}}", _PRODUCT
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        return f"{self.at(base, _ATOM)}^{{{self.show(exponent)[0]}}}"
+
+    def call(self, head: str, args: tuple[Expr, ...]) -> tuple[str, int]:
+        shown = [self.show(arg)[0] for arg in args]
+        if head == "sum":
+            _, index, first, last = shown
+            return rf"\sum_{{{index}={first}}}^{{{last}}} {self.at(args[0], _PRODUCT)}", _SUM
+        if head in _TEX_FORMS:
+            return _TEX_FORMS[head].format(*shown), _ATOM
+        return (head if head == "B" else "\\" + head) + self.bracket(", ".join(shown)), _ATOM

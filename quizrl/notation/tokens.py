@@ -1,0 +1,199 @@
+"""Text to tokens. Every token keeps its place in the text as typed."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from quizrl.errors import InputError
+from quizrl.notation.decimals import TEN
+from quizrl.notation.names import Scope
+from quizrl.notation.tree import Expr, Name, Num, Op
+from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, SIGNS
+
+MAX_LENGTH = 2000
+MAX_EXPONENT = 100_000
+
+
+class Unreadable(InputError):
+    """Text that is not mathematics as we know it. `at` is the offset of the trouble."""
+
+    def __init__(self, message: str, at: int = 0) -> None:
+        super().__init__(message)
+        self.at = at
+
+
+class Token(NamedTuple):
+    kind: str  # number, fraction, name, unknown, function, stray, or the sign itself
+    text: str
+    start: int
+    end: int
+    node: Expr | None = None
+
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵗᵀᴺᵈ"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+_VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+_LOOKALIKES = (
+    dict.fromkeys("−–—‐‑‒﹣", "-")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", " ")
+    | dict(zip("∕⁄∗⋆。、【】′’ɣɛ∣", "//**.,[]''γε|", strict=True))
+    | {kept: kept for kept in _RAISED + _LOWERED + _VULGAR}
+)
+_NOISE = re.compile(
+    r"\\(?:text|textrm|mathrm|mathit|mathbf|mathcal|operatorname)\s*\{([^{}]*)\}"
+    r"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|limits|q?quad)(?![a-zA-Z])"
+    r"|\\[,;:! ()\[\]]|[$`]|\b(?:np|numpy|math|sp|sympy)\."
+)
+_LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}{_VULGAR}Σ]"
+_SYMBOLS = sorted((sign for sign in SIGNS | FUNCTIONS | CONSTANTS if not sign.isascii()
+                   or not sign[0].isalpha()), key=len, reverse=True)  # fmt: skip
+_TOKEN = re.compile(
+    r"\s*(?:(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+    rf"|(?P<word>\\?{_LETTER}+)|(?P<raised>[{_RAISED}]+)|(?P<vulgar>[{_VULGAR}])"
+    rf"|(?P<lowered>[{_LOWERED}]+)|(?P<sign>\.{{2,}}|{'|'.join(map(re.escape, _SYMBOLS))}|\S))"
+)
+_DECORATED = re.compile(
+    rf"(\\?{_LETTER}+)"
+    rf"((?:_\s*(?:\{{[^{{}}]*\}}|\\?{_LETTER}+[0-9]*|[0-9]+|\*)|[0-9]+|[{_LOWERED}]+)*)"
+    r"((?:\^\s*(?:\{\s*(?:\*|\\?pi|π|\\star|\\ast)\s*\}|\*|\\?pi|π|\\star|\\ast)|\*(?=[(\[])|')?)"
+    r"((?:\s*[(\[][^()\[\]=+*/^]{1,80}[)\]])?)"
+)
+_SUM_INDEX = re.compile(
+    r"(?:sum|∑|Σ)\s*_\s*[{(]?\s*([a-z])\s*=|,\s*\(?\s*([a-z])\s*[,=]", re.IGNORECASE
+)
+_LONGEST_RUN = 24  # letters that may be a product of names
+
+
+@lru_cache(maxsize=1024)
+def _fold_character(character: str) -> str:
+    plain = _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    return plain if len(plain) == 1 else character
+
+
+def clean(text: str) -> str:
+    """Plain characters for look-alikes and blanks for LaTeX's layout, at the same offsets."""
+    if not text.isascii():
+        text = "".join(map(_fold_character, text))
+    return _NOISE.sub(lambda noise: (noise[1] or "").rjust(len(noise[0])), text)
+
+
+def tokenize(text: str, scope: Scope) -> list[Token]:
+    """The tokens of a text. What is not understood becomes a token that the parser refuses."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
+    text = clean(text)
+    if "sum" in text.lower() or "∑" in text or "Σ" in text:
+        indices = [Name(a or b) for a, b in _SUM_INDEX.findall(text)]
+        scope = Scope([*indices, *scope.names.values()], scope.any_case)
+    return _scan(text, scope)
+
+
+def _scan(text: str, scope: Scope) -> list[Token]:
+    tokens: list[Token] = []
+    position = 0
+    while found := _TOKEN.match(text, position):
+        group = found.lastgroup
+        assert group
+        piece, start, position = found[group], found.start(group), found.end()
+        if group == "number":
+            tokens.append(Token("number", piece, start, position, numeral(piece, start)))
+        elif group == "word":
+            tokens += _words(text, start, scope)
+            position = tokens[-1].end
+        elif group == "sign":
+            tokens.append(_known(piece, start, position) or Token("stray", piece, start, position))
+        elif group == "vulgar":
+            top, bottom = unicodedata.normalize("NFKC", piece).split("⁄")
+            tokens.append(Token("fraction", piece, start, position, numeral(top) / numeral(bottom)))
+        else:
+            plain = unicodedata.normalize("NFKC", piece).replace("−", "-")
+            inner = _scan(f"{'^' if group == 'raised' else '_'}({plain})", scope)
+            tokens += [token._replace(start=start, end=position) for token in inner]
+    return tokens
+
+
+def numeral(text: str, at: int = 0) -> Num:
+    """The exact value of `12`, `0.50` or `4.1e-9`, with the place of its last digit."""
+    if text.isdigit():
+        return Num(fmpq(fmpz(text)))
+    mantissa, _, exponent = text.lower().partition("e")
+    if abs(int(exponent or 0)) > MAX_EXPONENT:
+        raise Unreadable(f"this number is beyond 10^{MAX_EXPONENT}", at)
+    whole, _, fraction = mantissa.partition(".")
+    unit = TEN ** (int(exponent or 0) - len(fraction))
+    return Num(fmpz(whole + fraction) * unit, unit)
+
+
+def _known(word: str, start: int, end: int) -> Token | None:
+    """The token of a sign, function or constant."""
+    bare = word.removeprefix("\\") if word[-1].isalnum() else word
+    if sign := SIGNS.get(bare) or (len(bare) > 1 and SIGNS.get(bare.lower())):
+        return Token(sign, word, start, end)
+    if function := FUNCTIONS.get(bare) or FUNCTIONS.get(bare.lower()):
+        return Token("function", word, start, end, Op(function))
+    if constant := CONSTANTS.get(bare):
+        return Token("name", word, start, end, Op(constant))
+    return None
+
+
+def _words(text: str, start: int, scope: Scope) -> list[Token]:
+    """A run of letters as one name, as a product of names (`γG1`), or as unknown."""
+    whole = _DECORATED.match(text, start)
+    assert whole
+    tokens: list[Token] = []
+    position = start
+    while position < whole.end(1):
+        token = _word(text, position, scope, may_split=len(whole[1]) <= _LONGEST_RUN)
+        if token is None:
+            end = whole.end(3) if whole[4][:1].isspace() else whole.end()
+            return [Token("unknown", text[start:end], start, end)]
+        tokens.append(token)
+        position = token.end
+    return tokens
+
+
+def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
+    """The longest declared name, function or constant that starts here."""
+    found = _DECORATED.match(text, start)
+    assert found
+    letters, subscript, head_end = found[1], found[2], found.end(1)
+    if scope.names:
+        for end in dict.fromkeys((found.end(4), found.end(3), found.end(2))):
+            if name := scope.find(text[start:end]):
+                return Token("name", text[start:end], start, end, name)
+    if subscript and (token := _known(letters + subscript, start, found.end(2))):
+        return token
+    if letters in ("C", "B", "choose") and text[head_end:].lstrip().startswith("("):
+        before = text[:start].rstrip()[-1:]
+        if letters != "choose" or not (before.isalnum() or before == ")"):
+            function = Op("B" if letters == "B" else "binomial")
+            return Token("function", letters, start, head_end, function)
+    if letters == "C" and subscript.isdigit():
+        return Token("choose", letters, start, head_end)
+    if (token := _known(letters, start, head_end)) and not (subscript and token.kind == "name"):
+        return token
+    if may_split and letters[0] != "\\":
+        for end in range(head_end - 1, start, -1):
+            if name := scope.find(text[start:end]):
+                return Token("name", text[start:end], start, end, name)
+            if (token := _known(text[start:end], start, end)) and token.node:
+                return token
+    return None
+
+
+def split(tokens: list[Token], kinds: tuple[str, ...]) -> tuple[list[list[Token]], list[Token]]:
+    """The stretches between those tokens of these kinds that no bracket holds, and the tokens."""
+    pieces: list[list[Token]] = [[]]
+    separators = []
+    depth = 0
+    for token in tokens:
+        depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+        if depth == 0 and token.kind in kinds:
+            pieces.append([])
+            separators.append(token)
+        else:
+            pieces[-1].append(token)
+    return pieces, separators

@@ -1,0 +1,164 @@
+"""The syntax tree. Python's operators build it, and nothing is simplified on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from flint import fmpq
+
+Rational: TypeAlias = fmpq  # the element type of SymPy's QQ
+
+RELATIONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+BRACKETS = frozenset({"()", "[]", "(]", "[)", "{}"})
+
+
+class Expr:
+    """A number, a name, or an operation on other trees."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Operand) -> Expr:
+        return _extend("+", self, lift(other))
+
+    def __radd__(self, other: Operand) -> Expr:
+        return lift(other) + self
+
+    def __sub__(self, other: Operand) -> Expr:
+        return self + -lift(other)
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return lift(other) - self
+
+    def __mul__(self, other: Operand) -> Expr:
+        return _extend("*", self, lift(other))
+
+    def __rmul__(self, other: Operand) -> Expr:
+        return lift(other) * self
+
+    def __truediv__(self, other: Operand) -> Expr:
+        return Op("/", (self, lift(other)))
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return lift(other) / self
+
+    def __pow__(self, other: Operand) -> Expr:
+        return Op("^", (self, lift(other)))
+
+    def __rpow__(self, other: Operand) -> Expr:
+        return lift(other) ** self
+
+    def __neg__(self) -> Expr:
+        return Op("-", (self,))
+
+
+@dataclass(frozen=True, slots=True)
+class Num(Expr):
+    """An exact number. `unit` is the place of its last digit, if it was typed as a decimal."""
+
+    value: Rational
+    unit: Rational | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Expr):
+    """A name such as `gamma`, `G_0` or `q_pi(A,left)`. With no value it is a free variable."""
+
+    text: str
+    value: Expr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Op(Expr):
+    """An operator, function, constant, relation or bracketed list, named by `head`."""
+
+    head: str
+    args: tuple[Expr, ...] = ()
+
+
+Operand: TypeAlias = Expr | Rational | int
+
+ZERO = Num(fmpq(0))
+ONE = Num(fmpq(1))
+INFINITY = Op("oo")
+
+
+def lift(operand: Operand) -> Expr:
+    """A tree for an exact number. Floats are refused, so that no key holds one."""
+    return operand if isinstance(operand, Expr) else Num(fmpq(operand))
+
+
+def op(head: str, *args: Operand) -> Op:
+    """A function such as `op("sqrt", x)`, or a relation such as `op("<=", a, b)`."""
+    return Op(head, tuple(map(lift, args)))
+
+
+def _extend(head: str, left: Expr, right: Expr) -> Op:
+    if isinstance(left, Op) and left.head == head:
+        return Op(head, (*left.args, right))
+    return Op(head, (left, right))
+
+
+def joined(head: str, items: Iterable[Operand]) -> Expr:
+    """`head` applied to the items, or the item itself where there is only one."""
+    args = tuple(map(lift, items))
+    return args[0] if len(args) == 1 else Op(head, args)
+
+
+def total(terms: Iterable[Operand]) -> Expr:
+    """The sum of the terms, which is 0 where there are none."""
+    return joined("+", list(terms) or [ZERO])
+
+
+def times(weight: Operand, term: Operand) -> Expr:
+    """The product, leaving out a weight of 1 as a person would."""
+    return lift(term) if lift(weight) == ONE else lift(weight) * term
+
+
+def power(base: Expr, exponent: int) -> Expr:
+    """The power, leaving out an exponent of 0 or 1 as a person would."""
+    return ONE if exponent == 0 else base if exponent == 1 else base**exponent
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """Every node, left to right. The values of names are not entered."""
+    stack = [expr]
+    while stack:
+        node = stack.pop()
+        yield node
+        if isinstance(node, Op):
+            stack.extend(reversed(node.args))
+
+
+def names_in(expr: Expr) -> list[str]:
+    """The names that occur, with repeats."""
+    return [node.text for node in walk(expr) if isinstance(node, Name)]
+
+
+def heads_in(expr: Expr) -> set[str]:
+    return {node.head for node in walk(expr) if isinstance(node, Op)}
+
+
+def map_leaves(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """The tree with `change` applied to each number and name."""
+    if isinstance(expr, Op):
+        return Op(expr.head, tuple([map_leaves(arg, change) for arg in expr.args]))
+    return change(expr)
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """The tree with these names replaced."""
+    return map_leaves(expr, lambda x: values.get(x.text, x) if isinstance(x, Name) else x)
+
+
+def put_in(expr: Expr) -> Expr:
+    """The tree with each name that has a value replaced by that value."""
+    return map_leaves(expr, lambda x: x.value if isinstance(x, Name) and x.value else x)
+
+
+def difference(relation: Expr) -> Expr:
+    """The left side of a relation less its right side."""
+    assert isinstance(relation, Op)
+    left, right = relation.args
+    return left - right

@@ -1,0 +1,1 @@
+"""Markdown with LaTeX, written once, as HTML, PDF and terminal text."""

@@ -1,0 +1,85 @@
+"""PDF from Typst templates."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from typst import Compiler, Fonts, TypstError
+
+from quizrl.files import bundled
+from quizrl.notation.printer import points
+from quizrl.render.diagrams import drawing
+from quizrl.render.typst_markup import Typst, typst
+from quizrl.render.typst_math import string
+
+
+def _literal(value: Any) -> str:
+    """Whatever a template puts in is a Typst value, and never markup by accident."""
+    if isinstance(value, Typst):
+        return value
+    if isinstance(value, bool | int | float):
+        return str(value).lower()
+    return "none" if value is None else string(str(value))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(bundled("templates")),
+        finalize=_literal,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"markdown": typst, "points": points, "drawing": drawing}
+    return environment
+
+
+@cache
+def _compiler(system_fonts: bool) -> Compiler:
+    fonts = Fonts(include_system_fonts=system_fonts)
+    return Compiler(font_paths=fonts, ignore_system_fonts=not system_fonts)
+
+
+def _compile(source: str) -> bytes:
+    """PDF/A refuses a character that no font has, which would otherwise print as a box."""
+
+    def attempt(system_fonts: bool) -> bytes:
+        compiler = _compiler(system_fonts)
+        pdf = compiler.compile(source.encode(), pdf_standards=["a-2b"], timestamp=0, pdf_tags=False)
+        assert isinstance(pdf, bytes)
+        return pdf
+
+    with suppress(TypstError):
+        return attempt(system_fonts=False)
+    return attempt(system_fonts=True)
+
+
+def pdf(template: str, **values: Any) -> bytes:
+    return _compile(_environment().get_template(template).render(**values))
+
+
+@cache
+def can_print(text: str) -> bool:
+    """Whether the fonts on this machine have every character of the text."""
+    try:
+        return text.isascii() or bool(_compile(f"#{string(text)}"))
+    except TypstError:
+        return False
+
+
+def merge(paths: Iterable[Path], target: Path) -> None:
+    """All in one PDF. Each has an even number of pages, so that two-sided printing parts them."""
+    with pypdfium2.PdfDocument.new() as merged:
+        for path in paths:
+            with pypdfium2.PdfDocument(path.read_bytes()) as single:
+                merged.import_pages(single)
+                if len(single) % 2:
+                    merged.new_page(*single.get_page_size(0)).close()
+        with target.open("wb") as file:
+            merged.save(file)

@@ -1,0 +1,108 @@
+"""MathML as Typst's mathematics. What is not known here is refused, never guessed at."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from quizrl.errors import InputError
+from quizrl.render.markdown import APPLY_FUNCTION, math_tree
+
+_KNOWN_ATTRIBUTES = {
+    "display", "displaystyle", "scriptlevel", "stretchy", "lspace", "rspace", "movablelimits",
+    "symmetric", "form", "width", "accent", "linethickness", "mathvariant", "minsize", "maxsize",
+}  # fmt: skip
+_SCRIPTS = {
+    "msub": ("b",), "msup": ("t",), "msubsup": ("b", "t"),
+    "munder": ("b",), "mover": ("t",), "munderover": ("b", "t"),
+}  # fmt: skip
+_ACCENTS = {"ˆ": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "˙": "dot", "̲": "overline"}
+_OPENING, _CLOSING = "([{⌊⌈|‖⟨", ")]}⌋⌉|‖⟩"
+
+
+def string(text: str) -> str:
+    """A Typst string literal, in which no character has a meaning."""
+    plain = (c if c.isprintable() and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in text)
+    return f'"{"".join(plain)}"'
+
+
+@lru_cache(maxsize=4096)
+def typst_math(latex: str, display: bool) -> str:
+    try:
+        body = _emit(math_tree(latex, display))
+    except NotImplementedError as what:
+        raise InputError(f"cannot typeset ${latex[:60]}$ in a PDF: it uses {what}") from None
+    return f"$ {body} $" if display else f"${body.strip()}$"
+
+
+def _emit(node: Element) -> str:
+    tag, text = node.tag, node.text or ""
+    if strange := set(node.attrib) - _KNOWN_ATTRIBUTES - ({"style"} if tag == "mtd" else set()):
+        raise NotImplementedError(f"{tag} with {', '.join(strange)}")
+    if tag in ("math", "mrow", "mtd"):
+        return _row(list(node))
+    if tag == "mn":
+        return f"{text} " if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else _glyphs(text)
+    if tag == "mtext":
+        return f'class("normal", {string(text)})'
+    if tag == "mi":
+        if len(text) > 1:
+            return f'class("normal", {string(text)})'
+        return f"upright({_glyphs(text)})" if node.get("mathvariant") else _glyphs(text)
+    if tag == "mo":
+        return _operator(node, text)
+    if tag == "mspace":
+        width = node.get("width", "0em")
+        return f"#h({float(width.removesuffix('em')):.3f}em);" if width != "0em" else ""
+    if tag == "mtable":
+        return _table(node)
+    inner = [_emit(child) or '""' for child in node]
+    if tag == "mover" and node.get("accent"):
+        if node[1].text not in _ACCENTS:
+            raise NotImplementedError(f"the accent {node[1].text}")
+        return f"{_ACCENTS[node[1].text or '']}({inner[0]})"
+    if tag in _SCRIPTS:
+        base = inner[0] if tag.startswith("ms") or node[0].tag == "mo" else f"limits({inner[0]})"
+        scripts = (f"{side}: {x}" for side, x in zip(_SCRIPTS[tag], inner[1:], strict=True))
+        return f"attach({base}, {', '.join(scripts)})"
+    if tag == "mfrac":
+        if node.get("linethickness") == "0":
+            return f"vec(delim: #none, {inner[0]}, {inner[1]})"
+        return f"frac({inner[0]}, {inner[1]})"
+    if tag == "msqrt":
+        return f"sqrt({''.join(inner)})"
+    if tag == "mroot":
+        return f"root({inner[1]}, {inner[0]})"
+    raise NotImplementedError(tag)
+
+
+def _glyphs(text: str) -> str:
+    return "".join(f"\\u{{{ord(c):x}}}" for c in text)
+
+
+def _operator(node: Element, text: str) -> str:
+    if text in (APPLY_FUNCTION, "\u2063", ""):
+        return "#h(0.167em);" if node.get("lspace", "0") != "0" else ""
+    if node.get("lspace") == node.get("rspace") == "0" and text in "|‖/":
+        return f'class("normal", {_glyphs(text)})'
+    return f"op({string(text)})" if len(text) > 1 else _glyphs(text)
+
+
+def _row(children: list[Element]) -> str:
+    if len(children) > 2 and _is_fence(children[0], _OPENING) and _is_fence(children[-1], _CLOSING):
+        if len(children) == 3 and children[1].get("linethickness") == "0":
+            return f"binom({_emit(children[1][0])}, {_emit(children[1][1])})"
+        ends = [_glyphs(child.text or "") for child in (children[0], children[-1])]
+        return f"lr({ends[0]}{_row(children[1:-1])}{ends[1]})"
+    return "".join(map(_emit, children)).strip()
+
+
+def _is_fence(node: Element, signs: str) -> bool:
+    return node.tag == "mo" and (node.text or "?") in signs and node.get("stretchy") != "false"
+
+
+def _table(node: Element) -> str:
+    rows = [[_emit(cell) for cell in row] for row in node]
+    if node.get("displaystyle") == "true":  # lines of an aligned equation
+        return " \\ ".join("&".join(row) for row in rows)
+    cells = "; ".join(", ".join(cell or '""' for cell in row) for row in rows)
+    return f"mat(delim: #none, {cells})"

@@ -1,0 +1,63 @@
+"""MathML as one line of Unicode text, for the terminal."""
+
+import re
+from xml.etree.ElementTree import Element
+
+from quizrl.render.markdown import APPLY_FUNCTION, math_tree
+
+_LOWER = dict(zip("0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
+_UPPER = dict(zip("0123456789+−nkidtN′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵏⁱᵈᵗᴺ′", strict=True))
+_SPACED = set("=≈≤≥<>≠+−∈←⇒⇔×")
+_SIMPLE = re.compile(r"[\w.′∗]+|\([^()]*\)")
+
+
+def unicode_math(latex: str) -> str:
+    text = _emit(math_tree(latex, False))
+    return "\n".join(" ".join(line.split()).replace("\0", "  ") for line in text.split("\n"))
+
+
+def _emit(node: Element) -> str:
+    tag, text = node.tag, node.text or ""
+    if tag == "mo":
+        if text == APPLY_FUNCTION:
+            return " " if node.get("lspace") else ""
+        is_sign = text in "+−" and node.get("rspace") == "0"
+        spaced = f" {text} " if text in _SPACED and not is_sign else text
+        return {",": ", ", ":": ": ", "∣": "|", "⋅": "·", "∗": "*", "\u2063": ""}.get(text, spaced)
+    if tag in ("mi", "mn", "mtext"):
+        return text
+    if tag == "mspace":
+        return " " if node.get("width") else ""
+    inner = [_emit(child) for child in node]
+    if tag == "mtable":
+        return "\n".join(inner) if node.get("displaystyle") == "true" else "; ".join(inner)
+    if tag == "mtr":
+        return " ".join(cell or "\0" for cell in inner)
+    if tag == "mfrac":
+        if node.get("linethickness") == "0":
+            return f"{inner[0]} choose {inner[1]}"
+        return f"{_grouped(inner[0])}/{_grouped(inner[1], below=True)}"
+    if tag in ("msqrt", "mroot"):
+        return (_script(inner[1], "^") if tag == "mroot" else "") + f"√{_grouped(inner[0], True)}"
+    if tag in ("msub", "munder", "msubsup", "munderover"):
+        above = "".join(_script(script, "^") for script in inner[2:])
+        return inner[0] + _script(inner[1], "_") + above + " " * (inner[0] in ("∑", "max"))
+    if tag in ("msup", "mover"):
+        return inner[0] + _script(inner[1], "^")
+    for i, child in enumerate(node[:-1]):
+        if child.tag == "mfrac" and not child.get("linethickness") and node[i + 1].tag != "mo":
+            inner[i] = f"({inner[i]})"
+    return "".join(inner)
+
+
+def _grouped(text: str, below: bool = False) -> str:
+    text = text.strip()
+    is_product = below and re.fullmatch(r"[0-9.]+[^0-9.]+", text)
+    return text if _SIMPLE.fullmatch(text) and not is_product else f"({text})"
+
+
+def _script(text: str, sign: str) -> str:
+    text, small = text.replace(" ", ""), _LOWER if sign == "_" else _UPPER
+    if all(character in small for character in text) and not re.search("[a-z]{2}", text):
+        return "".join(small[character] for character in text)
+    return text if text == "*" else sign + _grouped(text)

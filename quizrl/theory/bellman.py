@@ -1,0 +1,130 @@
+"""Bellman backups and equations (Sutton and Barto, sections 3.5 and 3.6)."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import Undefined
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, joined, lift, times, total
+from quizrl.theory.mdp import MDP, Outcome, Policy
+from quizrl.worksheet import Rule, Sheet, Slips
+
+Values: TypeAlias = Mapping[str, Expr]  # by state; terminal states have no entry
+Formula: TypeAlias = tuple[Expr, Slips]
+
+NO_DISCOUNT = "left out the discount"
+DISCOUNTED_REWARD = "discounted the immediate reward"
+NO_REWARD = "left out the immediate reward"
+UNWEIGHTED = "added the outcomes without weighting them by their probabilities"
+BEST_FOR_POLICY = "took the best action instead of following the policy"
+MEAN_FOR_BEST = "averaged over the actions instead of taking the best"
+
+STATE_RULE = Rule(
+    "The Bellman equation",
+    r"v_\pi(s) = \sum_a \pi(a \mid s) \sum_{s'} p(s' \mid s, a)\,[r + \gamma\, v_\pi(s')]",
+)
+ACTION_RULE = Rule(
+    "An action's value looks one step ahead",
+    r"q(s, a) = \sum_{s'} p(s' \mid s, a)\,[r + \gamma\, v(s')]",
+)
+
+
+@dataclass(frozen=True)
+class Backup:
+    """One step of look-ahead onto these values, as a formula with its slips."""
+
+    mdp: MDP
+    gamma: Name
+    values: Values
+
+    def action(self, state: str, action: str) -> Formula:
+        outcomes = self.mdp.transitions[state][action]
+        return self._with_slips(list(outcomes), lambda slip: self._expected(outcomes, slip))
+
+    def policy(self, state: str, policy: Policy) -> Formula:
+        row, shares = self.mdp.transitions[state], policy[state]
+        return self._with_slips(
+            [outcome for action in shares for outcome in row[action]],
+            lambda slip: total(times(p, self._expected(row[a], slip)) for a, p in shares.items()),
+        )
+
+    def best(self, state: str) -> Formula:
+        row = self.mdp.transitions[state].values()
+        return self._with_slips(
+            [outcome for outcomes in row for outcome in outcomes],
+            lambda slip: joined("max", [self._expected(outcomes, slip) for outcomes in row]),
+        )
+
+    def under(self, state: str, policy: Policy | None) -> Formula:
+        return self.policy(state, policy) if policy else self.best(state)
+
+    def _with_slips(self, outcomes: list[Outcome], formula: Callable[[str], Expr]) -> Formula:
+        """The slips that can make a difference to these outcomes."""
+        ahead = [self.values[o.state] for o in outcomes if o.state in self.values]
+        has_future = any(not isinstance(v, Name) or v.value != ZERO for v in ahead)
+        has_reward = any(outcome.reward for outcome in outcomes)
+        discounts = self.gamma.value != ONE
+        possible = {
+            NO_DISCOUNT: has_future and discounts,
+            DISCOUNTED_REWARD: has_reward and discounts,
+            NO_REWARD: has_reward and has_future,
+            UNWEIGHTED: any(outcome.probability != 1 for outcome in outcomes),
+        }
+        return formula(""), {slip: partial(formula, slip) for slip, can in possible.items() if can}
+
+    def _expected(self, outcomes: tuple[Outcome, ...], slip: str) -> Expr:
+        return total(
+            times(1 if slip == UNWEIGHTED else o.probability, self._target(o, slip))
+            for o in outcomes
+        )
+
+    def _target(self, outcome: Outcome, slip: str) -> Expr:
+        reward = ZERO if slip == NO_REWARD else lift(outcome.reward)
+        ahead = self.values.get(outcome.state)
+        if slip == DISCOUNTED_REWARD:
+            return self.gamma * (reward + ahead if ahead else reward)
+        if ahead is None:
+            return reward
+        return reward + (ahead if slip == NO_DISCOUNT else self.gamma * ahead)
+
+
+def state_names(mdp: MDP, letter: str) -> dict[str, Name]:
+    """A free name such as `v_pi(A)` for each state."""
+    return {state: Name(f"{letter}({state})") for state in mdp.states}
+
+
+def equation_of(name: Name | str) -> str:
+    """The name of the step that holds the equation for this value."""
+    return f"equation for {name if isinstance(name, str) else name.text}"
+
+
+def evaluate_policy(
+    sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, letter: str = "v_pi", why: str = ""
+) -> dict[str, Name]:
+    """The policy's values, by writing each state's equation and solving them together."""
+    v = state_names(mdp, letter)
+    backup = Backup(mdp, gamma, v)
+    equations = [
+        sheet.equation(equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE, why)
+        for s in v
+    ]
+    try:
+        return dict(zip(v, sheet.solve([x.text for x in v.values()], equations), strict=True))
+    except Undefined:
+        if not sheet.is_key:
+            raise
+        raise InputError(
+            "with gamma = 1, the policy must reach a terminal state from every state"
+        ) from None
+
+
+def action_values(
+    sheet: Sheet, backup: Backup, state: str, letter: str = "q_pi"
+) -> dict[str, Name]:
+    """The value of each action in a state."""
+    return {
+        a: sheet.step(f"{letter}({state},{a})", *backup.action(state, a), ACTION_RULE)
+        for a in backup.mdp.actions(state)
+    }

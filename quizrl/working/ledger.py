@@ -1,0 +1,130 @@
+"""What a working has established so far, and whether two members of a chain agree by it.
+
+Each name has its right value, and may have the student's own: a rounding of it, or a mistake.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+
+from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.domains import sample_points
+from quizrl.notation.evaluate import Evaluator, Point, evaluate
+from quizrl.notation.rounding import as_decimal, reach, unrounded
+from quizrl.notation.tree import Expr, Name, Num, Op, Rational, map_leaves, names_in, put_in, walk
+
+RECENT = 60  # earlier values that a decimal may be a rounding of
+
+Span = tuple[Rational, Rational]
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.right: dict[str, Expr] = {}
+        self.rounded: dict[str, Expr] = {}
+        self.mistaken: dict[Expr, tuple[Expr, int]] = {}  # a name or B(N,k): its value, and line
+        self.wrong_numbers: dict[Rational, tuple[Expr, int]] = {}  # the right value, and line
+        self.roundings: dict[Rational, Rational] = {}  # as the student wrote it: exactly
+        self.exact: set[Rational] = set()
+        self.recent: deque[Rational] = deque(maxlen=RECENT)
+
+    def bound(self, tree: Expr) -> Expr:
+        """The tree with the right value on each name."""
+        return map_leaves(
+            tree, lambda x: Name(x.text, self.right.get(x.text)) if isinstance(x, Name) else x
+        )
+
+    def own(self, tree: Expr) -> Expr:
+        """The tree with the student's wrong values in place of the names that have one."""
+        if tree in self.mistaken:
+            return self.mistaken[tree][0]
+        return Op(tree.head, tuple(map(self.own, tree.args))) if isinstance(tree, Op) else tree
+
+    def mended(self, tree: Expr) -> Expr:
+        """The tree with the right value in place of each number that was got wrong."""
+        decimal = as_decimal(tree)
+        if decimal and decimal[0] in self.wrong_numbers:
+            return self.wrong_numbers[decimal[0]][0]
+        if isinstance(tree, Num) and -tree.value in self.wrong_numbers:
+            return -self.wrong_numbers[-tree.value][0]
+        return Op(tree.head, tuple(map(self.mended, tree.args))) if isinstance(tree, Op) else tree
+
+    def origins(self, trees: Iterable[Expr]) -> list[int]:
+        """The lines whose wrong values these trees use, by name or by number."""
+        lines = []
+        for node in (node for tree in trees for node in walk(tree)):
+            if node in self.mistaken:
+                lines.append(self.mistaken[node][1])
+            elif isinstance(node, Num) and node.value not in self.exact:
+                found = self.wrong_numbers.get(node.value) or self.wrong_numbers.get(-node.value)
+                lines += [found[1]] if found else []
+        return lines
+
+    def number(self, tree: Expr) -> Rational | None:
+        """The tree's value, if it has one that does not depend on gamma."""
+        with suppress(ArithmeticError):
+            return evaluate(self.bound(tree)).number
+        return None
+
+    def remember(self, tree: Expr) -> None:
+        """Note the values in a member, since the next one may round them."""
+        nodes = [node for node in walk(tree) if isinstance(node, Op | Name)][: RECENT // 3]
+        self.recent.extend(x for x in map(self.number, nodes) if x is not None)
+
+    def agree(self, a: Expr, b: Expr, approximately: bool = False) -> bool:
+        """Whether two members are equal, but for honest rounding."""
+        a, b, evaluator = self.bound(a), self.bound(b), Evaluator()
+        free = dict.fromkeys(names_in(put_in(a - b)), "(0,1)")
+        points = sample_points(free, 4)
+        if not any(evaluator(a - b, point).number for point in points):
+            return True
+        for point in points:
+            first, second = (self._span(x, evaluator, point) for x in (a, b))
+            if not (
+                _overlap(_widened(a, first, approximately), second)
+                or _overlap(first, _widened(b, second, approximately))
+            ):
+                return False
+        return True
+
+    def _span(self, member: Expr, evaluator: Evaluator, point: Point) -> Span:
+        if decimal := as_decimal(member):
+            return decimal[0], decimal[0]
+        return reach(member, self._others, evaluator, point)
+
+    def _others(self, leaf: Expr) -> list[Rational]:
+        """What a name or a number may stand for, besides its own value."""
+        if isinstance(leaf, Name):
+            value = self.number(self.rounded[leaf.text]) if leaf.text in self.rounded else None
+            return [] if value is None else [value]
+        assert isinstance(leaf, Num)
+        value, unit = leaf.value, leaf.unit
+        if value in self.roundings:
+            return [self.roundings[value]]
+        if not unit or value in self.exact or value in self.recent:
+            return []
+        digits = significant_digits(value, unit)
+        known = [abs(x) for x in (*self.recent, *self.exact)] if digits > 1 else []
+        near = [
+            x
+            for x in known
+            if is_rounding(value, unit, x) or (digits > 2 and is_cut(value, unit, x))
+        ]
+        return [min(near), max(near)] if near else unrounded(leaf, 3)
+
+
+def _widened(member: Expr, span: Span, approximately: bool) -> Span:
+    """What a lone numeral may be a rounding of. A single digit after `=` is meant exactly."""
+    decimal = as_decimal(member)
+    if not decimal:
+        return span
+    value, unit = decimal
+    digits = significant_digits(value, unit)
+    if unit == 1 and digits < 2 and not approximately:
+        return value, value
+    cut = unit * Rational(999, 1000) if digits > 2 else unit / 2
+    return (value - unit / 2, value + cut) if value > 0 else (value - cut, value + unit / 2)
+
+
+def _overlap(a: Span, b: Span) -> bool:
+    return bool(a[0] <= b[1] and b[0] <= a[1])

@@ -1,0 +1,67 @@
+"""A line as students write it, cut into statements. Each keeps its offsets in the line."""
+
+import re
+
+from quizrl.notation.names import Scope
+from quizrl.notation.tokens import clean
+from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS
+
+SIGN = re.compile(r"=|≈|←|\\approx|\\leftarrow")
+SETUP = re.compile(
+    r"\s*(?P<name>rewards?|mdp|problem|policy|\\?gamma|γ|discount(?: factor| rate)?)\s*[=:](?P<value>.*)",
+    re.IGNORECASE,
+)
+
+_BULLET = re.compile(r"\s*(?:[-*•>]\s+(?=[^\W\d]|\\)|\(?(?:[0-9]{1,3}|[a-z])[.)]\s+(?![-+*/=≈^]))")
+_LAYOUT = re.compile(r"\\(?:begin|end)\{[a-z*]+\}|\\\\|&|\*\*(?=\s*$)|^\s*\*\*|[✓✔∴]")
+_BREAK = re.compile(
+    r"(?:[;,]|=>|⇒|→|\\Rightarrow|\\implies|\b(?:and|so|then|thus|hence)\b)"
+    r"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?[^\W\d][\w{}]*(?:\([\w, ]*\))?\s*(?:=|≈|←))"
+    r"|=>|⇒|\\Rightarrow|\\implies"
+)
+_LABEL = re.compile(r"[^=≈←]*?[A-Za-z]{3}[^=≈←]*:(?!=)")
+_WORD = re.compile(r"\s*([A-Za-z']+),?\s+(?=[^\s=≈←*/^+(-])")
+_REMARK = re.compile(r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b|\s+\([A-Za-z]{3,}[ )])[^=]*$")
+
+
+def statements(line: str, scope: Scope) -> list[str]:
+    """The statements of a line, with blanks in place of bullets, layout and prose."""
+    text = clean(_LAYOUT.sub(_blanks, line)).rstrip()
+    if re.search(r"^[^=]*<-", text):
+        text = text.replace("<-", "← ", 1)
+    if bullet := _BULLET.match(text):
+        text = _blanks(bullet) + text[bullet.end() :]
+    pieces, start = [], 0
+    for found in _BREAK.finditer(text):
+        before = text[start : found.start()]
+        if before.count("(") == before.count(")"):
+            pieces.append(" " * start + before)
+            start = found.end()
+    pieces.append(" " * start + text[start:])
+    return [_without_prose(piece, scope) for piece in pieces if piece.strip()]
+
+
+def _blanks(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _is_prose(word: str, scope: Scope) -> bool:
+    return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
+
+
+def _without_prose(text: str, scope: Scope) -> str:
+    if not SIGN.search(text) and not SETUP.fullmatch(text):
+        return text
+    start = 0
+    if not SETUP.fullmatch(text) and (label := _LABEL.match(text)):
+        start = label.end()
+    while not SETUP.fullmatch(text, start) and (word := _WORD.match(text, start)):
+        if not _is_prose(word[1], scope):
+            break
+        start = word.end()
+    remark = _REMARK.search(text)
+    if remark and _is_prose(re.findall("[A-Za-z]+", remark[0])[0], scope):
+        if start and SETUP.fullmatch(text, start):
+            return "prose"  # "If gamma = 1 the sum diverges" sets nothing up
+        text = text[: remark.start()]
+    return " " * start + re.sub(r"(?<!\.)[.,;]\s*$", "", text[start:])

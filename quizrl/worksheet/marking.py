@@ -1,0 +1,179 @@
+"""Marks for one student's answers to one worksheet, so that one mistake costs once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from quizrl.answers import Choice, Fit, Integer, Kind, Number, Response
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.rounding import as_decimal
+from quizrl.notation.tree import INFINITY, Expr, Op, names_in
+from quizrl.worksheet.replay import Worksheet, sources
+from quizrl.worksheet.step import Value
+
+
+class Outcome(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    CARRIED = "carried"
+    PENDING = "pending"
+
+
+@dataclass(frozen=True)
+class Mark:
+    outcome: Outcome
+    read_as: str
+    reason: str
+    slip: str = ""
+
+
+def mark_alone(kind: Kind[Any], key: Value, response: Response[Any]) -> Mark:
+    """An exam's mark from the key alone."""
+    judgement = kind.judge(key, response)
+    read_as, reason = judgement.read_as, judgement.reason
+    if response.blank:
+        return Mark(Outcome.WRONG, "", "no answer was given")
+    if _fit(kind, key, response) >= Fit.TWO_DIGITS:
+        enough = judgement.fit >= Fit.ROUNDED
+        return Mark(Outcome.RIGHT, read_as, reason if enough else "it is near enough to the key")
+    if response.hedged:
+        return Mark(Outcome.WRONG, read_as, "it offers several answers, and not all are right")
+    return Mark(Outcome.WRONG if judgement.fit == Fit.WRONG else Outcome.PENDING, read_as, reason)
+
+
+class Marker:
+    """Marks answers in the order of their steps, and remembers each for follow-through."""
+
+    def __init__(self, worksheet: Worksheet) -> None:
+        self.worksheet = worksheet
+        self.own: dict[str, Value] = {}
+        self.mistaken: set[str] = set()
+        self.unread: set[str] = set()
+
+    def mark(self, name: str, kind: Kind[Any], response: Response[Any]) -> Mark:
+        mark = self._mark(name, kind, response)
+        if response.readings and not response.hedged and _is_usable(response.readings[0]):
+            self.own[name] = response.readings[0]
+            if mark.outcome != Outcome.RIGHT:
+                self.mistaken.add(name)
+        if mark.outcome == Outcome.PENDING and (name not in self.own or len(response.readings) > 1):
+            self.unread.add(name)
+        return mark
+
+    def _mark(self, name: str, kind: Kind[Any], response: Response[Any]) -> Mark:
+        key = self.worksheet.steps[name].value
+        mark = mark_alone(kind, key, response)
+        fit = _fit(kind, key, response)
+        if fit == Fit.EXACT or not response.readings or response.hedged:
+            return mark
+        if mark.outcome == Outcome.RIGHT:
+            return self._unless_a_slip(name, kind, response, mark, fit)
+        if followed := self._followed(name, kind, response, mark):
+            return followed
+        slip, _ = _best(kind, response, self._slips(name))
+        if not slip and self._is_rounding_error(name, kind, response):
+            return replace(mark, outcome=Outcome.RIGHT, reason="it follows from rounded steps")
+        step = self.worksheet.steps[name]
+        if self.unread & {*sources(self.worksheet.steps, name, self.own), *step.block}:
+            reason = "it may follow from an earlier answer that could not be read"
+            return replace(mark, outcome=Outcome.PENDING, reason=reason)
+        if slip and len(response.readings) == 1:
+            return Mark(Outcome.WRONG, mark.read_as, "it does not match the key", slip)
+        return mark
+
+    def _unless_a_slip(
+        self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark, fit: Fit
+    ) -> Mark:
+        """Tolerance never accepts a slip's value."""
+        key = self.worksheet.steps[name].value
+        slips = self.worksheet.slipped(name, singly=False)
+        distinct = ((s, v) for s, v in slips if _fit(kind, key, Response((v,))) < Fit.EXACT)
+        slip, slip_fit = _best(kind, response, distinct)
+        if slip_fit == Fit.EXACT:
+            return Mark(Outcome.WRONG, mark.read_as, "it does not match the key", slip)
+        if fit == Fit.TWO_DIGITS and slip:
+            reason = "with so few digits, it cannot be told from a known slip"
+            return Mark(Outcome.PENDING, mark.read_as, reason)
+        return mark
+
+    def _followed(
+        self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark
+    ) -> Mark | None:
+        """The mark of an answer that is the right formula on the student's own earlier ones."""
+        for value, rests_on in self.worksheet.follow(name, self.own) if self.own else ():
+            if _fit(kind, value, response) < Fit.TWO_DIGITS:
+                continue
+            wrong = [step for step in rests_on if step in self.mistaken]
+            if not wrong:
+                return Mark(Outcome.RIGHT, mark.read_as, "it follows from your earlier answers")
+            if not self._is_trivial(name, kind, value, rests_on):
+                return Mark(Outcome.CARRIED, mark.read_as, "it follows from your earlier answer")
+        return None
+
+    def _is_trivial(self, name: str, kind: Kind[Any], value: Value, rests_on: list[str]) -> bool:
+        """Whether the student's own answers left nothing to do at this step."""
+        steps = self.worksheet.steps
+        key = steps[name].value
+        if isinstance(kind, Choice) and isinstance(value, tuple) and isinstance(key, tuple):
+            ties = len(value) > len(key)
+        else:
+            ties = False
+        own = [(self.own[step], steps[step].value) for step in rests_on]
+        formulas = [(mine, right) for mine, right in own if isinstance(mine, Expr)]
+        gutted = any(
+            isinstance(right, Expr)
+            and len(names_in(mine)) < min(len(names_in(right)), _least(mine))
+            for mine, right in formulas
+        )
+        zeros = len(formulas) == len(own) and all(_is_zero(mine) for mine, _ in formulas)
+        return ties or gutted or zeros
+
+    def _is_rounding_error(self, name: str, kind: Kind[Any], response: Response[Any]) -> bool:
+        if not isinstance(kind, Number) or isinstance(kind, Integer):
+            return False
+        value, decimal = self.worksheet.rounded(name), as_decimal(response.readings[0])
+        typed_as_decimal = decimal is not None and decimal[1] != 1
+        return typed_as_decimal and value is not None and _fit(kind, value, response) >= Fit.ROUNDED
+
+    def _slips(self, name: str) -> Iterable[tuple[str, Value]]:
+        if self.mistaken:
+            yield from self.worksheet.slipped(name, self.own)
+        yield from self.worksheet.slipped(name)
+
+
+def _fit(kind: Kind[Any], key: Value, response: Response[Any]) -> Fit:
+    return min((match.fit for match in kind.matches(key, response)), default=Fit.WRONG)
+
+
+def _best(
+    kind: Kind[Any], response: Response[Any], slips: Iterable[tuple[str, Value]]
+) -> tuple[str, Fit]:
+    """The slip whose value the answer is nearest to, if it is near any."""
+    best = "", Fit.UNSURE
+    for slip, value in slips:
+        fit = _fit(kind, value, response)
+        if fit == Fit.EXACT:
+            return slip, fit
+        best = (slip, fit) if fit > best[1] else best
+    return best
+
+
+def _is_usable(value: Value) -> bool:
+    """Whether a solver can go on from this answer."""
+    if not isinstance(value, Expr) or value == INFINITY or names_in(value):
+        return True
+    try:
+        evaluate(value)
+    except ArithmeticError:
+        return False
+    return True
+
+
+def _is_zero(value: Expr) -> bool:
+    return value != INFINITY and not names_in(value) and not evaluate(value).number
+
+
+def _least(value: Expr) -> int:
+    """The fewest names that leave something to solve: `v(A) = 3` is no Bellman equation."""
+    return 2 if isinstance(value, Op) and value.head == "=" else 1

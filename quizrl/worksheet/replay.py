@@ -1,0 +1,73 @@
+"""A solved problem, which can be solved again with a slip, with rounding, or from other values."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from math import comb
+
+from quizrl.answers.numbers import DIGITS
+from quizrl.worksheet.sheet import Changes, Sheet
+from quizrl.worksheet.step import Step, Value
+
+MAX_WAYS = 10  # choices of a block's equations that follow-through tries
+MAX_SINGLE_SLIPS = 40  # the steps nearest an answer at which diagnosis tries a slip alone
+
+
+class Worksheet:
+    def __init__(self, solver: Callable[[Sheet], object]) -> None:
+        self.solver = solver
+        sheet = Sheet()
+        solver(sheet)
+        self.steps = sheet.steps
+        self._runs: dict[tuple[str, str, int], dict[str, Step]] = {}
+
+    def replay(self, changes: Changes) -> dict[str, Step]:
+        """The steps of another run, as far as it gets: wrong values may lead nowhere."""
+        run = (changes.slip, changes.slip_at, changes.digits)
+        if not changes.values and run in self._runs:
+            return self._runs[run]
+        sheet = Sheet(changes)
+        with suppress(ArithmeticError):
+            self.solver(sheet)
+        if not changes.values:
+            self._runs[run] = sheet.steps
+        return sheet.steps
+
+    def rounded(self, name: str) -> Value | None:
+        """The step's value when each step before it is rounded."""
+        step = self.replay(Changes(digits=DIGITS)).get(name)
+        return step.value if step else None
+
+    def follow(self, name: str, own: Mapping[str, Value]) -> Iterator[tuple[Value, list[str]]]:
+        """Each value that the step takes from a student's own, and which of those it rests on."""
+        block = self.steps[name].block if name in self.steps else ()
+        solved = [x for x in block if x in own and x != name]
+        values = {step: value for step, value in own.items() if step != name}
+        for way in range(min(comb(len(block), len(solved)), MAX_WAYS)):
+            steps = self.replay(Changes(values, equations=way))
+            if name in steps:
+                rests_on = [x for x in sources(steps, name, values) if x in values]
+                yield steps[name].value, rests_on + solved
+
+    def slipped(
+        self, name: str, own: Mapping[str, Value] | None = None, singly: bool = True
+    ) -> Iterator[tuple[str, Value]]:
+        """Each slip with the value that it gives this step, made throughout or at one step."""
+        values = {step: value for step, value in (own or {}).items() if step != name}
+        behind = [self.steps[x] for x in (name, *sources(self.steps, name, values))]
+        places = [(slip, s.name) for s in behind if s.name not in values for slip in s.slips]
+        throughout = [(slip, "") for slip, _ in places]
+        for slip, at in dict.fromkeys(throughout + (places[:MAX_SINGLE_SLIPS] if singly else [])):
+            step = self.replay(Changes(values, slip, at)).get(name)
+            if step and step.value != self.steps[name].value:
+                yield slip, step.value
+
+
+def sources(steps: Mapping[str, Step], name: str, stop: Mapping[str, Value]) -> list[str]:
+    """The steps that a step depends on, latest first, looking no further than those in `stop`."""
+    wanted, found = set(steps[name].uses), []
+    for step in reversed(steps.values()):
+        if step.name in wanted:
+            found.append(step.name)
+            if step.name not in stop:
+                wanted |= step.uses
+    return found

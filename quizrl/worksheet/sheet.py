@@ -1,0 +1,201 @@
+"""The sheet that a solver writes on.
+
+Each method records a step and returns the value to go on with. That is the step's own value,
+unless this run has `Changes`: so a solver must always use what it gets back, and must branch
+only on what `argmax`, `choose` and `holds` return.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, islice
+from typing import Any, TypeVar
+
+from quizrl.answers.choices import Words
+from quizrl.notation import regions
+from quizrl.notation.decimals import rounded
+from quizrl.notation.domains import read_domain
+from quizrl.notation.evaluate import HasVariable, TooHard, evaluate, holds
+from quizrl.notation.linear import coefficients
+from quizrl.notation.polynomials import lowest_terms
+from quizrl.notation.tree import (
+    INFINITY,
+    Expr,
+    Name,
+    Num,
+    Op,
+    Operand,
+    lift,
+    names_in,
+    op,
+    put_in,
+)
+from quizrl.worksheet.step import Rule, Slips, Step, Value
+from quizrl.worksheet.systems import collected, solve_rows
+
+MAX_STEPS = 5000
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Changes:
+    """How one run of a solver departs from the key."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)  # a student's own, by step
+    slip: str = ""  # a slip to make...
+    slip_at: str = ""  # ...at this step, or else wherever it can be made
+    digits: int = 0  # round each step to so many significant digits
+    equations: int = 0  # which equations of a block to keep, where `values` fixes some unknowns
+
+
+class Sheet:
+    def __init__(self, changes: Changes | None = None) -> None:
+        self.is_key = changes is None
+        self.changes = changes or Changes()
+        self.steps: dict[str, Step] = {}
+        self._branches: frozenset[str] = frozenset()
+
+    @staticmethod
+    def given(name: str, value: Operand) -> Name:
+        """A value from the problem, which formulas show by its name."""
+        return Name(name, lift(value))
+
+    def step(
+        self,
+        name: str,
+        formula: Operand,
+        slips: Slips | None = None,
+        rule: Rule | None = None,
+        why: str = "",
+        using: Sequence[Name] = (),
+    ) -> Name:
+        """Record `name = formula`. `using` lists steps that it was made from but does not name."""
+        formula, offered = self._slipped(name, lift(formula), slips)
+        uses = self._uses(formula, *using)
+        value = self._add(Step(name, reduced(formula), formula, uses, offered, rule, why))
+        if self.changes.digits and value != INFINITY and not names_in(value):
+            value = Num(rounded(evaluate(value).number, self.changes.digits))
+        return Name(name, value)
+
+    def equation(
+        self,
+        name: str,
+        left: Expr,
+        right: Expr,
+        slips: Slips | None = None,
+        rule: Rule | None = None,
+        why: str = "",
+        using: Sequence[Name] = (),
+    ) -> Name:
+        """Record an equation among free names. Its slips are other right sides."""
+        right, offered = self._slipped(name, right, slips)
+        formula = op("=", left, right)
+        step = Step(name, put_in(formula), formula, self._uses(right, *using), offered, rule, why)
+        return Name(name, self._add(step))
+
+    def solve(self, unknowns: Sequence[str], equations: Sequence[Name]) -> list[Name]:
+        """Solve linear equations together, recording a step for each unknown."""
+        rows = [coefficients(put_in(equation), unknowns) for equation in equations]
+        shown = tuple(collected(row, unknowns) for row in rows)
+        own = self.changes.values
+        fixed = {x: evaluate(v).number for x in unknowns if isinstance(v := own.get(x), Expr)}
+        subsets = combinations(rows, len(rows) - len(fixed))
+        *_, kept = islice(subsets, self.changes.equations + 1)
+        solution = solve_rows(kept, unknowns, fixed)
+        uses = self._branches.union(equation.text for equation in equations)
+        for x in unknowns:
+            step = Step(x, Num(solution[x]), block=tuple(unknowns), collected=shown, uses=uses)
+            self._add(step)
+        digits = self.changes.digits
+        return [
+            Name(x, Num(rounded(solution[x], digits) if digits else solution[x])) for x in unknowns
+        ]
+
+    def where(
+        self, name: str, relation: Op, domain: str, slips: Slips | None = None, why: str = ""
+    ) -> None:
+        """Record the values of the one free variable for which a relation holds."""
+        right: Expr = relation
+        formula, offered = self._slipped(name, right, slips)
+        condition, values = put_in(formula), read_domain(domain)
+        variable = next(iter(names_in(condition)), "x")
+        answer = regions.written(regions.solve(condition, variable, values), variable, values)
+        self._add(Step(name, answer, formula, self._uses(formula), offered, why=why))
+
+    def argmax(
+        self,
+        name: str,
+        options: Mapping[str, Expr],
+        slips: Mapping[str, Mapping[str, Expr]] | None = None,
+        rule: Rule | None = None,
+        why: str = "",
+    ) -> Words:
+        """Record every option of greatest value. Its slips are other values for the options."""
+        options, offered = self._slipped(name, options, slips)
+        values = {word: evaluate(value).number for word, value in options.items()}
+        top = max(values.values())
+        best = tuple(word for word in options if values[word] == top)
+        uses = self._uses(*options.values())
+        return self._branch(Step(name, best, None, uses, offered, rule, why, options))
+
+    def choose(
+        self,
+        name: str,
+        answer: str,
+        slips: Mapping[str, str] | None = None,
+        why: str = "",
+        test: Op | None = None,
+    ) -> str:
+        """Record a choice among words. `test` is the relation that decided it, if one did."""
+        answer, offered = self._slipped(name, answer, slips)
+        uses = self._uses(test) if test else self._branches
+        return self._branch(Step(name, (answer,), test, uses, offered, why=why))[0]
+
+    def holds(self, relation: Op) -> bool:
+        """Whether a relation is true. Every later step depends on the steps in it."""
+        self._branches = self._uses(relation)
+        return holds(relation)
+
+    def _slipped(
+        self, name: str, right: T, slips: Mapping[str, T | Callable[[], T]] | None
+    ) -> tuple[T, Words]:
+        """The formula that this run uses and, on the key's run, the slips that differ from it."""
+        if not slips:
+            return right, ()
+
+        def built(slip: str) -> T:
+            formula = slips[slip]
+            return formula() if callable(formula) else formula
+
+        if self.is_key:
+            return right, tuple(slip for slip in slips if built(slip) != right)
+        if self.changes.slip in slips and self.changes.slip_at in ("", name):
+            return built(self.changes.slip), ()
+        return right, ()
+
+    def _uses(self, *formulas: Expr) -> frozenset[str]:
+        names = (name for formula in formulas for name in names_in(formula))
+        return self._branches.union(name for name in names if name in self.steps)
+
+    def _branch(self, step: Step) -> Words:
+        self._branches |= {step.name}
+        used: Words = self._add(step)
+        return used
+
+    def _add(self, step: Step) -> Any:
+        if len(self.steps) >= MAX_STEPS:
+            raise TooHard(f"this takes more than {MAX_STEPS:,} steps")
+        assert step.name not in self.steps, f"the step {step.name} is recorded twice"
+        self.steps[step.name] = step
+        return self.changes.values.get(step.name, step.value)
+
+
+def reduced(formula: Expr) -> Expr:
+    """A number, a fraction in lowest terms, or else the formula with its numbers put in."""
+    if formula == INFINITY:
+        return formula
+    try:
+        number, exact = evaluate(formula)
+    except HasVariable:
+        return lowest_terms(put_in(formula))
+    return Num(number) if exact else put_in(formula)

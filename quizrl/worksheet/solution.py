@@ -1,0 +1,115 @@
+"""Worked solutions and hints, as Markdown with LaTeX, read off the steps."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from quizrl.notation.printer import approximation, tex, tex_word
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, names_in, put_in
+from quizrl.worksheet.step import Rule, Step
+
+LINE_WIDTH = 78  # the printed characters that fit on a line
+
+
+def worked(steps: Iterable[Step], seen: set[Rule]) -> str:
+    """Each step's formula, its numbers and its value. A rule is stated if not yet in `seen`."""
+    blocks = []
+    said = set()
+    for step in steps:
+        if step.rule and step.rule not in seen:
+            seen.add(step.rule)
+            blocks.append(f"{step.rule.title}: ${step.rule.tex}$.")
+        if step.why and step.why not in said:
+            said.add(step.why)
+            blocks.append(step.why)
+        blocks += _lines(step)
+    return "\n\n".join(blocks)
+
+
+def hints(steps: Sequence[Step]) -> Iterator[str]:
+    """A little more help each time: a step's rule, its formula, then its numbers."""
+    rules = set()
+    for step in steps:
+        if step.rule and step.rule not in rules:
+            rules.add(step.rule)
+            yield f"{step.rule.title}: ${step.rule.tex}$."
+        if step.block and step.name == step.block[0]:
+            yield _collected(step)
+        elif step.options:
+            yield "Compare " + ", ".join(f"${tex(value)}$" for value in step.options.values()) + "."
+        elif step.formula and not _is_relation(step.value):
+            lead = "" if _is_relation(step.formula) else f"{tex(Name(step.name))} = "
+            forms = dict.fromkeys((tex(step.formula), tex(_numbers(step.formula))))
+            final = tex(step.value) if isinstance(step.value, Expr) else ""
+            yield from (f"${lead}{form}$" for form in forms if form != final or step != steps[-1])
+
+
+def _is_relation(value: object) -> bool:
+    return isinstance(value, Op) and value.head in RELATIONS | {"and", "or", "in"}
+
+
+def _numbers(formula: Expr) -> Expr:
+    """The formula with its numbers put in, and a decimal for any that is a formula itself."""
+
+    def shown(node: Expr) -> Expr:
+        if isinstance(node, Op):
+            return Op(node.head, tuple(map(shown, node.args)))
+        if isinstance(node, Name) and isinstance(node.value, Op):
+            return approximation(node.value, 5) or node.value
+        return put_in(node)
+
+    return shown(formula)
+
+
+def _lines(step: Step) -> list[str]:
+    name, value, formula = tex(Name(step.name)), step.value, step.formula
+    if isinstance(value, tuple):
+        if step.options:
+            listed = r",\quad ".join(_named(option) for option in step.options.values())
+            best = ", ".join(map(tex_word, value))
+            result = rf"\in \{{{best}\}}" if len(value) > 1 else f"= {best}"
+            return [rf"$${listed} \quad\Rightarrow\quad {name} {result}$$"]
+        return [f"$${tex(formula)}\\colon\\quad {tex(_numbers(formula))}$$"] if formula else []
+    if formula is None:
+        first = [_collected(step), "Solve them together:"] if step.name == step.block[0] else []
+        return [*first, _chain(name, [value], value)]
+    if isinstance(formula, Op) and formula.head == "=":
+        assert isinstance(value, Op)
+        return [_chain(tex(formula.args[0]), [formula.args[1], value.args[1]], None)]
+    if _is_relation(formula):
+        forms = dict.fromkeys(map(tex, (formula, put_in(formula), value)))
+        return ["$$" + r" \quad\Leftrightarrow\quad ".join(forms) + "$$"]
+    exact = [value] if value != put_in(formula) or names_in(value) else []
+    return [_chain(name, [formula, _numbers(formula), *exact], value)]
+
+
+def _named(option: Expr) -> str:
+    return " = ".join(dict.fromkeys((tex(option), tex(_numbers(option)))))
+
+
+def _collected(step: Step) -> str:
+    rows = [tex(equation).replace(" = ", " &= ") for equation in step.collected]
+    return "Collect the terms:\n\n" + _aligned(rows)
+
+
+def _chain(name: str, members: list[Expr], value: Expr | None) -> str:
+    """`name = a = b ≈ c`, on one line or, where that is too long, on several."""
+    links = [f"= {form}" for form in dict.fromkeys(map(tex, members)) if form != name]
+    if value and (decimal := approximation(value)):
+        links.append(rf"\approx {tex(decimal)}")
+    rows = [f"{name} &{links[0]}"]
+    for link in links[1:]:
+        if _width(rows[-1] + link) > LINE_WIDTH:
+            rows.append(f"&{link}")
+        else:
+            rows[-1] += f" {link}"
+    return _aligned(rows) if len(rows) > 1 else f"$${rows[0].replace(' &', ' ', 1)}$$"
+
+
+def _aligned(rows: list[str]) -> str:
+    return r"$$\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}$$"
+
+
+def _width(latex: str) -> int:
+    """About how many characters wide the formula prints."""
+    bare = re.sub(r"\\(left|right|text|frac|,)|[{}_^&]", "", latex)
+    return len(re.sub(r"\\[a-z]+", "x", bare))

@@ -1,0 +1,37 @@
+"""One recorded step."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from quizrl.answers.choices import Words
+from quizrl.notation.tree import Expr
+
+# A number, a formula in free variables, an equation or a condition; or else actions or options.
+Value: TypeAlias = Expr | Words
+
+# Known wrong formulas for a step, each under what it does wrong: "discounted the first reward".
+# One that is costly to build may be a function, which is called only in runs that need it.
+Slips: TypeAlias = Mapping[str, Expr | Callable[[], Expr]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The general rule that a step applies, shown where a solution first uses it."""
+
+    title: str
+    tex: str
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    value: Value
+    formula: Expr | None = None  # as the solver wrote it
+    uses: frozenset[str] = frozenset()  # earlier steps that it is computed from, or branches on
+    slips: tuple[str, ...] = ()
+    rule: Rule | None = None
+    why: str = ""  # a sentence of Markdown for the worked solution
+    options: Mapping[str, Expr] | None = None  # what a maximum was taken over
+    block: tuple[str, ...] = ()  # the unknowns that were solved for together
+    collected: tuple[Expr, ...] = ()  # the block's equations with their terms collected

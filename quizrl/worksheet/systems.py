@@ -1,0 +1,38 @@
+"""Simultaneous linear equations, solved exactly by SymPy."""
+
+from collections.abc import Mapping, Sequence
+
+from quizrl.notation.evaluate import Undefined
+from quizrl.notation.tree import Expr, Name, Rational, op, times, total
+
+Row = list[Rational]  # a coefficient for each unknown, then the right side
+
+
+def collected(row: Row, unknowns: Sequence[str]) -> Expr:
+    """The row as an equation with the unknowns on the left."""
+    terms = [
+        times(c, Name(x)) if c > 0 else -times(-c, Name(x))
+        for c, x in zip(row, unknowns, strict=False)
+        if c
+    ]
+    return op("=", total(terms), row[-1])
+
+
+def solve_rows(
+    rows: Sequence[Row], unknowns: Sequence[str], fixed: Mapping[str, Rational]
+) -> dict[str, Rational]:
+    """The one solution, where `fixed` gives some of the unknowns and the rows give the rest."""
+    from sympy import QQ  # SymPy is slow to import
+    from sympy.polys.matrices import DomainMatrix
+
+    size = len(unknowns)
+    pinned = [[*(Rational(int(x == y)) for y in unknowns), value] for x, value in fixed.items()]
+    entries = [[QQ(int(c.p), int(c.q)) for c in row] for row in (*rows, *pinned)]
+    reduced, pivots = DomainMatrix(entries, (size, size + 1), QQ).rref()
+    if pivots != tuple(range(size)):
+        raise Undefined("these equations do not have exactly one solution")
+    last = [row[-1] for row in reduced.to_list()]
+    return {
+        x: Rational(int(c.numerator), int(c.denominator))
+        for x, c in zip(unknowns, last, strict=True)
+    }

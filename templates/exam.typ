@@ -1,0 +1,181 @@
+// A paper, or with `solved` its worked solution. Every value from the template is a literal.
+#let solved = {{ solved }}
+#let margin = (x: 19mm, top: 21mm, bottom: 19mm)
+#let faint = luma(90)
+
+#set document(title: {{ blueprint.title }})
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
+#set par(leading: 0.6em, spacing: 0.85em)
+#set page(
+  paper: {{ "us-letter" if blueprint.paper == "letter" else "a4" }},
+  margin: margin,
+  header: context if here().page() > 1 {
+    set text(9pt, fill: faint)
+    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) #{{ student.name }} #h(2mm) #{{ student.id }}]
+  },
+  footer: context align(center, text(9pt, fill: faint)[
+    Page #counter(page).display() of #counter(page).final().first()
+  ]),
+)
+#show math.equation: set text(weight: "regular")
+#show math.equation.where(block: false): box
+
+#let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
+  columns: columns, align: center + horizon, inset: (x: 5pt, y: 3pt),
+  stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells,
+)))
+
+// Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
+#let diagram(svg, width, listed) = layout(area => {
+  let picture(room) = image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
+  let room = area.width - measure(listed).width - 5mm
+  if room >= 0.8pt * width {
+    grid(columns: (1fr, auto), align: center + horizon, picture(room), listed)
+  } else {
+    align(center, picture(area.width))
+    listed
+  }
+})
+
+#let answer-box(caption, width) = box(grid(
+  columns: 2, column-gutter: 4pt, align: horizon,
+  caption, rect(width: width, height: 9mm, stroke: 0.6pt, radius: 1.5pt),
+))
+
+#let answer-boxes(captions, wide) = align(right, {
+  let width = if wide { 115mm } else if captions.len() > 2 { 28mm } else { 38mm }
+  captions.map(caption => answer-box(caption, width)).join(h(4mm))
+})
+
+#let worked(body, answers) = {
+  show math.equation.where(block: true): it => layout(area => {
+    let width = measure(it).width
+    let fit = calc.min(100%, 100% * ((area.width - 4mm) / width))
+    pad(left: 4mm, align(left, scale(fit, origin: left, reflow: true, box(width: width, it))))
+  })
+  set par(spacing: 0.75em)
+  set block(spacing: 0.75em)
+  body
+  block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answers.join[; #h(2mm)]]
+}
+
+#let part-heading(part) = block(sticky: true, above: 1.1em, grid(
+  columns: (7mm, 1fr, auto), column-gutter: (0mm, 4mm),
+  [(#part.label)],
+  {
+    part.prompt
+    if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.6em, ..part.options)) }
+  },
+  text(9pt, fill: faint)[\[#part.points\]],
+))
+
+// `room` is the height to work in, for each unit of a part's weight.
+#let question(q, room) = {
+  block(sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt))[
+    #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
+  ]
+  q.statement
+  q.figure
+  for part in q.parts {
+    part-heading(part)
+    if solved {
+      pad(left: 7mm, worked(part.solution, part.answers))
+    } else {
+      block(breakable: false, spacing: 0pt, width: 100%, inset: (top: 2mm + room * part.weight),
+        answer-boxes(part.captions, part.wide))
+    }
+  }
+}
+
+#let questions = (
+{% for question in questions %}
+  (
+    number: {{ loop.index }},
+    title: {{ question.record.title }},
+    points: {{ (question.points | points) ~ (" point" if question.points == 1 else " points") }},
+    worth: {{ question.points | points }},
+    statement: {{ question.record.statement | markdown }},
+    {% if question.record.figure %}
+    {% set drawn = question.record.figure.dot | drawing %}
+    figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.table | markdown }}),
+    {% else %}
+    figure: none,
+    {% endif %}
+    parts: (
+    {% for part in question.record.parts %}
+      (
+        label: {{ part.label }},
+        points: {{ question.shares[loop.index0] | points }},
+        weight: {{ part.weight }},
+        prompt: {{ part.prompt | markdown }},
+        options: ({% for option in part.options %}{{ option | markdown }}, {% endfor %}),
+        {% if solved %}
+        solution: {{ question.record.solutions[loop.index0] | markdown }},
+        answers: ({% for box in part.boxes %}{{ box.answer | markdown }}, {% endfor %}),
+        {% else %}
+        captions: ({% for box in part.boxes %}{{ box.caption | markdown }}, {% endfor %}),
+        wide: {{ part.is_wide }},
+        {% endif %}
+      ),
+    {% endfor %}
+    ),
+  ),
+{% endfor %}
+)
+
+#let front = {
+  align(center)[
+    #text(17pt, weight: "bold")[#{{ blueprint.title }}#if solved [: solutions]] \
+    #v(1mm)
+    #{{ summary }}
+  ]
+  v(3mm)
+  let field(label, value) = grid(
+    columns: (auto, 1fr), column-gutter: 2mm, strong(label),
+    box(width: 100%, stroke: (bottom: 0.5pt), outset: (bottom: 3pt))[#value#sym.space.nobreak],
+  )
+  grid(columns: (3fr, 2fr), column-gutter: 8mm, field("Name", {{ student.name }}), field("ID", {{ student.id }}))
+  if not solved {
+    v(3mm)
+    {{ blueprint.instructions | markdown }}
+    parbreak()
+    {{ precision | markdown }}
+    v(1mm)
+    for row in questions.chunks(12) {
+      let last = row.last().number == questions.len()
+      let total(body) = if last { (body,) } else { () }
+      align(center, table(
+        columns: (auto, ..(10mm,) * row.len(), ..total(13mm)), align: center + horizon,
+        stroke: 0.4pt, rows: (auto, auto, 8mm),
+        [Question], ..row.map(q => [#q.number]), ..total[Total],
+        [Points], ..row.map(q => q.worth), ..total({{ total | points }}),
+        [Score],
+      ))
+    }
+  }
+}
+
+#front
+#if solved {
+  for q in questions { question(q, 0mm) }
+} else {
+  // Fill each page with whole questions, and share what is left of it as room to work.
+  context {
+    let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
+    let least = 4.5mm
+    let size(body) = measure(block(width: width, body)).height + 8mm
+    let pages = ((used: size(front), questions: ()),)
+    for q in questions {
+      let needed = size(question(q, least))
+      if pages.last().used + needed > height { pages.push((used: 0pt, questions: ())) }
+      pages.last().used += needed
+      pages.last().questions.push(q)
+    }
+    for (index, sheet) in pages.enumerate() {
+      if index > 0 { pagebreak(weak: true) }
+      let weights = sheet.questions.map(q => q.parts.map(part => part.weight).sum())
+      let room = least + (height - sheet.used) / weights.sum(default: 1)
+      for q in sheet.questions { question(q, calc.max(1mm, calc.min(room, 20mm))) }
+    }
+  }
+}
