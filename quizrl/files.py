@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import chardet
 import yaml
-from charset_normalizer import from_bytes
 
 from quizrl.errors import InputError
 
@@ -16,15 +16,15 @@ MAX_YAML_DEPTH = 20
 
 Place: TypeAlias = tuple[str | int, ...]
 
-# Short texts give too little to go on for a guess among every encoding that there is.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What editors and spreadsheets save. A short text says too little for a guess among all there are.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1254", "gb18030")
 
 
 def decode(data: bytes, source: str) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, language_threshold=1).best()
-    if best is None or "\0" in str(best):
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
         raise InputError(f"{source} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return str(best)
+    return data.decode(found, errors="replace")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

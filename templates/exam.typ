@@ -11,7 +11,7 @@
   margin: margin,
   header: context if here().page() > 1 {
     set text(9pt, fill: faint)
-    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) #{{ student.name }} #h(2mm) #{{ student.id }}]
+    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) #{{ student.name }} #h(2mm) ID #{{ student.id }}]
   },
   footer: context align(center, text(9pt, fill: faint)[
     Page #counter(page).display() of #counter(page).final().first()
@@ -26,16 +26,19 @@
 )))
 
 // Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
-#let diagram(svg, width, listed) = layout(area => {
-  let picture(room) = image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
+#let diagram(svg, width, legend, listed) = layout(area => block(breakable: false, width: 100%, {
+  let picture(room) = {
+    image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
+    text(8.5pt, fill: faint, legend)
+  }
   let room = area.width - measure(listed).width - 5mm
   if room >= 0.8pt * width {
     grid(columns: (1fr, auto), align: center + horizon, picture(room), listed)
   } else {
     align(center, picture(area.width))
-    listed
+    align(center, listed)
   }
-})
+}))
 
 #let answer-box(caption, width) = box(grid(
   columns: 2, column-gutter: 4pt, align: horizon,
@@ -55,7 +58,7 @@
   })
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
-  body
+  block(sticky: true, width: 100%, body)
   block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answers.join[; #h(2mm)]]
 }
 
@@ -74,7 +77,7 @@
   block(sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt))[
     #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
   ]
-  q.statement
+  block(sticky: true, width: 100%, q.statement)
   q.figure
   for part in q.parts {
     part-heading(part)
@@ -97,7 +100,7 @@
     statement: {{ question.record.statement | markdown }},
     {% if question.record.figure %}
     {% set drawn = question.record.figure.dot | drawing %}
-    figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.table | markdown }}),
+    figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.legend }}, {{ question.record.figure.table | markdown }}),
     {% else %}
     figure: none,
     {% endif %}

@@ -55,7 +55,7 @@ class System(MDPFamily):
         parts.append(self.values_part("Solve for the value of every state.", "v_pi", weight=4))
         parts.append(Part(f"Find ${tex(q)}$.", q.text, Number()))
         setting = (
-            rf"The policy $\pi$ is this: {policy_in_words(self.policy)}. "
+            f"The policy is {policy_in_words(self.policy)}. "
             r"Write equations in state values $v_\pi$ only, with the numbers put in."
         )
         return self.question(setting, parts)

@@ -46,7 +46,7 @@ class Write(MDPFamily):
             (f"Write the Bellman equation for ${tex(q)}$, in {actions} only.", "q from q", q),
         ]
         setting = (
-            rf"The policy $\pi$ is this: {policy_in_words(self.policy)}. "
+            f"The policy is {policy_in_words(self.policy)}. "
             "Put in every number that you know, but do not solve the equations."
         )
         return self.question(setting, [self.equation_part(*part) for part in asked])

@@ -13,6 +13,7 @@ from quizrl.worksheet import Sheet, Step
 OLD_POLICY = "went on evaluating the old policy"
 SWAPPED = "mixed up value iteration and policy iteration"
 ONE, ENDLESS = "one sweep", "sweeps until the values stop changing"
+FIRST = r"\pi_0"
 OPTIONS = ("no sweep", ONE, "one sweep for each state", ENDLESS)
 WHY = (
     "One sweep under the greedy policy takes the best action's backup, as value iteration does. "
@@ -62,8 +63,8 @@ class GeneralizedPolicyIteration(SweepsFamily):
         k, sweeps = self.k, "one sweep" if self.k == 1 else f"{self.k} sweeps"
         setting = (
             f"We alternate {sweeps} of policy evaluation with one greedy improvement, which keeps "
-            rf"the old action on a tie. The first policy $\pi_0$ is this: "
-            f"{policy_in_words(self.policy)}. {self.sweeps_in_words()}"
+            "the old action on a tie. The first policy is "
+            f"{policy_in_words(self.policy, FIRST)}. {self.sweeps_in_words()}"
         )
         method = self.method.replace("-", " ")
         parts = [
@@ -74,12 +75,13 @@ class GeneralizedPolicyIteration(SweepsFamily):
                 f"V_{2 * k}",
             ),
             Part(f"How much evaluation between improvements makes this scheme {method}?",
-                 "method", Choice(OPTIONS, lettered=True), 1, caption=""),
+                 "method", Choice(OPTIONS, lettered=True), 1, caption="Letter:"),
         ]  # fmt: skip
         return self.question(setting, parts)
 
     def second_method(self) -> dict[str, Any]:
-        model, found = self.arrays(), {}
+        model = self.arrays()
+        found: dict[str, Any] = {}
         policy: Any = self.policy
         v = model.vector(self.start_values)
         for n in range(1, 2 * self.k + 1):

@@ -43,7 +43,8 @@ class ValueIteration(SweepsFamily):
         return self.question(setting, [*parts, self.actions_part(prompt, "pi")])
 
     def second_method(self) -> dict[str, Any]:
-        model, found = self.arrays(), {}
+        model = self.arrays()
+        found: dict[str, Any] = {}
         v = model.vector(self.start_values)
         for n in range(1, self.sweeps + 1):
             v = model.sweep(v, None, self.in_place)

@@ -76,7 +76,7 @@ class BoundingTable(Family):
             rf"A hypothesis set has break point ${self.k}$, and someone claims that "
             rf"$m_\mathcal{{H}}({self.N}) = {self.claim}$. Does the table rule that out? Answer yes or no."
         )
-        judged = Part(prompt, "ruled out", Choice(("yes", "no")), 1, caption="")
+        judged = Part(prompt, "ruled out", Choice(("yes", "no")), 1, caption="Answer:")
         return Question(statement, [*parts, judged] if self.claim else parts)
 
     def second_method(self) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class GammaThreshold(Family):
         mine, other = v[self.policy], v["right" if self.policy == "left" else "left"]
         sign, near = (">=", ">") if self.claim == "optimal" else (">", ">=")
         slips = {TIE: op(near, mine, other), REVERSED: op(sign, other, mine)}
-        why = r"Only $S$ has a choice, so compare there. Every denominator is positive."
+        why = r"Only $S$ has a choice, so compare there, and solve for $\gamma$."
         sheet.where("range", op(sign, mine, other), GAMMA["gamma"], slips, why)
         at = {"gamma": Num(self.gamma)}
         values = {
@@ -80,7 +80,7 @@ class GammaThreshold(Family):
             for a in ("left", "right")
         ] + [
             Part(rf"For which $\gamma$ is $\pi_\text{{{self.policy}}}$ {claim}?",
-                 "range", Condition(variables=GAMMA, solved=True), 4, caption=""),
+                 "range", Condition(variables=GAMMA, solved=True), 4, caption="Condition:"),
             Part(rf"List every optimal action in $S$ when $\gamma = {tex(self.gamma)}$.",
                  "pi_*(S)", Choice(("left", "right"), every=True)),
         ]  # fmt: skip

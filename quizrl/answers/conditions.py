@@ -10,7 +10,7 @@ from quizrl.answers.numbers import match_number
 from quizrl.notation.domains import read_domain
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.regions import End, solve
-from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tokens import Unreadable, overwrite
 from quizrl.notation.tree import INFINITY, RELATIONS, Expr, Name, Op, joined, names_in, op
 
 _PHRASES = [
@@ -71,8 +71,8 @@ class Condition(Mathematics):
                 return joined("or", [op("=", x, arg) for arg in args] or [op(">", x, INFINITY)])
             case Op("()" | "[]" | "(]" | "[)" as pair, (a, b)) if is_value(a - b):
                 if not names_in(a - b):
-                    left, right = ("<" if end in "()" else "<=" for end in pair)
-                    return op("and", op(left, a, x), op(right, x, b))
+                    above, below = ("<" if end in "()" else "<=" for end in pair)
+                    return op("and", op(above, a, x), op(below, x, b))
             case Op(sign, (left, right)) if sign in RELATIONS and is_value(left - right):
                 count = names_in(tree).count(x.text)
                 if count > 1 and self.solved:
@@ -105,7 +105,7 @@ class Condition(Mathematics):
 def _with_signs(text: str) -> str:
     """Signs for phrases such as "at least", and `(a, b)` for `]a, b[`, at the same offsets."""
     for phrase, sign in _PHRASES:
-        text = phrase.sub(lambda found, sign=sign: sign.ljust(len(found[0])), text)  # type: ignore[misc]
+        text = overwrite(phrase, sign, text)
     return _REVERSED_BRACKETS.sub(
         lambda found: found[1].replace("]", "(") + found[2] + found[3].replace("[", ")"), text
     )

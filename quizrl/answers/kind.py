@@ -92,6 +92,10 @@ class Kind(ABC, Generic[V]):
     def markdown(self, value: V) -> str:
         """The value for a page."""
 
+    def printed(self, value: V) -> str:
+        """The value for a key that people read, which may be rounded."""
+        return self.write(value)
+
     def export(self, value: V) -> str:
         """The value for `--json`."""
         return self.write(value)

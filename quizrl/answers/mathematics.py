@@ -52,7 +52,12 @@ class Mathematics(Kind[Expr]):
     def write(self, value: Expr) -> str:
         return printer.text(value)
 
+    def printed(self, value: Expr) -> str:
+        return self.write(_decimal_for(value, 6) or value)
+
     def markdown(self, value: Expr) -> str:
+        if decimal := _decimal_for(value, 4):
+            return rf"$\approx {printer.tex(decimal)}$"
         decimal = printer.approximation(value)
         return f"${printer.tex(value)}" + (rf" \approx {printer.tex(decimal)}$" if decimal else "$")
 
@@ -64,6 +69,11 @@ class Mathematics(Kind[Expr]):
         from quizrl.notation.symbolic import to_sympy  # SymPy is slow to import
 
         return str(to_sympy(value))
+
+
+def _decimal_for(value: Expr, digits: int) -> Expr | None:
+    """A decimal to print in place of a number that is still a formula."""
+    return None if isinstance(value, Num) else printer.approximation(value, digits)
 
 
 def is_value(tree: Expr) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from quizrl.answers import Choice, Fit, Number, Response
+from quizrl.answers import Choice, Fit, Number
 from quizrl.answers.numbers import DIGITS
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family
@@ -99,9 +99,9 @@ def _fit(box: Box, step: Step | None) -> Fit:
         return Fit.WRONG
     if step.value == box.key:
         return Fit.EXACT
-    fit = box.kind.matches(box.key, Response((step.value,)))[0].fit
+    fit = box.fit(step.value)
     if fit == Fit.WRONG and type(box.kind) is Number and not isinstance(step.value, tuple):
-        return box.kind.matches(box.key, Response((_as_typed(step.value),)))[0].fit
+        return box.fit(_as_typed(step.value))
     return fit
 
 

@@ -29,6 +29,7 @@ class Figure:
 
     dot: str
     table: str
+    legend: str = ""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,11 @@ class Record:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Record":
         parts = [SolvedPart(**p | {"boxes": tuple(map(_box, p["boxes"]))}) for p in data["parts"]]
-        return cls(**data | {"figure": data["figure"] and Figure(**data["figure"]), "parts": parts})
+        rebuilt: dict[str, Any] = {
+            "figure": data["figure"] and Figure(**data["figure"]),
+            "parts": parts,
+        }
+        return cls(**data | rebuilt)
 
 
 def _box_data(box: Box) -> dict[str, Any]:

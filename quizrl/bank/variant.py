@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from quizrl.answers import Choice, Equation, Kind
+from quizrl.answers import Choice, Equation, Fit, Kind, Response
 from quizrl.answers.tables import join_cells
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family, MissingGiven
@@ -27,11 +27,19 @@ class Box:
     key: Value
     caption: str
 
+    def fit(self, value: Value) -> Fit:
+        """How another value of this step fits the key."""
+        return self.kind.matches(self.key, Response((value,)))[0].fit
+
     @property
     def answer(self) -> str:
         """The key after its caption, as Markdown."""
-        lead = "" if isinstance(self.kind, Equation) else self.caption
-        return f"{lead} {self.kind.markdown(self.key)}".strip()
+        key = self.kind.markdown(self.key)
+        if isinstance(self.kind, Equation) or "$" not in self.caption:
+            return key
+        if key.startswith(r"$\approx"):
+            return f"{self.caption.removesuffix(' =$')} {key[1:]}"
+        return f"{self.caption} {key}"
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,7 @@ class SolvedPart:
     @property
     def key(self) -> str:
         """The right answer, as a student could type it."""
-        return join_cells([box.kind.write(box.key) for box in self.boxes])
+        return join_cells([box.kind.printed(box.key) for box in self.boxes])
 
     @property
     def exported_key(self) -> str:

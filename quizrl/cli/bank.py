@@ -84,8 +84,8 @@ def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_js
             {"label": p.label, "prompt": p.full_prompt, "kind": p.kind, "answer": p.exported_key}
             for p in parts
         ]
-        for part, working in zip(listed, variant.solutions() if solved else (), strict=False):
-            part["solution"] = working
+        for entry, working in zip(listed, variant.solutions() if solved else (), strict=False):
+            entry["solution"] = working
         print_json({"id": family.id, "seed": seed, "statement": variant.statement, "parts": listed})
         return
     from quizrl.render.terminal import plain, terminal

@@ -27,7 +27,7 @@ def check(file: str, as_json: bool) -> None:
 
     if file == "-":
         source = "standard input"
-        text = files.decode(click.get_binary_stream("stdin").read(files.MAX_BYTES), source)
+        text = files.decode(sys.stdin.buffer.read(files.MAX_BYTES), source)
     else:
         source, text = file, files.read_text(Path(file))
     report = working.check(text, source)

@@ -83,7 +83,9 @@ def _mark(
 ) -> MarkedQuestion:
     record, variant, note = current(question.record)
     typed = [answers.get(label, "") for label in question.labels]
-    marks = mark_parts(record.parts, list(map(_checked, typed)), variant and variant.worksheet)
+    marks = mark_parts(
+        record.parts, list(map(_checked, typed)), variant.worksheet if variant else None
+    )
     shares = {Outcome.RIGHT: Rational(1), Outcome.CARRIED: settings.carried}
     parts = []
     for index, (part, boxes) in enumerate(zip(record.parts, marks, strict=True)):

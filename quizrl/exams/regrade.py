@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quizrl.answers import Fit, Response
+from quizrl.answers import Fit
 from quizrl.bank import catalog
 from quizrl.bank.record import Record
 from quizrl.bank.variant import Box, Variant
@@ -43,4 +43,4 @@ def _has_same_key(old: Box, new: Box) -> bool:
         return isinstance(new.key, tuple) and set(old.key) == set(new.key)
     if old.kind.write(old.key) == new.kind.write(new.key):
         return True
-    return old.kind.matches(old.key, Response((new.key,)))[0].fit == Fit.EXACT
+    return old.fit(new.key) == Fit.EXACT

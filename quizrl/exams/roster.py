@@ -48,7 +48,8 @@ def read_roster(path: Path) -> list[Student]:
     ]
     if not 0 < len(table.rows) <= MAX_STUDENTS:
         raise InputError(f"{path} must list from 1 to {MAX_STUDENTS:,} students under its header.")
-    students, lines = [], {}
+    students = []
+    lines: dict[str, int] = {}
     for line, row in table.rows:
         student = Student(*(" ".join(" ".join(row[c] for c in columns).split())
                             for columns in ([id_column], name_columns)))  # fmt: skip

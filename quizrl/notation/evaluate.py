@@ -76,9 +76,11 @@ class Evaluator:
             self.point, self.guessed = point, False
             with ctx.workprec(self.precision):
                 try:
-                    ball = arb(self.value(expr))
-                    if self.is_sure() and (ball.is_zero() or ball.rel_accuracy_bits() > 120):
-                        return Value(ball.mid().fmpq(), ball.is_zero())
+                    x = self.value(expr)
+                    if self.is_sure() and type(x) is fmpq:
+                        return Value(x, True)
+                    if self.is_sure() and x.rel_accuracy_bits() > 120:
+                        return Value(x.mid().fmpq(), False)
                 except Undefined:
                     if self.is_sure():
                         raise
@@ -133,7 +135,7 @@ class Evaluator:
             self.scale = size
         return x
 
-    def refuse_beyond(self, bits: float | Rational) -> None:
+    def refuse_beyond(self, bits: float | fmpz) -> None:
         if bits > MAX_BITS:
             raise TooHard("this has a number beyond 10^100000")
 
@@ -196,7 +198,7 @@ class Evaluator:
         if n < 0:
             raise Undefined("this takes the factorial of a negative number")
         self.refuse_beyond(n * (n.bit_length() - 3))
-        return fmpq(fmpz.fac_ui(n))
+        return fmpq(fmpz(1).rising(n))
 
     def binomial(self, top: _Real, bottom: _Real) -> Rational:
         n, k = self.whole(top), self.whole(bottom)
@@ -207,7 +209,7 @@ class Evaluator:
             return fmpq(0)
         self.refuse_beyond(k * n.bit_length())
         self.spend(k * n.bit_length() // 50)
-        return fmpq(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
+        return fmpq(fmpz(n - k + 1).rising(k) // fmpz(1).rising(k))
 
     def bounding(self, points: _Real, break_point: _Real) -> _Real:
         """B(N,k), as its sum of binomials."""

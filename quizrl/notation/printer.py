@@ -44,7 +44,7 @@ def approximation(expr: Expr, digits: int = 4) -> Expr | None:
         value, exact = evaluate(expr)
     except ArithmeticError:
         return None
-    if exact and places(value, MOST_PLACES) is not None:
+    if exact and places(value, MOST_PLACES) is not None and abs(value) < 10**9:
         return None
     size = magnitude(value)
     if -5 < size < 9:

@@ -80,6 +80,11 @@ def clean(text: str) -> str:
     return _NOISE.sub(lambda noise: (noise[1] or "").rjust(len(noise[0])), text)
 
 
+def overwrite(pattern: re.Pattern[str], sign: str, text: str) -> str:
+    """The text with a sign, padded with blanks, in place of each match."""
+    return pattern.sub(lambda found: sign.ljust(len(found[0])), text)
+
+
 def tokenize(text: str, scope: Scope) -> list[Token]:
     """The tokens of a text. What is not understood becomes a token that the parser refuses."""
     if len(text) > MAX_LENGTH:

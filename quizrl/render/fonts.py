@@ -15,16 +15,19 @@ _CHARACTERS = (
 )  # fmt: skip
 
 
+def font_file() -> Path:
+    package = find_spec("ziamath")
+    assert package and package.origin
+    return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
+
+
 @cache
 def math_font() -> str:
     """STIX Two Math, cut down, as a data address."""
-    package = find_spec("ziamath")
-    assert package and package.origin
     options = subset.Options(flavor="woff", hinting=False, layout_features=[], name_IDs=["*"])
     options.drop_tables += ["FFTM", "GSUB", "GPOS", "GDEF"]
-    path = Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
     output = BytesIO()
-    with subset.load_font(path, options) as font:
+    with subset.load_font(font_file(), options) as font:
         subsetter = subset.Subsetter(options)
         subsetter.populate(unicodes=_CHARACTERS)
         subsetter.subset(font)

@@ -33,7 +33,8 @@ def read_mdp(document: Document) -> MDP:
     mdp = MDP(transitions, terminal, gamma)
     named = data.get("policies") and _mapping(document, ("policies",), data["policies"], "policies")
     policies = {
-        name: read_policy(document, ("policies", name), named[name], mdp) for name in named or ()
+        name: read_policy(document, ("policies", name), rows, mdp)
+        for name, rows in (named or {}).items()
     }
     return MDP(transitions, terminal, gamma, policies)
 

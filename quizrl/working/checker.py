@@ -1,32 +1,24 @@
 """Going through a working: setting up its problem, and reading each statement as a chain."""
 
-import re
 from dataclasses import replace
 
 from quizrl.errors import InputError
-from quizrl.notation.names import GREEK, Scope, canonical
-from quizrl.notation.parser import parse
+from quizrl.notation.names import Scope
 from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
-from quizrl.notation.tokens import MAX_LENGTH, Token, Unreadable, clean, split, tokenize
+from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
 from quizrl.notation.tree import (
-    BRACKETS,
-    RELATIONS,
-    Expr,
     Name,
     Num,
-    Op,
     Rational,
-    heads_in,
-    names_in,
-    put_in,
 )
 from quizrl.theory.rewards import Rewards, read_rewards
 from quizrl.working.chains import Chain, Judge, Member
 from quizrl.working.ledger import Ledger
 from quizrl.working.problem import GAMMA, Returns, at_time, latest_time
+from quizrl.working.reading import read_chain
 from quizrl.working.report import Finding, Line, LineVerdict, Report
-from quizrl.working.statements import SETUP, SIGN, statements
+from quizrl.working.statements import SETUP, SIGN, looks_like_mathematics, statements
 
 MAX_LINES = 2000
 
@@ -82,37 +74,15 @@ class _Checker:
                 return self.without_sign(number, text)
             if self.problem and at_time(text, 0) != text:
                 return self.general_rule(number, text)
-            chain = self.chain(number, tokenize(text, self.scope))
+            chain = read_chain(number, text, self.scope, self.above, self.ledger, self.problem)
+            finding, self.above = Judge(self.ledger, self.problem).judge(chain)
+        except (Unreadable, ArithmeticError) as trouble:
             self.above = None
-            finding = Judge(self.ledger, self.problem).judge(chain)
-        except Unreadable as trouble:
-            self.above = None
-            return Finding(LineVerdict.UNCLEAR, str(trouble), trouble.at)
-        except ArithmeticError as trouble:
-            return Finding(LineVerdict.UNCLEAR, str(trouble))
+            return Finding(LineVerdict.UNCLEAR, str(trouble), getattr(trouble, "at", None))
         if isinstance(chain.subject, Name):
             self.scope.add(chain.subject)
-        if finding.verdict == LineVerdict.GIVEN and (
-            value := self.ledger.number(chain.members[0].tree)
-        ):
+        if finding == _GIVEN and (value := self.ledger.number(chain.members[0].tree)):
             self.ledger.exact.add(value)
-        is_sound = finding.verdict in (LineVerdict.OK, LineVerdict.GIVEN)
-        carries = (
-            0
-            if is_sound
-            else number
-            if finding.verdict == LineVerdict.WRONG
-            else chain.carries
-            or min(self.ledger.origins(m.tree for m in chain.members), default=number)
-        )
-        last = chain.members[-1]
-        if (
-            chain.defines
-            and isinstance(chain.subject, Name)
-            and chain.subject.text in names_in(last.tree)
-        ):
-            last = Member(chain.subject)  # an update: the name now has the value of the formula
-        self.above = replace(chain, members=[last], carries=carries)
         return finding
 
     def set_up(self, name: str, value: str) -> Finding | None:
@@ -156,16 +126,11 @@ class _Checker:
         self.scope = Scope([GAMMA, *map(Name, self.ledger.right)])
 
     def without_sign(self, number: int, text: str) -> Finding:
-        if re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text) or not re.search(
-            r"\d", text
-        ):
-            return _SKIPPED
-        if name := self.scope.find(text.strip(" :")):
+        if name := self.scope.find(text.strip(" :")):  # the next line may start with =
             self.above = Chain(number, [Member(name)], name)
-            return _SKIPPED
-        if re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text):
-            return _SKIPPED
-        return Finding(LineVerdict.UNCLEAR, "this has no = sign, so there is nothing to check")
+        elif looks_like_mathematics(text):
+            return Finding(LineVerdict.UNCLEAR, "this has no = sign, so there is nothing to check")
+        return _SKIPPED
 
     def general_rule(self, number: int, text: str) -> Finding:
         """A line about G_t is checked at the first two times, against the right values."""
@@ -173,81 +138,8 @@ class _Checker:
         for t in range(min(2, len(self.problem.worksheet.steps) - 1)):
             ledger = Ledger()
             ledger.right = dict(self.ledger.right)
-            chain = self.chain(number, tokenize(at_time(text, t), self.scope))
-            finding = Judge(ledger, self.problem).judge(chain)
+            chain = read_chain(number, at_time(text, t), self.scope, None, ledger, self.problem)
+            finding, _ = Judge(ledger, self.problem).judge(chain)
             if finding.verdict == LineVerdict.WRONG:
                 return replace(finding, message=f"at t = {t}, {finding.message}")
         return Finding(LineVerdict.OK, "holds for the first times of this problem")
-
-    def chain(self, number: int, tokens: list[Token]) -> Chain:
-        pieces, signs = split(tokens, ("=", "≈", "←"))
-        head, *rest = pieces
-        if not signs:
-            parse(tokens, self.scope)  # names the bracket that is not closed
-            raise Unreadable("this is not a chain of equal values")
-        if not head:
-            if self.above is None:
-                raise Unreadable("there is no line above that this could continue", signs[0].start)
-            chain = replace(self.above, line=number)
-        else:
-            chain = self.opening(number, head, signs[0])
-        members = list(chain.members)
-        for piece, sign in zip(rest, signs, strict=True):
-            if not piece:
-                raise Unreadable("something is missing after this sign", sign.start)
-            members.append(
-                Member(self.reading(piece, chain, members), sign.start, sign.kind == "≈")
-            )
-        self.require_gamma(members)
-        return replace(chain, members=members)
-
-    def opening(self, number: int, head: list[Token], sign: Token) -> Chain:
-        """A chain that holds what stands before the first sign."""
-        token, is_known = head[0], False
-        if len(head) == 1 and isinstance(token.node, Name):
-            name = token.node
-            is_known = name == GAMMA or bool(self.problem and name.text in self.problem.values)
-        elif len(head) == 1 and (
-            token.kind == "unknown" or (token.kind == "name" and token.text.isalpha())
-        ):
-            if self.problem and (why := self.problem.misnamed(token.text)):
-                raise Unreadable(why, token.start)
-            name = Name(token.text if canonical(token.text) not in GREEK else canonical(token.text))
-        else:
-            tree = self.reading(head, Chain(number, []), [])
-            return Chain(
-                number, [Member(tree)], tree if isinstance(tree, Op) and tree.head == "B" else None
-            )
-        return (
-            Chain(number, [Member(name)], name)
-            if is_known
-            else Chain(number, [], name, defines=True)
-        )
-
-    def reading(self, tokens: list[Token], chain: Chain, members: list[Member]) -> Expr:
-        """A member's tree. Of two fair readings, it is the one that agrees with the last member."""
-        for token in tokens:
-            if (
-                token.kind == "unknown"
-                and self.problem
-                and (why := self.problem.misnamed(token.text))
-            ):
-                raise Unreadable(why, token.start)
-        trees = parse(tokens, self.scope)
-        if heads_in(trees[0]) & (RELATIONS | BRACKETS | {"and", "or", "in"}):
-            raise Unreadable(
-                "only chains of equal numbers or formulas can be checked", tokens[0].start
-            )
-        if self.problem and isinstance(chain.subject, Name):
-            trees = [self.problem.completed(chain.subject.text, tree) for tree in trees]
-        if len(trees) > 1 and members:
-            for before in (members[-1].tree, self.ledger.own(members[-1].tree)):
-                trees.sort(key=lambda tree: not self.ledger.agree(before, self.ledger.own(tree)))  # noqa: B023
-        return trees[0]
-
-    def require_gamma(self, members: list[Member]) -> None:
-        """With gamma not given, a plain number cannot be compared with a return."""
-        if self.gamma is None and self.problem and len(members) > 1:
-            symbolic = [bool(names_in(put_in(self.ledger.bound(m.tree)))) for m in members]
-            if symbolic[0] and not symbolic[-1]:
-                raise Unreadable("gamma has no value: add a line such as gamma = 0.9 above this")

@@ -12,6 +12,7 @@ from quizrl.notation.domains import sample_points
 from quizrl.notation.evaluate import Evaluator, Point, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tree import Expr, Name, Num, Op, Rational, map_leaves, names_in, put_in, walk
+from quizrl.worksheet.sheet import reduced
 
 RECENT = 60  # earlier values that a decimal may be a rounding of
 
@@ -25,7 +26,8 @@ class Ledger:
         self.mistaken: dict[Expr, tuple[Expr, int]] = {}  # a name or B(N,k): its value, and line
         self.wrong_numbers: dict[Rational, tuple[Expr, int]] = {}  # the right value, and line
         self.roundings: dict[Rational, Rational] = {}  # as the student wrote it: exactly
-        self.exact: set[Rational] = set()
+        self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
+        self.last_mistake = 0  # its line
         self.recent: deque[Rational] = deque(maxlen=RECENT)
 
     def bound(self, tree: Expr) -> Expr:
@@ -65,6 +67,37 @@ class Ledger:
         with suppress(ArithmeticError):
             return evaluate(self.bound(tree)).number
         return None
+
+    def value(self, tree: Expr) -> Expr:
+        """The tree's value, which may be a formula in gamma."""
+        return reduced(put_in(self.bound(tree)))
+
+    def claims(self) -> dict[str, Expr]:
+        """The student's own value of each name, rounded or wrong."""
+        wrong = {x.text: value for x, (value, _) in self.mistaken.items() if isinstance(x, Name)}
+        return self.rounded | wrong
+
+    def record(self, subject: Expr | None, right: Expr, claim: Expr, origin: int) -> None:
+        """Note what a chain ends with. `origin` is the line of the mistake in it, or 0."""
+        right = self.value(right)
+        is_wrong = bool(origin) and not self.agree(right, claim)
+        said, exact = self.number(claim), self.number(right)
+        if subject:
+            self.mistaken.pop(subject, None)
+        if isinstance(subject, Name):
+            self.right[subject.text] = right
+            self.rounded.pop(subject.text, None)
+            if not is_wrong and said is not None and said != exact:
+                self.rounded[subject.text] = claim
+        if is_wrong:
+            self.last_mistake = origin
+            self.mistaken |= {subject: (claim, origin)} if subject else {}
+        if said is not None and exact is not None:
+            self.recent.extend((exact, said) if is_wrong else (exact,))
+            if is_wrong:
+                self.wrong_numbers[said] = right, origin
+            elif said != exact and said not in self.exact:
+                self.roundings[abs(said)] = abs(exact)
 
     def remember(self, tree: Expr) -> None:
         """Note the values in a member, since the next one may round them."""

@@ -3,12 +3,13 @@
 import re
 
 from quizrl.notation.names import Scope
-from quizrl.notation.tokens import clean
+from quizrl.notation.tokens import clean, overwrite
 from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS
 
 SIGN = re.compile(r"=|≈|←|\\approx|\\leftarrow")
 SETUP = re.compile(
-    r"\s*(?P<name>rewards?|mdp|problem|policy|\\?gamma|γ|discount(?: factor| rate)?)\s*[=:](?P<value>.*)",
+    r"\s*(?P<name>rewards?|mdp|problem|policy|\\?gamma|γ|discount(?: factor| rate)?)"
+    r"\s*[=:](?P<value>.*)",
     re.IGNORECASE,
 )
 
@@ -26,11 +27,11 @@ _REMARK = re.compile(r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b|\s+\([A-Za
 
 def statements(line: str, scope: Scope) -> list[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
-    text = clean(_LAYOUT.sub(_blanks, line)).rstrip()
+    text = clean(overwrite(_LAYOUT, "", line)).rstrip()
     if re.search(r"^[^=]*<-", text):
         text = text.replace("<-", "← ", 1)
     if bullet := _BULLET.match(text):
-        text = _blanks(bullet) + text[bullet.end() :]
+        text = text[bullet.end() :].rjust(len(text))
     pieces, start = [], 0
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
@@ -41,8 +42,11 @@ def statements(line: str, scope: Scope) -> list[str]:
     return [_without_prose(piece, scope) for piece in pieces if piece.strip()]
 
 
-def _blanks(found: re.Match[str]) -> str:
-    return " " * len(found[0])
+def looks_like_mathematics(text: str) -> bool:
+    """Whether text with no sign in it is more than prose, a heading or a number of a problem."""
+    is_prose = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
+    is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
+    return bool(re.search(r"\d", text)) and not is_prose and not is_numbering
 
 
 def _is_prose(word: str, scope: Scope) -> bool:

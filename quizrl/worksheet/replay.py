@@ -62,7 +62,7 @@ class Worksheet:
                 yield slip, step.value
 
 
-def sources(steps: Mapping[str, Step], name: str, stop: Mapping[str, Value]) -> list[str]:
+def sources(steps: dict[str, Step], name: str, stop: Mapping[str, Value]) -> list[str]:
     """The steps that a step depends on, latest first, looking no further than those in `stop`."""
     wanted, found = set(steps[name].uses), []
     for step in reversed(steps.values()):

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from quizrl.notation.evaluate import holds
 from quizrl.notation.printer import approximation, tex, tex_word
-from quizrl.notation.tree import RELATIONS, Expr, Name, Op, names_in, put_in
+from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, names_in, put_in
 from quizrl.worksheet.step import Rule, Step
 
-LINE_WIDTH = 78  # the printed characters that fit on a line
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+
+LINE_WIDTH = 84  # the printed characters that fit on a line
 
 
 def worked(steps: Iterable[Step], seen: set[Rule]) -> str:
@@ -48,16 +51,20 @@ def _is_relation(value: object) -> bool:
 
 
 def _numbers(formula: Expr) -> Expr:
-    """The formula with its numbers put in, and a decimal for any that is a formula itself."""
+    """The formula with its numbers put in, and a decimal for any that is long."""
 
     def shown(node: Expr) -> Expr:
         if isinstance(node, Op):
             return Op(node.head, tuple(map(shown, node.args)))
-        if isinstance(node, Name) and isinstance(node.value, Op):
+        if isinstance(node, Name) and node.value and not _is_short(node.value):
             return approximation(node.value, 5) or node.value
         return put_in(node)
 
     return shown(formula)
+
+
+def _is_short(value: Expr) -> bool:
+    return isinstance(value, Num) and value.value.height_bits() < 32
 
 
 def _lines(step: Step) -> list[str]:
@@ -68,7 +75,7 @@ def _lines(step: Step) -> list[str]:
             best = ", ".join(map(tex_word, value))
             result = rf"\in \{{{best}\}}" if len(value) > 1 else f"= {best}"
             return [rf"$${listed} \quad\Rightarrow\quad {name} {result}$$"]
-        return [f"$${tex(formula)}\\colon\\quad {tex(_numbers(formula))}$$"] if formula else []
+        return [f"$${_outcome(formula)}$$"] if isinstance(formula, Op) else []
     if formula is None:
         first = [_collected(step), "Solve them together:"] if step.name == step.block[0] else []
         return [*first, _chain(name, [value], value)]
@@ -80,6 +87,12 @@ def _lines(step: Step) -> list[str]:
         return ["$$" + r" \quad\Leftrightarrow\quad ".join(forms) + "$$"]
     exact = [value] if value != put_in(formula) or names_in(value) else []
     return [_chain(name, [formula, _numbers(formula), *exact], value)]
+
+
+def _outcome(test: Op) -> str:
+    """A comparison with its numbers put in, and with the sign that is true."""
+    sign = test.head if holds(test) else _OPPOSITES[test.head]
+    return tex(Op(sign, tuple(map(_numbers, test.args))))
 
 
 def _named(option: Expr) -> str:

@@ -1,11 +1,13 @@
 """An MDP as a diagram and as a table."""
 
+from html import escape
+
 from quizrl.bank.question import Figure, table
 from quizrl.notation.printer import tex, tex_word, text
 from quizrl.notation.tree import Rational
 from quizrl.theory.mdp import MDP
 
-_STYLE = """rankdir=LR; nodesep=0.22; ranksep=0.18; pad=0.06; bgcolor=transparent
+_STYLE = """rankdir=LR; nodesep=0.2; ranksep=0.12; pad=0.06; bgcolor=transparent
 node [shape=circle, fontsize=11, width=0.42, margin=0.02, penwidth=0.8]
 edge [fontsize=10, arrowsize=0.6, penwidth=0.7]"""
 
@@ -23,7 +25,8 @@ def mdp_figure(mdp: MDP) -> Figure:
         for a, (action, outcomes) in enumerate(row.items())
         for o, outcome in enumerate(outcomes)
     ]
-    return Figure(mdp_dot(mdp), table(["State", "Action", "Next", "Prob.", "Reward"], rows))
+    legend = "Above a solid arrow: action, reward. Above a dashed one: probability, reward."
+    return Figure(mdp_dot(mdp), table(["State", "Action", "Next", "Prob.", "Reward"], rows), legend)
 
 
 def mdp_dot(mdp: MDP) -> str:
@@ -36,14 +39,14 @@ def mdp_dot(mdp: MDP) -> str:
         for index, (action, outcomes) in enumerate(row.items()):
             if len(outcomes) == 1:
                 label = f"{action}, {_signed(outcomes[0].reward)}" if action else ""
-                label = _quoted(label or _signed(outcomes[0].reward))
+                label = _padded(label or _signed(outcomes[0].reward))
                 lines.append(f"{node[state]} -> {node[outcomes[0].state]} [label={label}]")
                 continue
             dot = f"{node[state]}a{index}"
             lines.append(f"{dot} [shape=point, width=0.07]")
-            lines.append(f"{node[state]} -> {dot} [label={_quoted(action)}, dir=none, weight=3]")
+            lines.append(f"{node[state]} -> {dot} [label={_padded(action)}, dir=none, weight=3]")
             for outcome in outcomes:
-                label = _quoted(f"{text(outcome.probability)}, {_signed(outcome.reward)}")
+                label = _padded(f"{text(outcome.probability)}, {_signed(outcome.reward)}")
                 lines.append(f"{dot} -> {node[outcome.state]} [label={label}, style=dashed]")
     return "\n".join(["digraph {", _STYLE, *lines, "}"])
 
@@ -54,3 +57,8 @@ def _signed(reward: Rational) -> str:
 
 def _quoted(label: str) -> str:
     return '"' + label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+
+
+def _padded(label: str) -> str:
+    """An arrow's label with a margin, so that no line runs through it."""
+    return f'<<table border="0" cellspacing="0" cellpadding="3"><tr><td>{escape(label)}</td></tr></table>>'

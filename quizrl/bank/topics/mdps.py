@@ -1,6 +1,6 @@
 """Questions about one small MDP."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from quizrl.answers import Choice, Equation, Number
@@ -22,14 +22,19 @@ if TYPE_CHECKING:
 
 def word(name: str) -> str:
     """A state or an action in a sentence."""
-    return f"${tex_word(name)}$"
+    return f"*{name}*" if name.isalpha() and len(name) > 1 else f"${tex_word(name)}$"
 
 
-def policy_in_words(policy: Policy) -> str:
-    def taken(shares: Iterable[tuple[str, Rational]]) -> str:
-        return listing([word(a) + (f" with probability ${tex(p)}$" * (p < 1)) for a, p in shares])
-
-    return "; ".join(f"in {word(s)} it takes {taken(row.items())}" for s, row in policy.items())
+def policy_in_words(policy: Policy, letter: str = r"\pi") -> str:
+    sure = {s: next(iter(row)) for s, row in policy.items() if len(row) == 1}
+    facts = [f"${letter}({tex_word(s)}) = {tex_word(a)}$" for s, a in sure.items()]
+    facts += [
+        rf"${letter}({tex_word(a)} \mid {tex_word(s)}) = {tex(share)}$"
+        for s, row in policy.items()
+        for a, share in row.items()
+        if s not in sure
+    ]
+    return listing(facts)
 
 
 class MDPFamily(Family):

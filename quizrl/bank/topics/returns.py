@@ -1,6 +1,7 @@
 """Questions that ask for some returns of one reward sequence, and then change it a little."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import givens
@@ -94,8 +95,8 @@ class ReturnsFamily(Family):
     def second_method(self) -> dict[str, float]:
         from quizrl.reference import discounted_sum
 
-        stream = [*self.rewards.prefix, *self.rewards.cycle * 5000, 0, 0, 0]
-        changed = {
+        stream = [*self.rewards.prefix, *self.rewards.cycle * 2000, *[Rational(0)] * 3]
+        changed: dict[str, list[Any]] = {
             "bonus": [*stream[:2], stream[2] + self.amount, *stream[3:]],
             "earlier": [self.amount, *stream],
             "delay": [0, 0, *stream],

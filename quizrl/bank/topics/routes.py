@@ -6,8 +6,7 @@ from itertools import count
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Figure, table
 from quizrl.bank.topics.diagrams import mdp_dot
-from quizrl.bank.topics.mdps import word
-from quizrl.notation.printer import tex
+from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Rational
 from quizrl.theory.mdp import MDP, Outcome
 from quizrl.theory.rewards import Rewards
@@ -16,7 +15,7 @@ START, END = "S", "T"
 
 # How many rewards come once and how many repeat, for a quick route and for a patient one.
 _SHAPES = (
-    ((1, 0), (2, 0)), ((1, 0), (3, 0)), ((2, 0), (3, 0)), ((1, 0), (1, 1)), ((1, 0), (0, 1)),
+    ((2, 0), (3, 0)), ((2, 0), (1, 1)), ((2, 0), (0, 1)), ((1, 0), (2, 1)), ((1, 1), (2, 1)),
     ((0, 2), (0, 2)), ((0, 1), (0, 2)), ((1, 1), (1, 1)), ((0, 1), (1, 1)), ((0, 1), (2, 1)),
 )  # fmt: skip
 
@@ -27,7 +26,7 @@ def random_routes(draws: Draws) -> list[Rewards]:
     for (once, repeated), quick in zip(draws.choice(_SHAPES), (True, False), strict=True):
         size = once + repeated
         first = draws.between(3, 12) if quick else draws.between(-2, 3)
-        later = [draws.between(0, 3) for _ in range(size - 1)]
+        later = [draws.choice([0, 0, 1, 2, 3]) for _ in range(size - 1)]
         if later and not quick:
             later[-1] = draws.between(4, 16)
         rewards = tuple(map(Rational, [first, *later]))
@@ -48,9 +47,11 @@ def routes_figure(routes: Mapping[str, Rewards]) -> Figure:
             row[action if state == START else ""] = (Outcome(Rational(1), target, reward),)
     ends = (END,) if any(not route.cycle for route in routes.values()) else ()
     rows = [
-        [word(state), word(action) if action else "", word(o.state), f"${tex(o.reward)}$"]
+        [*(f"${tex_word(x)}$" if x else "" for x in (state, action, o.state)), f"${tex(o.reward)}$"]
         for state, row in transitions.items()
         for action, (o,) in row.items()
     ]
     header = ["State", "Action", "Next", "Reward"]
-    return Figure(mdp_dot(MDP(transitions, ends)), table(header, rows))
+    return Figure(
+        mdp_dot(MDP(transitions, ends)), table(header, rows), "Each reward is above its arrow."
+    )

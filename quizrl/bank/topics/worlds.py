@@ -17,13 +17,13 @@ class Story:
 
 STORIES = (
     Story("An agent acts in the MDP below.", ("A", "B", "C"), ("left", "right"), "T"),
-    Story("A token moves on a game board, as shown below.", ("X", "Y", "Z"), ("hop", "roll"), "end"),
+    Story("A token moves on the game board below.", ("X", "Y", "Z"), ("hop", "roll"), "end"),
     Story(
         "A delivery robot moves between rooms, as in the MDP below.",
         ("hall", "lab", "shop"), ("walk", "dash"), "dock",
     ),
     Story(
-        "A fishing boat works a few grounds, and each day brings a profit or a loss, as shown below.",
+        "A fishing boat makes a profit or a loss each day, as in the MDP below.",
         ("bay", "reef", "cape"), ("drift", "sail"), "port",
     ),
     Story(
