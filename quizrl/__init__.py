@@ -1,0 +1,30 @@
+"""Exact exams, marks and checked working for reinforcement learning and learning theory."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from quizrl.answers import Verdict
+    from quizrl.answers.comparing import compare
+    from quizrl.bank.problems import show, solve
+    from quizrl.errors import InputError
+    from quizrl.working import check
+
+__all__ = ["InputError", "Verdict", "check", "compare", "show", "solve"]
+
+_HOMES = {
+    "InputError": "errors",
+    "Verdict": "answers",
+    "check": "working",
+    "compare": "answers.comparing",
+    "show": "bank.problems",
+    "solve": "bank.problems",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import each public name when it is first used, so that the command line starts quickly."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'quizrl' has no attribute '{name}'")
+    globals()[name] = getattr(import_module(f"quizrl.{_HOMES[name]}"), name)
+    return globals()[name]

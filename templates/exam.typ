@@ -50,7 +50,7 @@
   captions.map(caption => answer-box(caption, width)).join(h(4mm))
 })
 
-#let worked(body, answers) = {
+#let worked(body, answer) = {
   show math.equation.where(block: true): it => layout(area => {
     let width = measure(it).width
     let fit = calc.min(100%, 100% * ((area.width - 4mm) / width))
@@ -59,7 +59,7 @@
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
   block(sticky: true, width: 100%, body)
-  block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answers.join[; #h(2mm)]]
+  block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answer]
 }
 
 #let part-heading(part) = block(sticky: true, above: 1.1em, grid(
@@ -82,7 +82,7 @@
   for part in q.parts {
     part-heading(part)
     if solved {
-      pad(left: 7mm, worked(part.solution, part.answers))
+      pad(left: 7mm, worked(part.solution, part.answer))
     } else {
       block(breakable: false, spacing: 0pt, width: 100%, inset: (top: 2mm + room * part.weight),
         answer-boxes(part.captions, part.wide))
@@ -114,7 +114,7 @@
         options: ({% for option in part.options %}{{ option | markdown }}, {% endfor %}),
         {% if solved %}
         solution: {{ question.record.solutions[loop.index0] | markdown }},
-        answers: ({% for box in part.boxes %}{{ box.answer | markdown }}, {% endfor %}),
+        answer: {{ part.answer | markdown }},
         {% else %}
         captions: ({% for box in part.boxes %}{{ box.caption | markdown }}, {% endfor %}),
         wide: {{ part.is_wide }},

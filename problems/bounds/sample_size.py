@@ -10,6 +10,7 @@ from quizrl.notation.tree import Name, Rational
 from quizrl.theory.bounds import DOMAINS, hoeffding, sample_size, solved_for
 from quizrl.worksheet import Sheet
 
+SIZE = Integer(bound=">=")
 STORIES = {
     "plain": "A learner picks $g$ from $M$ hypotheses, using $N$ independent examples.",
     "filters": "A team picks a spam filter $g$ from $M$ candidates, using $N$ independent emails.",
@@ -70,8 +71,8 @@ class SampleSize(Family):
         return Question(statement, [
             Part(f"Solve this equation for ${unknown}$.", solved_for(self.unknown), formula,
                  3, f"${unknown} =$"),
-            Part(f"Find the least whole $N$ that gives this guarantee for {values}.", "N", Integer()),
-            Part(f"Find the least whole $N'$ for {changed}, with the rest as in (b).", "N'", Integer()),
+            Part(f"Find the least whole $N$ that gives this guarantee for {values}.", "N", SIZE),
+            Part(f"Find the least whole $N'$ for {changed}, with the rest as in (b).", "N'", SIZE),
         ])  # fmt: skip
 
     def second_method(self) -> dict[str, Any]:

@@ -55,13 +55,15 @@ class VCBound(Family):
         statement = (
             f"{MODELS[self.model].sentence(self.d)} It is trained on $N = {self.N}$ examples, and "
             rf"reaches $E_\text{{in}} = {tex(self.E_in)}$. Take $\delta = {tex(self.delta)}$. "
-            r"With probability at least $1 - \delta$, $E_\text{out} \le E_\text{in} + \varepsilon$, "
+            r"With probability at least $1 - \delta$, "
+            r"$E_\text{out} \le E_\text{in} + \varepsilon$, "
             f"where\n\n$$\\varepsilon = {tex(margin)}.$$"
         )
         growth = rf"Take $m_\mathcal{{H}}(N) = {stand_in}$ from here on. Find $m_\mathcal{{H}}(2N)$"
         parts = [
             Part("Find the VC dimension.", "d_VC", Integer(), 1, may_repeat=True),
-            Part(f"{growth}, to 3 significant digits or more.", "m_H(2N)", Number(approximate=True, bound="<=", forbid=("sum", "B"))),
+            Part(f"{growth}, to 3 significant digits or more.", "m_H(2N)",
+                 Number(approximate=True, bound="<=", forbid=("sum", "B"))),
             Part(r"Find $\varepsilon$.", "epsilon", Number(), 4),
             Part(r"Find the resulting upper bound $b$ on $E_\text{out}$.", "b", Number(bound="<=")),
             Part("Does this bound tell us anything about the error rate? Answer yes or no.",

@@ -71,7 +71,7 @@ class GeneralizedPolicyIteration(SweepsFamily):
             self.values_part(rf"Evaluate $\pi_0$ for {sweeps}, and give $V_{{{k}}}$.", f"V_{k}"),
             self.actions_part(rf"Give the policy $\pi_1$ that is greedy for $V_{{{k}}}$.", "pi_1"),
             self.values_part(
-                rf"Go on from $V_{{{k}}}$: evaluate $\pi_1$ for {sweeps}, and give $V_{{{2 * k}}}$.",
+                rf"From $V_{{{k}}}$, evaluate $\pi_1$ for {sweeps}, and give $V_{{{2 * k}}}$.",
                 f"V_{2 * k}",
             ),
             Part(f"How much evaluation between improvements makes this scheme {method}?",

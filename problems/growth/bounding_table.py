@@ -74,7 +74,8 @@ class BoundingTable(Family):
         ]
         prompt = (
             rf"A hypothesis set has break point ${self.k}$, and someone claims that "
-            rf"$m_\mathcal{{H}}({self.N}) = {self.claim}$. Does the table rule that out? Answer yes or no."
+            rf"$m_\mathcal{{H}}({self.N}) = {self.claim}$. "
+            "Does the table rule that out? Answer yes or no."
         )
         judged = Part(prompt, "ruled out", Choice(("yes", "no")), 1, caption="Answer:")
         return Question(statement, [*parts, judged] if self.claim else parts)

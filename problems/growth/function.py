@@ -41,7 +41,7 @@ class GrowthFunction(Family):
         counted = Part(f"Find the most dichotomies that it can make on ${self.N}$ points.",
                        f"m_H({self.N})", Integer())  # fmt: skip
         if self.count == "impossible":
-            counted = Part(f"Place ${self.N}$ points so that it makes as many dichotomies as it can. "
+            counted = Part(f"Place ${self.N}$ points so that it makes the most dichotomies. "
                            "Find the number $n$ of labellings that it still cannot make.",
                            "n", Integer())  # fmt: skip
         return Question(rf"The hypothesis set $\mathcal{{H}}$ consists of {description}.", [

@@ -66,8 +66,8 @@ class GammaThreshold(Family):
     def ask(self) -> Question:
         statement = (
             r"An agent starts in $S$, the only state with a choice. The policy $\pi_\text{left}$ "
-            r"always goes left there, and $\pi_\text{right}$ always goes right. Every move is sure, "
-            r"its reward is paid on the move itself, and the discount $\gamma$ lies in $[0, 1)$."
+            r"always goes left there, and $\pi_\text{right}$ always goes right. Moves are sure, "
+            r"each reward is paid on the move itself, and the discount $\gamma$ lies in $[0, 1)$."
         )
         ends = " The task ends in $T$." * (not self.left.cycle or not self.right.cycle)
         claim = (

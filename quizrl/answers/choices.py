@@ -7,6 +7,7 @@ from typing import ClassVar, TypeAlias
 
 from quizrl.answers.kind import Fit, Kind, Match
 from quizrl.errors import suggestion
+from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import tex_word
 from quizrl.notation.tokens import Unreadable, clean
@@ -80,7 +81,7 @@ class Choice(Kind[Words]):
             found = [option for option in self.options if spelt[option].startswith(word)]
         return found[0] if len(found) == 1 else ""
 
-    def match(self, key: Words, answer: Words) -> Match:
+    def match(self, key: Words, answer: Words, evaluate: Evaluator) -> Match:
         if not set(answer) <= set(key):
             if len(answer) > 1 and not self.every:
                 return Match(Fit.WRONG, "it offers several answers, and not all of them are right")

@@ -1,6 +1,7 @@
 """Conditions on one variable: inequalities and intervals, compared as sets."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,7 +9,7 @@ from quizrl.answers.kind import Fit, Match
 from quizrl.answers.mathematics import Mathematics, is_value
 from quizrl.answers.numbers import match_number
 from quizrl.notation.domains import read_domain
-from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.regions import End, solve
 from quizrl.notation.tokens import Unreadable, overwrite
 from quizrl.notation.tree import INFINITY, RELATIONS, Expr, Name, Op, joined, names_in, op
@@ -66,7 +67,10 @@ class Condition(Mathematics):
                 return self.relations(inner)
             case Op("()", args) if not any(map(is_value, args)):
                 every = joined("and", map(self.relations, args))
-                return every if self.solution(every) else joined("or", map(self.relations, args))
+                with suppress(ArithmeticError):  # a comma is "and", unless nothing would be left
+                    if not self.solution(every, Evaluator(WORK // 20)):
+                        return joined("or", map(self.relations, args))
+                return every
             case Op("{}", args) if all(map(is_value, args)):
                 return joined("or", [op("=", x, arg) for arg in args] or [op(">", x, INFINITY)])
             case Op("()" | "[]" | "(]" | "[)" as pair, (a, b)) if is_value(a - b):
@@ -81,14 +85,14 @@ class Condition(Mathematics):
                     return tree
         raise Unreadable(f"give inequalities in {x.text}, or intervals such as [0, 1/2)")
 
-    def solution(self, condition: Expr) -> list[End | None]:
+    def solution(self, condition: Expr, evaluate: Evaluator) -> list[End | None]:
         """The ends of the intervals on which a condition holds."""
         [(name, domain)] = self.variables.items()
-        intervals = solve(condition, name, read_domain(domain))
+        intervals = solve(condition, name, read_domain(domain), evaluate)
         return [end for interval in intervals for end in (interval.low, interval.high)]
 
-    def match(self, key: Expr, answer: Expr) -> Match:
-        wanted, given, evaluate = self.solution(key), self.solution(answer), Evaluator()
+    def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
+        wanted, given = self.solution(key, evaluate), self.solution(answer, evaluate)
         if [end is None for end in wanted] != [end is None for end in given]:
             return _OTHER_SET
         pairs = [(a, b) for a, b in zip(wanted, given, strict=True) if a and b]

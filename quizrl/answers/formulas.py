@@ -44,10 +44,10 @@ class Expression(Mathematics):
     def readings(self, text: str) -> list[Expr]:
         return self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
 
-    def match(self, key: Expr, answer: Expr) -> Match:
+    def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         if self.bound == ">=" and isinstance(answer, Op) and answer.head == "ceil":
             answer = answer.args[0]  # a count is at least x just when it is at least ceil(x)
-        return match_formula(key, answer, self.variables, Evaluator())
+        return match_formula(key, answer, self.variables, evaluate)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,8 +69,7 @@ class Equation(Mathematics):
         unknowns = [name for name, domain in self.variables.items() if domain == "real"]
         return [r for r in readings if unknowns and degree(r, unknowns) == 1] or readings
 
-    def match(self, key: Expr, answer: Expr) -> Match:
-        evaluate = Evaluator()
+    def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         variables = _used(self.variables, key, answer)
         f, g = difference(key), difference(answer)
         if _is_multiple(f, g, variables, evaluate):
@@ -122,10 +121,10 @@ def _match_pieces(
     if len(variables) == 1 and heads_in(gap) & PIECEWISE:
         [(name, domain)] = variables.items()
         with suppress(NotRational):
-            if solve(op("!=", answer, key), name, read_domain(domain)):
+            if solve(op("!=", answer, key), name, read_domain(domain), evaluate):
                 return Match(Fit.WRONG, "it differs from the key on part of the domain")
             return _SAME
-    if heads_in(gap) & {"sum", "factorial"}:
+    if heads_in(gap) & {"sum", "prod", "factorial"}:
         return _SAME
     sizes = [leaf.value for leaf in walk(gap) if isinstance(leaf, Num)]
     for point in edge_points(variables, sizes if heads_in(gap) & PIECEWISE else []):

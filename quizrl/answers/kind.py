@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from quizrl.notation.evaluate import Undefined
+from quizrl.notation.evaluate import Evaluator, Undefined
 from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
 
 V = TypeVar("V")
 
+MAX_HEDGES = 10
+NOT_READ = "(not read)"
+
 _LEAD_IN = re.compile(
     r"\s*'?(?:(?:so|thus|hence|therefore|the|my|final|answer|ans|result|is|it's|it|about|roughly"
-    r"|approximately|approx|around|ca)\b[\s:.,]*|[∴⇒]\s*)*",
+    r"|approximately|approx|around|ca)\b[\s:.,]*|(?:[∴⇒]|答案?[是为:]*)\s*)*",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(r"(?<![A-Za-z])(?:or\s+)?(?:maybe|perhaps|possibly)\b|(?<![A-Za-z\\])or\b")
+_QUOTED = re.compile(r"""\s*("|'|“|\*\*)([^"'“”]+)(?:\1|”)""")
 _NON_ANSWER = re.compile(r"[?\-/. ]+|idk|dunno|n/?a|no idea|skip(ped)?|(i )?don'?t know|not sure")
 
 
@@ -69,6 +73,12 @@ class Judgement:
     def verdict(self) -> Verdict:
         return self.fit.verdict
 
+    def to_data(self) -> dict[str, str]:
+        return {"verdict": self.verdict.value, "read_as": self.read_as, "reason": self.reason}
+
+    def _repr_markdown_(self) -> str:
+        return f"**{self.verdict}**: {self.reason}. Read as `` {self.read_as} ``"
+
 
 class Kind(ABC, Generic[V]):
     """A kind of answer. Subclasses are frozen dataclasses of plain data, so they can be stored."""
@@ -81,7 +91,7 @@ class Kind(ABC, Generic[V]):
         """Every fair reading of one answer. Raises `Unreadable`."""
 
     @abstractmethod
-    def match(self, key: V, answer: V) -> Match:
+    def match(self, key: V, answer: V, evaluate: Evaluator) -> Match:
         """How one reading fits the key. May raise `ArithmeticError`."""
 
     @abstractmethod
@@ -100,15 +110,23 @@ class Kind(ABC, Generic[V]):
         """The value for `--json`."""
         return self.write(value)
 
+    def prepared(self, text: str) -> str:
+        """The text in plain characters, with no quotation marks around it or full stop after it."""
+        text = re.sub(r"(?<!\.)[.;,]$", "", clean(text).rstrip())
+        quoted = _QUOTED.fullmatch(text)
+        return quoted[2].rjust(quoted.end(2)) if quoted else text
+
     def read(self, text: str) -> Response[V]:
         if len(text) > MAX_LENGTH:
             return Response(trouble=f"this is longer than {MAX_LENGTH:,} characters", at=0)
         text = clean(text).rstrip()
         if is_blank(text):
             return Response(blank=True, trouble="this is not an answer" if text else "")
-        text = re.sub(r"(?<!\.)[.;,]$", "", text)
+        text = self.prepared(text)
         members = _members(text) if self.hedges else [text]
         try:
+            if len(members) > MAX_HEDGES:
+                raise Unreadable("this offers many answers: give one")
             if len(members) > 1:
                 return Response(tuple(self.readings(_bare(m))[0] for m in members), hedged=True)
             return Response(tuple(self.readings(_bare(text))))
@@ -117,9 +135,11 @@ class Kind(ABC, Generic[V]):
 
     def judge(self, key: V, response: Response[V]) -> Judgement:
         if response.trouble:
-            return Judgement(Fit.UNSURE, "", response.trouble, response.at)
+            place = "" if not response.at else f" (at character {response.at + 1})"
+            head, stop, hint = response.trouble.partition(". ")
+            return Judgement(Fit.UNSURE, NOT_READ, f"{head}{place}{stop}{hint}", response.at)
         if response.blank:
-            return Judgement(Fit.WRONG, "", "no answer was given")
+            return Judgement(Fit.WRONG, "(blank)", "no answer was given")
         matches = self.matches(key, response)
         shown = [self.write(reading) for reading in response.readings]
         if response.hedged:
@@ -131,10 +151,10 @@ class Kind(ABC, Generic[V]):
 
     def matches(self, key: V, response: Response[V]) -> list[Match]:
         """How each reading fits the key."""
-        matches = []
+        matches, evaluate = [], Evaluator()
         for reading in response.readings:
             try:
-                matches.append(self.match(key, reading))
+                matches.append(self.match(key, reading, evaluate))
             except Undefined as why:
                 matches.append(Match(Fit.WRONG, str(why)))
             except ArithmeticError as why:

@@ -97,5 +97,7 @@ def chain(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[li
 def last_member(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[Token]:
     """The member of a chain that counts: the last, unless that is only a label, as in `14 = G`."""
     *earlier, last = chain(tokens, signs)
+    if len(last) > 2 and last[0].kind == "unknown" and last[1].text in (":", "is"):
+        return last[2:]
     is_label = len(last) == 1 and last[0].kind == "unknown"
     return earlier[0] if is_label and len(earlier) == 1 and earlier[0] else last

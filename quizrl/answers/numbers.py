@@ -27,8 +27,8 @@ class Number(Mathematics):
     def readings(self, text: str) -> list[Expr]:
         return self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
 
-    def match(self, key: Expr, answer: Expr) -> Match:
-        return match_number(key, answer, Evaluator(), self.approximate)
+    def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
+        return match_number(key, answer, evaluate, self.approximate)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,11 +41,15 @@ class Integer(Number):
         if re.fullmatch(r"\s*(there is )?(none|no break ?point)", text, re.IGNORECASE):
             return [INFINITY]
         readings = super().readings(text)
+        if re.fullmatch(r"[^.]*\b[1-9][0-9]{0,2}\.(?!000)[0-9]{3}", text) and as_decimal(
+            readings[0]
+        ):
+            return [*readings, *super().readings(text.replace(".", ","))[:1]]  # 29.300, in Europe
         # `29,300` is not 29.3 where a count is asked for.
         return readings[:1] if all(map(as_decimal, readings)) else readings
 
-    def match(self, key: Expr, answer: Expr) -> Match:
-        return EQUAL if is_equal(key, answer, Evaluator()) else UNEQUAL
+    def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
+        return EQUAL if is_equal(key, answer, evaluate) else UNEQUAL
 
 
 def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:

@@ -3,13 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from quizrl.answers import Choice, Condition, Equation, Expression, Integer, Kind, Number
+from quizrl.answers.comparing import KINDS
 from quizrl.bank.question import Figure
 from quizrl.bank.variant import Box, SolvedPart, Variant
-
-_KINDS: dict[str, type[Kind[Any]]] = {
-    kind.name: kind for kind in (Choice, Condition, Equation, Expression, Integer, Number)
-}
 
 
 @dataclass(frozen=True)
@@ -56,5 +52,5 @@ def _box_data(box: Box) -> dict[str, Any]:
 
 def _box(data: dict[str, Any]) -> Box:
     rules = {name: tuple(x) if isinstance(x, list) else x for name, x in data["rules"].items()}
-    kind = _KINDS[data["kind"]](**rules)
+    kind = KINDS[data["kind"]](**rules)
     return Box(data["step"], kind, kind.readings(data["key"])[0], data["caption"])

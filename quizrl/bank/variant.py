@@ -67,6 +67,11 @@ class SolvedPart:
         return join_cells([box.kind.printed(box.key) for box in self.boxes])
 
     @property
+    def answer(self) -> str:
+        """The right answer, as Markdown."""
+        return "; ".join(box.answer for box in self.boxes)
+
+    @property
     def exported_key(self) -> str:
         return join_cells([box.kind.export(box.key) for box in self.boxes])
 
@@ -116,6 +121,25 @@ class Variant:
         """The statement with the figure's table, for where no diagram can be shown."""
         figure = self.question.figure
         return self.question.statement + (f"\n\n{figure.table}" if figure else "")
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Each asked step's key as a SymPy object, or as a tuple of actions or options."""
+        from quizrl.notation.symbolic import to_sympy  # SymPy is slow to import
+
+        boxes = (box for part in self.parts for box in part.boxes)
+        return {b.step: b.key if isinstance(b.key, tuple) else to_sympy(b.key) for b in boxes}
+
+    def _repr_markdown_(self) -> str:
+        """The problem and its worked solution, for a notebook."""
+        blocks = [self.statement]
+        for part, working in zip(self.parts, self.solutions(), strict=True):
+            blocks += [
+                f"**({part.label})** {part.full_prompt}",
+                working,
+                f"**Answer:** {part.answer}",
+            ]
+        return "\n\n".join(blocks)
 
     def _solved(self, label: str, part: Part) -> SolvedPart:
         boxes = []

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from quizrl.cli import bank, exams, working
+from quizrl.cli import answers, bank, exams, working
 from quizrl.errors import InputError
 
 
@@ -51,5 +51,5 @@ def main(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-for _command in (*bank.COMMANDS, *working.COMMANDS, *exams.COMMANDS):
+for _command in (*bank.COMMANDS, *working.COMMANDS, *answers.COMMANDS, *exams.COMMANDS):
     main.add_command(_command)

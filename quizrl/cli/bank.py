@@ -38,14 +38,13 @@ def list_families(topic: str | None, as_json: bool) -> None:
 @json_option
 def show(problem: str, solution: bool, hints: int, as_json: bool) -> None:
     """Show one problem of a family. The same seed gives the same problem."""
-    from quizrl.bank import catalog
-    from quizrl.bank.drawing import draw
+    from quizrl.bank import problems
 
     family_id, _, typed = problem.partition(":")
     if typed and not re.fullmatch(r"[0-9]{1,30}", typed):
         raise InputError(f"the seed must be a whole number, as in {family_id}:7")
     seed = int(typed) if typed else secrets.randbelow(100_000)
-    variant = draw(catalog.load(family_id), str(seed))
+    variant = problems.show(family_id, seed)
     _print(variant, seed, solution, hints, as_json)
     if not (solution or as_json):
         click.echo(f"\nFor the solution: quizrl show {family_id}:{seed} --solution", err=True)
@@ -60,8 +59,7 @@ def solve(family: str, givens: tuple[str, ...], as_json: bool) -> None:
 
     With no givens, it lists the ones that the family takes.
     """
-    from quizrl.bank import catalog
-    from quizrl.bank.variant import Variant
+    from quizrl.bank import problems
 
     if family.lower().endswith((".yaml", ".yml")):
         raise InputError(f"name a family first, as in: quizrl solve policies.optimal mdp={family}")
@@ -74,7 +72,7 @@ def solve(family: str, givens: tuple[str, ...], as_json: bool) -> None:
         if name in data:
             raise InputError(f"{name} is given twice. Keep one of them.")
         data[name] = value
-    _print(Variant.of(catalog.load(family), data), None, True, 0, as_json)
+    _print(problems.solve(family, **data), None, True, 0, as_json)
 
 
 def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_json: bool) -> None:
@@ -104,8 +102,7 @@ def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_js
             screen.print(terminal(f"Hint: {hint}", 4), style="yellow")
         if solved:
             screen.print(terminal(working, 4))
-            answers = "; ".join(box.answer for box in part.boxes)
-            screen.print(terminal(f"Answer: {answers}", 4), style="green")
+            screen.print(terminal(f"Answer: {part.answer}", 4), style="green")
 
 
 COMMANDS = (list_families, show, solve)

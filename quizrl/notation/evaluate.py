@@ -110,8 +110,8 @@ class Evaluator:
             for arg in node.args[1:]:
                 result = self.checked(fold(result, self.value(arg)))
             return result
-        if node.head == "sum":
-            return self.series(*node.args)
+        if node.head in ("sum", "prod"):
+            return self.series(node.head, *node.args)
         if node.head not in _FUNCTIONS:
             raise Undefined("this is not a finite number")
         return self.checked(_FUNCTIONS[node.head](self, *[self.value(a) for a in node.args]))
@@ -218,7 +218,7 @@ class Evaluator:
             result = self.checked(result + self.binomial(points, fmpq(i)))
         return result
 
-    def series(self, body: Expr, index: Expr, first: Expr, last: Expr) -> _Real:
+    def series(self, head: str, body: Expr, index: Expr, first: Expr, last: Expr) -> _Real:
         assert isinstance(index, Name)
         outer, start = self.point, self.whole(self.value(first))
 
@@ -228,13 +228,13 @@ class Evaluator:
             self.point = outer
             return result
 
-        if last == INFINITY:
+        if last == INFINITY and head == "sum":
             return self.geometric(lambda k: term(start + k), body)
         count = self.whole(self.value(last)) - start + 1
         self.spend(max(count, 0))
-        result = fmpq(0)
+        fold, result = _FOLDS["+" if head == "sum" else "*"], fmpq(head == "prod")
         for k in range(count):
-            result = self.checked(result + term(start + k))
+            result = self.checked(fold(result, term(start + k)))
         return result
 
     def and_so_on(self, *terms: _Real) -> _Real:
@@ -276,6 +276,9 @@ _FUNCTIONS: dict[str, Callable[..., _Real]] = {
     "pi": lambda self: self.ball(0).pi(),
     "ln": Evaluator.ln,
     "log": lambda self, x, base: _divide(self.ln(x), self.ln(base)),
+    "sin": lambda self, x: self.ball(x).sin(),
+    "cos": lambda self, x: self.ball(x).cos(),
+    "tan": lambda self, x: _divide(self.ball(x).sin(), self.checked(self.ball(x).cos())),
     "abs": lambda _, x: abs(x),
     "floor": Evaluator.floor,
     "ceil": lambda self, x: -self.floor(-x),

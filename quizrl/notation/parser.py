@@ -15,7 +15,6 @@ Where a text has two fair readings the parser meets a *fork*, and `parse` return
 
 import re
 from collections.abc import Callable
-from itertools import combinations
 
 from quizrl.errors import suggestion
 from quizrl.notation.names import Scope
@@ -25,7 +24,9 @@ from quizrl.notation.vocabulary import ARITY
 
 MAX_DEPTH = 50
 
-_STARTS = frozenset({"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈"})
+_STARTS = frozenset(
+    {"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈", "C"}
+)
 _FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][+-]?[0-9]+)?")
@@ -38,10 +39,9 @@ def parse(tokens: list[Token], scope: Scope, lists: bool = False) -> list[Expr]:
     lists = lists and all(token.kind != ";" for token in tokens)
     first = _Parser(tokens, scope, lists, ())
     readings = [first.whole()]
-    forks = sorted(first.forks)
-    for count in range(1, len(forks) + 1):
-        for taken in combinations(forks, count):
-            readings.append(_Parser(tokens, scope, lists, taken).whole())
+    forks = tuple(sorted(first.forks))
+    for taken in dict.fromkeys([*((fork,) for fork in forks), forks]) if forks else ():
+        readings.append(_Parser(tokens, scope, lists, taken).whole())
     return list(dict.fromkeys(readings)) if forks else readings
 
 
@@ -91,7 +91,17 @@ class _Parser:
 
     def choose(self) -> Expr:
         top = self.sum()
-        return op("binomial", top, self.sum()) if self.accept("choose") else top
+        if self.accept("over"):
+            return top / self.sum()
+        if not self.accept("choose"):
+            return top
+        is_enclosed = self.depth > 0 or self.tokens[self.index - 1].text.startswith("\\")
+        if isinstance(top, Op) and top.head in ("+", "*") and not is_enclosed:
+            raise Unreadable("put brackets around (n choose k)", self.tokens[self.index - 1].start)
+        bottom = self.sum()
+        if isinstance(bottom, Op) and bottom.head == "+" and not is_enclosed:
+            raise Unreadable("put brackets around (n choose k)", self.tokens[self.index - 1].start)
+        return op("binomial", top, bottom)
 
     def sum(self) -> Expr:
         terms = [self.term()]
@@ -139,9 +149,21 @@ class _Parser:
             if sign.kind == self.next.kind:
                 raise self.unexpected()
             base = op("factorial", base) if sign.kind == "!" else _percent(base)
+        if (
+            self.next.kind == "C"
+            and self.tokens[self.index + 1].kind != "^"
+            and not self.has_scripts()
+        ):
+            self.take()
+            self.accept("_")
+            base = op("binomial", base, self.tex_argument(digit=False))
         if self.accept("^"):
             self.deepen()
-            base = base ** self.signed()
+            is_bare = self.next.kind not in ("(", "{", "[")
+            exponent = [self.signed()]
+            while base == Op("e") and is_bare and self.next.kind == "name" and self.fork("e^2N"):
+                exponent.append(self.signed())
+            base = base ** joined("*", exponent)
         self.depth = depth
         return -base if negative else base
 
@@ -163,9 +185,36 @@ class _Parser:
             return op(head, inside)
         if token.kind in ("(", "[", "{"):
             return self.bracket(self.lists)
+        if token.kind in ("C", "^", "_"):
+            return self.scripted_binomial()
         if self.accept("∅"):
             return Op("{}")
         raise self.unexpected()
+
+    def has_scripts(self) -> bool:
+        """Whether the C that comes next has both a subscript and a superscript."""
+        ahead = [token.kind for token in self.tokens[self.index + 1 : self.index + 8]]
+        closed = next((i for i, kind in enumerate(ahead) if kind in ")}"), 1)
+        return ahead[0] == "_" and "^" in (ahead[2], ahead[min(closed + 1, 6)] * (ahead[1] in "({"))
+
+    def scripted_binomial(self) -> Expr:
+        """`C_5^2`, `C^5_2` or `^5C_2`. Countries differ on which script is n: it is the larger."""
+        start, has_letter = self.next, False
+        scripts: list[Expr] = []
+        self.deepen()
+        while len(scripts) < 2 and self.next.kind in ("C", "^", "_"):
+            if self.take().kind == "C":
+                has_letter = True
+            else:
+                scripts.append(self.tex_argument(digit=False))
+        if len(scripts) < 2 or not has_letter:
+            raise Unreadable(f"'{start.text}' is out of place", start.start)
+        a, b = scripts
+        if isinstance(a, Num) or isinstance(b, Num):
+            swap = isinstance(a, Num) and (not isinstance(b, Num) or b.value > a.value)
+        else:
+            swap = start.kind == "C" and self.fork("C_n^k")
+        return op("binomial", b, a) if swap else op("binomial", a, b)
 
     def bracket(self, lists: bool) -> Expr:
         opening = self.take()
@@ -230,16 +279,29 @@ class _Parser:
         assert isinstance(token.node, Op)
         head = token.node.head
         least, most = ARITY.get(head, (1, 1))
-        if head == "sum" and self.accept("_"):
-            return self.series(token)
+        if head in ("sum", "prod") and self.next.kind in ("_", "^"):
+            return self.series(head, token)
         if least == 2 and token.text.startswith("\\"):
             return op(head, self.tex_argument(), self.tex_argument())
         if head == "sqrt" and token.text.startswith("\\") and self.next.kind == "[":
             degree = self.bracket(False)
             return self.tex_argument() ** (1 / degree)
-        base = [self.tex_argument(digit=False)] if head == "ln" and self.accept("_") else []
+        after = self.tokens[self.index + 1]
+        has_base = (
+            token.text == "log"
+            and self.next.start == token.end
+            and self.next.kind == "number"
+            and after.kind == "("
+        )
+        base = (
+            [self.tex_argument(digit=False)]
+            if head == "ln" and (has_base or self.accept("_"))
+            else []
+        )
         exponent = self.tex_argument(digit=False) if self.accept("^") else None
-        if self.next.kind in ("(", "[", "{"):
+        if head == "sqrt" and token.text.startswith("\\") and self.next.kind == "number":
+            args = [self.tex_argument(digit=False)]
+        elif self.next.kind in ("(", "[", "{"):
             inside = self.bracket(most > 1)
             listed = isinstance(inside, Op) and inside.head in ("()", "[]", "{}")
             args = [*(inside.args if listed and isinstance(inside, Op) else [inside]), *base]
@@ -268,12 +330,15 @@ class _Parser:
             return numeral(token.text[0])
         return numeral(self.take().text)
 
-    def series(self, token: Token) -> Expr:
-        start = self.atom()
-        if not (isinstance(start, Op) and start.head == "=" and self.accept("^")):
+    def series(self, head: str, token: Token) -> Expr:
+        scripts = {}
+        while self.next.kind in ("_", "^") and self.next.kind not in scripts:
+            sign = self.take().kind
+            scripts[sign] = self.tex_argument(digit=False)
+        start = scripts.get("_")
+        if not (isinstance(start, Op) and start.head == "=" and "^" in scripts):
             raise Unreadable("write a sum as \\sum_{k=0}^{n} or sum(term, k, 0, n)", token.start)
-        stop = self.tex_argument(digit=False)
-        return _function("sum", [self.term(), *start.args, stop], token)
+        return _function(head, [self.term(), *start.args, scripts["^"]], token)
 
     def take(self) -> Token:
         token = self.next
@@ -327,7 +392,9 @@ def _function(head: str, args: list[Expr], token: Token) -> Expr:
         return op("log", *args)
     if head == "cbrt":
         return args[0] ** op("/", 1, 3)
-    if head == "sum":
+    if head == "perm":
+        return op("binomial", *args) * op("factorial", args[1])
+    if head in ("sum", "prod"):
         if isinstance(args[1], Op) and args[1].head == "()":
             args = [args[0], *args[1].args]
         if len(args) != 4 or not isinstance(args[1], Name):

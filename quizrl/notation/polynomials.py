@@ -1,16 +1,16 @@
 """Rational functions of one variable, of bounded size: lowest terms and real roots."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
+from typing import Any
 
 from flint import fmpq, fmpq_poly
 
-from quizrl.notation.evaluate import TooHard, Undefined, evaluate
+from quizrl.notation.evaluate import WORK, Evaluator, HasVariable, TooHard, Undefined
 from quizrl.notation.tree import Expr, Name, Num, Op, lift, names_in, op, power, times, total
 
 MAX_DEGREE = 256
 MAX_HEIGHT = 4096  # bits in a coefficient
-MAX_ROOT_DEGREE = 24
 
 
 class NotRational(ArithmeticError):
@@ -22,6 +22,12 @@ class Ratio:
     top: fmpq_poly
     bottom: fmpq_poly
 
+    @property
+    def cost(self) -> int:
+        """The work of one operation on it."""
+        sides = (self.top, self.bottom)
+        return 8 + sum(len(side) * (1 + side.numer().height_bits() // 64) for side in sides)
+
 
 def _lowest(top: fmpq_poly, bottom: fmpq_poly) -> Ratio:
     if bottom.is_zero():
@@ -29,7 +35,7 @@ def _lowest(top: fmpq_poly, bottom: fmpq_poly) -> Ratio:
     _refuse_large(Ratio(top, bottom), 1)
     common = top.gcd(bottom)
     top, bottom = top // common, bottom // common
-    lead = next(c for c in bottom.coeffs() if c)
+    lead = bottom[0] or next(c for c in bottom.coeffs() if c)
     return Ratio(top / lead, bottom / lead)
 
 
@@ -48,30 +54,36 @@ def _combine(head: str, a: Ratio, b: Ratio) -> Ratio:
     return _lowest(a.top * b.bottom, a.bottom * b.top)
 
 
-def _constant(expr: Expr) -> fmpq:
-    if not names_in(expr):
+def _constant(expr: Expr, evaluate: Evaluator) -> fmpq:
+    with suppress(HasVariable):
         number, exact = evaluate(expr)
         if exact:
             return number
     raise NotRational("this is not a ratio of polynomials")
 
 
-def as_ratio(expr: Expr, variable: str) -> Ratio:
+def as_ratio(expr: Expr, variable: str, evaluate: Evaluator) -> Ratio:
     """The formula in lowest terms, with 1 as the lowest coefficient below."""
     match expr:
         case Name(name) if name == variable:
-            return Ratio(fmpq_poly([0, 1]), fmpq_poly([1]))
-        case Op("+" | "*" | "/" as head, args):
-            return reduce(lambda a, b: _combine(head, a, b), [as_ratio(a, variable) for a in args])
+            ratio = Ratio(fmpq_poly([0, 1]), fmpq_poly([1]))
+        case Op("+" | "*" | "/" as head, (first, *rest)):
+            ratio = as_ratio(first, variable, evaluate)
+            for arg in rest:
+                ratio = _combine(head, ratio, as_ratio(arg, variable, evaluate))
+                evaluate.spend(ratio.cost)
         case Op("-", (inner,)):
-            ratio = as_ratio(inner, variable)
-            return Ratio(-ratio.top, ratio.bottom)
-        case Op("^", (base, exponent)) if (n := _constant(exponent)).q == 1:
-            ratio, size = as_ratio(base, variable), abs(int(n.p))
+            ratio = as_ratio(inner, variable, evaluate)
+            ratio = Ratio(-ratio.top, ratio.bottom)
+        case Op("^", (base, exponent)) if (n := _constant(exponent, evaluate)).q == 1:
+            ratio, size = as_ratio(base, variable, evaluate), abs(int(n.p))
             _refuse_large(ratio, size)
             sides = ratio.top**size, ratio.bottom**size
-            return _lowest(*(sides if n >= 0 else sides[::-1]))
-    return _lowest(fmpq_poly([_constant(expr)]), fmpq_poly([1]))
+            ratio = _lowest(*(sides if n >= 0 else sides[::-1]))
+        case _:
+            ratio = _lowest(fmpq_poly([_constant(expr, evaluate)]), fmpq_poly([1]))
+    evaluate.spend(ratio.cost)
+    return ratio
 
 
 def _written(polynomial: fmpq_poly, x: Name) -> Expr:
@@ -91,7 +103,7 @@ def lowest_terms(expr: Expr) -> Expr:
         return expr
     x = Name(variables.pop())
     try:
-        ratio = as_ratio(expr, x.text)
+        ratio = as_ratio(expr, x.text, Evaluator(10 * WORK))
     except NotRational:
         return expr
     if ratio.bottom.is_one():
@@ -99,10 +111,9 @@ def lowest_terms(expr: Expr) -> Expr:
     return _written(ratio.top, x) / _written(ratio.bottom, x)
 
 
-def real_roots(polynomial: fmpq_poly) -> list[Expr]:
+def real_roots(polynomial: fmpq_poly, evaluate: Evaluator) -> list[Expr]:
     """The exact real roots, where each factor is linear, quadratic or of the form x^n - c."""
-    if polynomial.degree() > MAX_ROOT_DEGREE:
-        raise TooHard("this formula is too large to solve")
+    evaluate.spend(len(polynomial) ** 2 * (2 + polynomial.numer().height_bits() // 32))
     roots: list[Expr] = []
     for factor, _ in polynomial.factor()[1]:
         *lower, lead = factor.coeffs()
@@ -116,6 +127,10 @@ def real_roots(polynomial: fmpq_poly) -> list[Expr]:
             middle = -lower[1] / lead / 2
             spread = op("sqrt", middle**2 + c)
             roots += [middle - spread, middle + spread] if middle**2 + c > 0 else []
-        else:
+        elif _has_real_root(factor):
             raise NotRational("an end of this range has no simple exact form")
     return roots
+
+
+def _has_real_root(polynomial: Any) -> bool:
+    return any(root.imag.is_zero() for root, _ in polynomial.complex_roots())

@@ -189,9 +189,9 @@ class _Tex(_Text):
 
     def call(self, head: str, args: tuple[Expr, ...]) -> tuple[str, int]:
         shown = [self.show(arg)[0] for arg in args]
-        if head == "sum":
+        if head in ("sum", "prod"):
             _, index, first, last = shown
-            return rf"\sum_{{{index}={first}}}^{{{last}}} {self.at(args[0], _PRODUCT)}", _SUM
+            return rf"\{head}_{{{index}={first}}}^{{{last}}} {self.at(args[0], _PRODUCT)}", _SUM
         if head in _TEX_FORMS:
             return _TEX_FORMS[head].format(*shown), _ATOM
         return (head if head == "B" else "\\" + head) + self.bracket(", ".join(shown)), _ATOM

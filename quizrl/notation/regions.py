@@ -39,13 +39,12 @@ class Interval:
     high: End | None
 
 
-def solve(condition: Expr, variable: str, domain: Domain) -> list[Interval]:
+def solve(condition: Expr, variable: str, domain: Domain, evaluate: Evaluator) -> list[Interval]:
     """The intervals on which relations joined by `and` and `or` hold, in order."""
-    evaluate = Evaluator()
     marks: list[Expr] = [Num(end) for end in (domain.low, domain.high) if end is not None]
     for node in walk(condition):
         if isinstance(node, Op) and node.head in RELATIONS:
-            marks += _turning_points(node, variable)
+            marks += _turning_points(node, variable, evaluate)
     places: dict[Rational, Expr] = {}
     for mark in marks:
         at = evaluate(mark).number
@@ -63,6 +62,7 @@ def solve(condition: Expr, variable: str, domain: Domain) -> list[Interval]:
             cells.append((Num(inside), ends[0], ends[1]))
         if high is not None and high in domain:
             cells.append((places[high], End(places[high], True), End(places[high], True)))
+    evaluate.spend(len(cells) * sum(1 for _ in walk(condition)))
     truths = [_holds(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
     intervals = []
     for true, run in groupby(range(len(cells)), key=truths.__getitem__):
@@ -90,7 +90,7 @@ def _tight(end: End | None, inward: int, domain: Domain) -> End | None:
     return end
 
 
-def _turning_points(relation: Op, variable: str) -> list[Expr]:
+def _turning_points(relation: Op, variable: str, evaluate: Evaluator) -> list[Expr]:
     """Every value at which the relation may change from true to false."""
     for side, other in (relation.args, relation.args[::-1]):
         if side == Name(variable) and not names_in(other):
@@ -98,18 +98,20 @@ def _turning_points(relation: Op, variable: str) -> list[Expr]:
     points = []
     for branch in _branches(difference(relation)):
         try:
-            ratio = as_ratio(branch, variable)
+            ratio = as_ratio(branch, variable, evaluate)
         except NotRational:
             raise NotRational(f"solve this for {variable}") from None
-        points += real_roots(ratio.top) + real_roots(ratio.bottom)
+        points += real_roots(ratio.top, evaluate) + real_roots(ratio.bottom, evaluate)
     return points
 
 
 def _branches(expr: Expr) -> list[Expr]:
     """The formulas that a tree with abs, max or min is equal to, piece by piece."""
-    if not isinstance(expr, Op) or not names_in(expr):
+    if not isinstance(expr, Op):
         return [expr]
     inner = [_branches(arg) for arg in expr.args]
+    if expr.head in ("abs", "max", "min") and not names_in(expr):
+        return [expr]
     if expr.head == "abs":
         pieces = iter([*inner[0], *[-branch for branch in inner[0]]])
     elif expr.head in ("max", "min"):

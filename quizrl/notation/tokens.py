@@ -33,8 +33,8 @@ class Token(NamedTuple):
     node: Expr | None = None
 
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵗᵀᴺᵈ"
-_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵗᵀᴺᵈˣᵐ"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉₌ₖᵢₙₜ"
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _LOOKALIKES = (
     dict.fromkeys("−–—‐‑‒﹣", "-")
@@ -45,13 +45,15 @@ _LOOKALIKES = (
 _NOISE = re.compile(
     r"\\(?:text|textrm|mathrm|mathit|mathbf|mathcal|operatorname)\s*\{([^{}]*)\}"
     r"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|limits|q?quad)(?![a-zA-Z])"
-    r"|\\[,;:! ()\[\]]|[$`]|\b(?:np|numpy|math|sp|sympy)\."
+    r"|(?<!\\)\\[,;:! ()\[\]]|[$`]|\{\}(?=[_^])|\b(?:np|numpy|math|sp|sympy|scipy|special)\."
 )
-_LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}{_VULGAR}Σ]"
+_LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}{_VULGAR}ΣΠ]"
 _SYMBOLS = sorted((sign for sign in SIGNS | FUNCTIONS | CONSTANTS if not sign.isascii()
                    or not sign[0].isalpha()), key=len, reverse=True)  # fmt: skip
 _TOKEN = re.compile(
-    r"\s*(?:(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+    r"\s*(?:(?P<recurring>[0-9]*\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|[0-9]+\.\([0-9]+\))"
+    r"|(?P<number>[0-9]*\.[0-9]+(?:\.\.\.|…|\\l?dots)"
+    r"|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     rf"|(?P<word>\\?{_LETTER}+)|(?P<raised>[{_RAISED}]+)|(?P<vulgar>[{_VULGAR}])"
     rf"|(?P<lowered>[{_LOWERED}]+)|(?P<sign>\.{{2,}}|{'|'.join(map(re.escape, _SYMBOLS))}|\S))"
 )
@@ -62,8 +64,11 @@ _DECORATED = re.compile(
     r"((?:\s*[(\[][^()\[\]=+*/^]{1,80}[)\]])?)"
 )
 _SUM_INDEX = re.compile(
-    r"(?:sum|∑|Σ)\s*_\s*[{(]?\s*([a-z])\s*=|,\s*\(?\s*([a-z])\s*[,=]", re.IGNORECASE
+    r"(?:sum|prod|[∑Σ∏Π])\s*(?:\^\S+?)?_\s*[{(]?\s*([a-z])\s*=|,\s*\(?\s*([a-z])\s*[,=]",
+    re.IGNORECASE,
 )
+_TRAILING_DOTS = re.compile(r"\.\.\.|…|\\l?dots")
+_LONGEST_PIECE = 12
 _LONGEST_RUN = 24  # letters that may be a product of names
 
 
@@ -77,7 +82,13 @@ def clean(text: str) -> str:
     """Plain characters for look-alikes and blanks for LaTeX's layout, at the same offsets."""
     if not text.isascii():
         text = "".join(map(_fold_character, text))
+    if "{,}" in text:  # LaTeX's comma within a number
+        text = re.sub(r"[0-9]+(?:\{,\}[0-9]+)+", _without_braces, text)
     return _NOISE.sub(lambda noise: (noise[1] or "").rjust(len(noise[0])), text)
+
+
+def _without_braces(number: re.Match[str]) -> str:
+    return number[0].replace("{,}", ",").rjust(len(number[0]))
 
 
 def overwrite(pattern: re.Pattern[str], sign: str, text: str) -> str:
@@ -90,7 +101,7 @@ def tokenize(text: str, scope: Scope) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = clean(text)
-    if "sum" in text.lower() or "∑" in text or "Σ" in text:
+    if re.search("[sS]um|[pP]rod|[∑Σ∏Π]", text):
         indices = [Name(a or b) for a, b in _SUM_INDEX.findall(text)]
         scope = Scope([*indices, *scope.names.values()], scope.any_case)
     return _scan(text, scope)
@@ -104,7 +115,10 @@ def _scan(text: str, scope: Scope) -> list[Token]:
         assert group
         piece, start, position = found[group], found.start(group), found.end()
         if group == "number":
-            tokens.append(Token("number", piece, start, position, numeral(piece, start)))
+            digits = _TRAILING_DOTS.sub("", piece)
+            tokens.append(Token("number", digits, start, position, numeral(digits, start)))
+        elif group == "recurring":
+            tokens.append(Token("fraction", piece, start, position, _recurring(piece)))
         elif group == "word":
             tokens += _words(text, start, scope)
             position = tokens[-1].end
@@ -130,6 +144,13 @@ def numeral(text: str, at: int = 0) -> Num:
     whole, _, fraction = mantissa.partition(".")
     unit = TEN ** (int(exponent or 0) - len(fraction))
     return Num(fmpz(whole + fraction) * unit, unit)
+
+
+def _recurring(text: str) -> Num:
+    """`0.1\\overline{6}` or `0.(3)`."""
+    whole, fixed, block = re.split(r"[^0-9]+", text.replace(".", ".0", 1))[:3]
+    tail = fmpq(fmpz(block), 10 ** len(block) - 1)
+    return Num(fmpz(whole or "0") + (fmpz(fixed) + tail) / 10 ** (len(fixed) - 1))
 
 
 def _known(word: str, start: int, end: int) -> Token | None:
@@ -171,17 +192,19 @@ def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
                 return Token("name", text[start:end], start, end, name)
     if subscript and (token := _known(letters + subscript, start, found.end(2))):
         return token
-    if letters in ("C", "B", "choose") and text[head_end:].lstrip().startswith("("):
-        before = text[:start].rstrip()[-1:]
-        if letters != "choose" or not (before.isalnum() or before == ")"):
-            function = Op("B" if letters == "B" else "binomial")
-            return Token("function", letters, start, head_end, function)
-    if letters == "C" and subscript.isdigit():
-        return Token("choose", letters, start, head_end)
+    before, after = text[:start].rstrip()[-1:], text[head_end:].lstrip()[:1]
+    is_infix = letters == "choose" and (before.isalnum() or before == ")")
+    if letters in ("C", "B", "choose", "nCr") and after == "(" and not is_infix:
+        function = Op("B" if letters == "B" else "binomial")
+        return Token("function", letters, start, head_end, function)
+    if letters in ("C", "nCr") or (letters[0] == "C" and scope.find(letters[1:])):  # 5C2, NCk
+        return Token("C", "C", start, head_end if letters == "nCr" else start + 1)
+    if letters in ("x", "X") and before.isdigit() and after.isdigit():
+        return Token("*", letters, start, head_end)
     if (token := _known(letters, start, head_end)) and not (subscript and token.kind == "name"):
         return token
     if may_split and letters[0] != "\\":
-        for end in range(head_end - 1, start, -1):
+        for end in range(min(head_end - 1, start + _LONGEST_PIECE), start, -1):
             if name := scope.find(text[start:end]):
                 return Token("name", text[start:end], start, end, name)
             if (token := _known(text[start:end], start, end)) and token.node:

@@ -21,15 +21,20 @@ FUNCTIONS = _table(
         "min": "min minimum",
         "^": "pow power",
         "binomial": "binomial binom dbinom tbinom comb combin ncr nchoosek",
-        "/": "frac dfrac tfrac cfrac rational fraction",
-        "sum": "sum ∑ Σ",
+        "/": "frac dfrac tfrac cfrac nicefrac sfrac rational fraction",
+        "perm": "perm npr",
+        "sum": "sum summation ∑ Σ",
+        "prod": "prod product ∏ Π",
+        "sin": "sin",
+        "cos": "cos",
+        "tan": "tan",
     }
 )
 
 # The least and the most arguments, for functions that do not take exactly one.
 ARITY = {
     "ln": (1, 2), "max": (1, 200), "min": (1, 200), "^": (2, 2), "/": (2, 2),
-    "binomial": (2, 2), "B": (2, 2), "sum": (2, 4),
+    "binomial": (2, 2), "B": (2, 2), "perm": (2, 2), "sum": (2, 4), "prod": (2, 4),
 }  # fmt: skip
 
 CONSTANTS = _table({"e": "e E", "pi": "pi π", "oo": "oo inf infty infinity infinite Infinity ∞"})
@@ -38,7 +43,7 @@ SIGNS = _table(
     {
         "+": "+",
         "-": "-",
-        "*": "* × · ⋅ ∙ • cdot times ast",
+        "*": "* × ✕ · ⋅ ∙ • cdot times ast",
         "/": "/ ÷ div",
         "^": "^ **",
         "=": "= == :=",
@@ -53,6 +58,8 @@ SIGNS = _table(
         "or": "or ∨ ∪ U lor vee cup union",
         "in": "in ∈",
         "choose": "choose",
+        "over": "over",
+        "±": "± pm",
         "|": "| vert lvert rvert mid",
         "⌊": "⌊ lfloor",
         "⌋": "⌋ rfloor",
@@ -60,8 +67,8 @@ SIGNS = _table(
         "⌉": "⌉ rceil",
         "...": "... … ⋯ dots ldots cdots",
         "∅": "∅ emptyset varnothing",
-        "%": r"% \%",
+        "%": r"% \% percent",
         "{": r"{ \{",
         "}": r"} \}",
     }
-) | {sign: sign for sign in "()[],;!_"}
+) | {sign: sign for sign in "()[],;:!_"}

@@ -31,7 +31,7 @@ class Mark:
 def mark_alone(kind: Kind[Any], key: Value, response: Response[Any]) -> Mark:
     """An exam's mark from the key alone."""
     judgement = kind.judge(key, response)
-    read_as, reason = judgement.read_as, judgement.reason
+    read_as, reason = judgement.read_as if response.readings else "", judgement.reason
     if response.blank:
         return Mark(Outcome.WRONG, "", "no answer was given")
     if _fit(kind, key, response) >= Fit.TWO_DIGITS:

@@ -14,7 +14,7 @@ from quizrl.answers.choices import Words
 from quizrl.notation import regions
 from quizrl.notation.decimals import rounded
 from quizrl.notation.domains import read_domain
-from quizrl.notation.evaluate import HasVariable, TooHard, evaluate, holds
+from quizrl.notation.evaluate import Evaluator, HasVariable, TooHard, evaluate, holds
 from quizrl.notation.linear import coefficients
 from quizrl.notation.polynomials import lowest_terms
 from quizrl.notation.tree import (
@@ -119,7 +119,9 @@ class Sheet:
         formula, offered = self._slipped(name, right, slips)
         condition, values = put_in(formula), read_domain(domain)
         variable = next(iter(names_in(condition)), "x")
-        answer = regions.written(regions.solve(condition, variable, values), variable, values)
+        answer = regions.written(
+            regions.solve(condition, variable, values, Evaluator()), variable, values
+        )
         self._add(Step(name, answer, formula, self._uses(formula), offered, why=why))
 
     def argmax(

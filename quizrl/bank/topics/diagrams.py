@@ -61,4 +61,5 @@ def _quoted(label: str) -> str:
 
 def _padded(label: str) -> str:
     """An arrow's label with a margin, so that no line runs through it."""
-    return f'<<table border="0" cellspacing="0" cellpadding="3"><tr><td>{escape(label)}</td></tr></table>>'
+    cell = f"<tr><td>{escape(label)}</td></tr>"
+    return f'<<table border="0" cellspacing="0" cellpadding="3">{cell}</table>>'

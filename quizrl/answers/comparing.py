@@ -1,0 +1,160 @@
+"""One typed answer against one typed key."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from string import ascii_uppercase
+from typing import Any
+
+from quizrl.answers.choices import Choice
+from quizrl.answers.collections import Matrix, Set, Vector
+from quizrl.answers.conditions import Condition
+from quizrl.answers.constructions import Dichotomies, Policy, Trajectory
+from quizrl.answers.formulas import Equation, Expression
+from quizrl.answers.kind import Judgement, Kind
+from quizrl.answers.mathematics import Mathematics
+from quizrl.answers.numbers import Integer, Number
+from quizrl.answers.words import Term, Written
+from quizrl.errors import InputError, unknown
+from quizrl.notation.domains import read_domain
+from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.names import GREEK, Scope, canonical
+from quizrl.notation.tokens import Unreadable, tokenize
+from quizrl.notation.tree import INFINITY, Name
+
+KINDS: dict[str, Any] = {
+    kind.name: kind
+    for kind in (
+        Number, Integer, Expression, Equation, Condition, Vector, Matrix, Set, Choice, Policy,
+        Term, Written, Dichotomies, Trajectory,
+    )
+}  # fmt: skip
+MAX_VARIABLES = 50
+
+_MOVES = ("left", "right", "up", "down")
+
+
+def compare(
+    key: str,
+    response: str,
+    kind: str = "number",
+    variables: Mapping[str, str] | None = None,
+    **rules: Any,
+) -> Judgement:
+    """Judge a response. Raises `InputError` if the key, a domain or a rule cannot be used.
+
+    `variables` maps names to domains, such as `{"gamma": "[0,1)"}`. With none, each name in the
+    key is a real variable. `rules` are those of the kind, such as `options` for a choice.
+    """
+    key, response = str(key), str(response)
+    build = _BUILDERS.get(kind.lower().replace("/", "-").replace("_", "-"))
+    if build is None:
+        raise unknown("kind", kind, _BUILDERS)
+    judge = build(key, dict(variables or {}), rules)
+    try:
+        value = judge.readings(judge.prepared(key))[0]
+        if isinstance(judge, Number) and value not in (INFINITY, -INFINITY):
+            Evaluator()(value)
+    except (Unreadable, ArithmeticError) as trouble:
+        raise InputError(f"the key cannot be used as kind {kind}: {trouble}") from None
+    return judge.judge(value, judge.read(response))
+
+
+def _made(kind: Any, rules: dict[str, Any], **settled: Any) -> Kind[Any]:
+    allowed = [field.name for field in fields(kind)]
+    for name in rules:
+        if name not in allowed:
+            raise unknown(f"rule of kind {kind.name} named", name, allowed)
+    try:
+        made: Kind[Any] = kind(**settled | rules)
+    except TypeError:
+        raise InputError(f"kind {kind.name} needs these rules: {', '.join(allowed)}") from None
+    return made
+
+
+def _mathematics(kind: type[Mathematics]) -> "_Builder":
+    def build(key: str, variables: dict[str, str], rules: dict[str, Any]) -> Kind[Any]:
+        if not variables and not issubclass(kind, Number):
+            variables = dict.fromkeys(_names(key), "real")
+        if len(variables) > MAX_VARIABLES:
+            raise InputError(f"there are more than {MAX_VARIABLES} variables")
+        for domain in variables.values():
+            read_domain(domain)
+        if issubclass(kind, Number):
+            variables = {}
+        settled: dict[str, Any] = {"variables": variables, "any_case": False}
+        if kind is Condition:
+            settled["variables"] = _one_variable(key, variables)
+        if kind is Equation:
+            first = tokenize(key, Scope(map(Name, variables)))[:2]
+            if len(first) == 2 and isinstance(first[0].node, Name) and first[1].kind == "=":
+                settled["subject"] = first[0].node.text
+        return _made(kind, rules, **settled)
+
+    return build
+
+
+def _names(key: str) -> list[str]:
+    """The names in a key, where none are declared."""
+    bare = re.sub(r"\\(begin|end)\{\w+\}", "", key)
+    words = (t.text.partition("(")[0] for t in tokenize(bare, Scope()) if t.kind == "unknown")
+    return [canonical(word) if canonical(word) in GREEK else word for word in words]
+
+
+def _one_variable(key: str, variables: dict[str, str]) -> dict[str, str]:
+    nodes = [token.node for token in tokenize(key, Scope(map(Name, variables)))]
+    used = {name: domain for name, domain in variables.items() if Name(name) in nodes} or variables
+    if len(used) > 1:
+        raise InputError("a condition is on one variable, but the key has several")
+    return used or {"x": "real"}
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in re.split(r"[,;|{}\[\]]|\b(?:or|and)\b", text) if word.strip()]
+
+
+def _choice(key: str, _: dict[str, str], rules: dict[str, Any]) -> Kind[Any]:
+    """Options by letter or text. A key of several options asks for them all."""
+    options = tuple(rules.pop("options", ()))
+    if not options and not all(re.fullmatch(r"\(?[A-Za-z]\)?", word) for word in _listed(key)):
+        raise InputError("give the options, or a key in letters such as B or A, C")
+    kind = Choice(options or tuple(ascii_uppercase), every=True, lettered=True)
+    try:
+        every = len(kind.readings(key)[0]) > 1
+    except Unreadable as trouble:
+        raise InputError(f"the key cannot be used: {trouble}") from None
+    return _made(Choice, rules, options=kind.options, every=every, lettered=True)
+
+
+def _true_false(key: str, _: dict[str, str], rules: dict[str, Any]) -> Kind[Any]:
+    return _made(Choice, rules, options=("true", "false"))
+
+
+def _options(listed: Sequence[str], rules: dict[str, Any]) -> tuple[str, ...]:
+    """The actions that there are: as given, or else the key's, with the rest of its compass."""
+    compass = _MOVES if {word.lower() for word in listed} <= set(_MOVES) else ()
+    others = [move for move in compass if move not in map(str.lower, listed)]
+    return tuple(rules.pop("options", ()) or dict.fromkeys([*listed, *others]))
+
+
+def _action(key: str, _: dict[str, str], rules: dict[str, Any]) -> Kind[Any]:
+    return _made(Choice, rules, options=_options(_listed(key), rules))
+
+
+def _policy(key: str, _: dict[str, str], rules: dict[str, Any]) -> Kind[Any]:
+    pieces = re.split(r"(\w+)\)?\s*[:=]", key.replace("pi(", ""))[1:]
+    if not pieces and "actions" not in rules:
+        raise InputError("write a policy's key as A: left, B: {left, right}")
+    options = _options([word for cell in pieces[1::2] for word in _listed(cell)], rules)
+    return _made(Policy, rules, actions=dict.fromkeys(pieces[::2], options))
+
+
+def _plain(kind: Any) -> "_Builder":
+    return lambda key, variables, rules: _made(kind, rules)
+
+
+_Builder = Callable[[str, dict[str, str], dict[str, Any]], Kind[Any]]
+_BUILDERS: dict[str, _Builder] = {
+    name: _mathematics(kind) if issubclass(kind, Mathematics) else _plain(kind)
+    for name, kind in KINDS.items()
+} | {"choice": _choice, "true-false": _true_false, "action": _action, "policy": _policy}
