@@ -108,13 +108,20 @@ class _Text:
         return spelt if binding >= least else self.bracket(spelt)
 
     def number(self, node: Num) -> tuple[str, int]:
-        value = node.value
-        count = places(value, MOST_PLACES) if node.unit is None else len(str(node.unit.q)) - 1
+        value, unit = node.value, node.unit
+        place = magnitude(unit) if unit else 0
+        if unit and (place > 0 or place < -12 and abs(value) < TEN**-6):
+            size = magnitude(value) if value else place
+            return self.scientific(spell(value / TEN**size, size - place), size)
+        count = -place if unit else places(value, MOST_PLACES)
         if count is None:
             spelt, binding = self.fraction(lift(Rational(abs(value.p))), lift(Rational(value.q)))
         else:
             spelt, binding = spell(abs(value), count), _ATOM
         return ("-" + spelt, _SIGNED) if value < 0 else (spelt, binding)
+
+    def scientific(self, front: str, size: int) -> tuple[str, int]:
+        return f"{front}e{size}", _SIGNED if front[0] == "-" else _ATOM
 
     def sum(self, terms: tuple[Expr, ...]) -> str:
         spelt = self.at(terms[0], _SUM)
@@ -176,6 +183,9 @@ class _Tex(_Text):
         if re.search(r"\\(frac|binom|sum)", inside):
             return rf"\left{left}{inside}\right{right}"
         return left + inside + right
+
+    def scientific(self, front: str, size: int) -> tuple[str, int]:
+        return rf"{front} \cdot 10^{{{size}}}", _SIGNED
 
     def multiply(self, left: str, right: str) -> str:
         dotted = re.match(r"[0-9]|\\frac", right)

@@ -68,6 +68,7 @@ _SUM_INDEX = re.compile(
     re.IGNORECASE,
 )
 _TRAILING_DOTS = re.compile(r"\.\.\.|…|\\l?dots")
+_LARGE_EXPONENT = re.compile(r"[0-9.][eE][+-]?([0-9]{3,})")
 _LONGEST_PIECE = 12
 _LONGEST_RUN = 24  # letters that may be a product of names
 
@@ -101,6 +102,8 @@ def tokenize(text: str, scope: Scope) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = clean(text)
+    if sum(map(int, _LARGE_EXPONENT.findall(text))) > 2 * MAX_EXPONENT:
+        raise Unreadable(f"the numbers in this go beyond 10^{MAX_EXPONENT}")
     if re.search("[sS]um|[pP]rod|[∑Σ∏Π]", text):
         indices = [Name(a or b) for a, b in _SUM_INDEX.findall(text)]
         scope = Scope([*indices, *scope.names.values()], scope.any_case)

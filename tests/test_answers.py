@@ -1,0 +1,180 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from conftest import DATA, rows, run
+
+from quizrl import InputError, compare
+from quizrl.answers import Integer
+from quizrl.answers.tables import split_cells
+from quizrl.notation.tokens import Unreadable
+
+CASES = [row for path in sorted(DATA.glob("answers*.jsonl")) for row in rows(path.name)]
+GAMMA = {"gamma": "[0,1)"}
+
+
+def judge(row):
+    return compare(row["key"], row["response"], row["kind"], row.get("variables"))
+
+
+@pytest.mark.parametrize("row", CASES, ids=[row["id"] for row in CASES])
+def test_labelled_cases(row):
+    assert judge(row).verdict == row["verdict"]
+
+
+def test_verdicts_are_the_same_in_threads():
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(judge, CASES)) == list(map(judge, CASES))
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "kind", "variables", "verdict"),
+    [
+        ("1 + Q", "Q+1", "expression", {"Q": "real"}, "right"),
+        ("A*S/N", "S*A/N", "expression", dict.fromkeys("SAN", "integer>=1"), "right"),
+        ("E + I", "I + E", "expression", dict.fromkeys("EI", "real"), "right"),
+        ("E", "e^1", "expression", {"E": "real"}, "wrong"),
+        ("1/(1-gamma)", "1/（1－γ）", "expression", GAMMA, "right"),
+        ("gamma - gamma*p", "gamma(1-p)", "expression", GAMMA | {"p": "[0,1]"}, "right"),
+        ("(1-lambda)*G", "(1-λ)*G", "expression", {"lambda": "[0,1]", "G": "real"}, "right"),
+        ("Rmax/2", "0.5Rmax", "expression", dict.fromkeys(["R", "Rmax"], "real"), "right"),
+        ("s1+s2", "3s", "expression", dict.fromkeys(["s", "s1", "s2"], "real"), "wrong"),
+        ("ln(2/d)/(2*n)", "ln(2/d)/2n", "expression", {"d": "(0,1)", "n": "integer>=1"}, "unclear"),
+        ("-1/2", "–0.5", "number", None, "right"),
+        ("8", "2³", "number", None, "right"),
+        ("23", "2³", "number", None, "wrong"),
+        ("16", "9^9^9^9", "integer", None, "unclear"),
+        ("0.9", "0.9009", "number", None, "right"),
+        ("0.9", "0.90091", "number", None, "wrong"),
+        ("0.5^3", "1/8", "number", None, "right"),
+        ("0.1235", "0.123", "number", None, "right"),
+        ("0.1235", "0.124", "number", None, "right"),
+        ("2*exp(-20)", "2*exp(-10)", "number", None, "wrong"),
+        ("ceil(ln(40)/(2*0.01^2))", "18444", "integer", None, "wrong"),
+        ("ceil(ln(40)/(2*0.01^2))", "18445", "integer", None, "right"),
+        ("ceil(1/(1-0.9))", "10", "integer", None, "right"),
+        ("ceil(log2(8))", "3", "integer", None, "right"),
+        ("1.1111111", "10/9", "number", None, "wrong"),
+        ("1", "__import__('os').getpid()", "number", None, "unclear"),
+    ],
+)
+def test_faults_of_other_graders(key, response, kind, variables, verdict):
+    assert compare(key, response, kind, variables).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "variables"),
+    [
+        ("sqrt(2)", "sqrt(2) + 10^-5000", None),
+        ("sqrt(2)", "sqrt(2) + exp(-3000)", None),
+        ("10^900*pi", "10^900*pi + 1", None),
+        ("N", "min(N, 10^6)", {"N": "integer>=1"}),
+        ("N + k", "min(N, 5000) + k", dict.fromkeys("Nk", "integer>=1")),
+        ("x + 10^9", "|x + 10^9|", {"x": "real"}),
+        ("ln(x^2)", "2ln(x)", {"x": "real"}),
+        ("2^N", "B(N, 20)", {"N": "integer>=1"}),
+        ("1/(1-gamma)", "min(1/(1-gamma), 10^7)", GAMMA),
+    ],
+)
+def test_near_misses_are_wrong(key, response, variables):
+    assert compare(key, response, "expression", variables).verdict == "wrong"
+
+
+MOVES = [["A", "go", "1", "B"], ["B", "go", "-2", "A"], ["B", "quit", "0.5", "T"]]
+LOOPS = {
+    "actions": {"A": ["stay", "go"], "B": ["back", "exit"]},
+    "successors": {"A": {"stay": ["A"], "go": ["B"]}, "B": {"back": ["A"], "exit": ["T"]}},
+    "must_leave": ("A", "B"),
+}
+OPTIONS = {"options": ["Monte Carlo", "TD(0)", "value iteration"]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "rules", "right", "wrong", "unclear"),
+    [
+        ("choice", "B", OPTIONS, ["b", "(B)", "td(0)", "B) TD(0)"], ["A", "A or B"], ["D", "SARSA"]),
+        ("choice", "A, C", OPTIONS, ["c a", "AC", "C and Monte Carlo"], ["A", "A, B, C"], ["A, F"]),
+        ("true-false", "true", {}, ["T", "yes", "TRUE."], ["false", "No", ""], ["maybe", "1/2"]),
+        ("action", "left, up", {}, ["UP", "←", "left or up"], ["down", "up or down"], ["lfet"]),
+        ("action", "left, up", {"every": True}, ["{up, left}"], ["up", "all"], ["north"]),
+        ("term", "continuing", {}, ["Continuing", "continuning"], ["continuous"], ["continuous or continuing"]),
+        ("term", "on-policy", {}, ["On policy"], ["off-policy", "not on-policy"], []),
+        ("term", "synchronous", {}, ["synchronus"], ["asynchronous"], ["synchronous sweeps"]),
+        ("term", "critic | value function", {"confusions": ("critics",)}, ["the critic"], ["critics"], []),
+        ("written", "It bootstraps.", {}, ["it bootstraps"], [""], ["It uses its own estimates"]),
+        ("policy", "A: left, B: {up, down}", {}, ["left, down", "B=up; A=left"], ["left, left"], ["A: left"]),
+        ("policy", "A: {stay, go}, B: {back, exit}", LOOPS, ["go, exit"], ["stay, exit", "go, back"], []),
+        (
+            "dichotomies", "---, +--, -+-, --+", {"break_point": 2},
+            ["+++ ++- +-+ -++", "(1,1,1), (1,1,-1), (1,-1,-1), (-1,-1,-1)"],
+            ["---, +--, -+-, ++-", "---, +--, -+-, -+-"], ["+-, +--", "abc"],
+        ),
+        (
+            "trajectory", "A, go, 1, B, quit, 0.5, T", {"moves": MOVES},
+            ["A go +1 B go -2 A go 1 B quit 1/2 T"],
+            ["A, go, 1, B", "A, go, 2, B, quit, 0.5, T", "B, quit, 0.5, T"], ["A, og, 1, B"],
+        ),
+    ],
+)  # fmt: skip
+def test_kinds_in_words(kind, key, rules, right, wrong, unclear):
+    for verdict, responses in {"right": right, "wrong": wrong, "unclear": unclear}.items():
+        for response in responses:
+            assert compare(key, response, kind, **rules).verdict == verdict, response
+
+
+def test_a_wrong_construction_gets_its_counterexample():
+    result = compare("---, +--, -+-, --+", "---, +--, --+, +-+", "dichotomies", break_point=2)
+    assert result.reason == "it shatters points 1, 3"
+
+
+def test_an_unclear_answer_points_at_the_place_and_suggests_the_fix():
+    result = compare("1/(1-gamma)", "1/(1-gama)", "expression", GAMMA)
+    assert result.at == 5
+    assert "Did you mean gamma?" in result.reason
+
+
+def test_both_fair_readings_are_shown():
+    assert compare("1/(2*N)", "1/2N", "expression").read_as == "1/2*N or 1/(2*N)"
+
+
+def test_a_part_can_forbid_a_form_that_restates_it():
+    assert compare("16", "B(5,3)", "integer").verdict == "right"
+    assert "work this out" in Integer(forbid=("B",)).read("B(5,3)").trouble
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["3, 4", "[3; 4]", "3 4", "B: 4, A: 3", "V_1(A)=3\nV1(B) = 4", "V(B)=4; V(A)=3", "V1 = (3, 4)"],
+)
+def test_a_table_is_split_by_label_or_by_order(typed):
+    assert [cell.strip() for cell in split_cells(typed, ["V_1(A)", "V_1(B)"])] == ["3", "4"]
+
+
+@pytest.mark.parametrize("typed", ["3", "3, 4, 5", "A: 3, A: 4", "B: 4, C: 3"])
+def test_a_table_that_does_not_fit_is_not_guessed_at(typed):
+    with pytest.raises(Unreadable):
+        split_cells(typed, ["V_1(A)", "V_1(B)"])
+
+
+@pytest.mark.parametrize(
+    "args",
+    [("1/0", "1"), ("x", "1"), ("1", "1", "nmber"), ("x", "x", "expression", {"x": "[1,0]"})],
+)
+def test_a_bad_key_kind_or_domain_is_the_callers_error(args):
+    with pytest.raises(InputError):
+        compare(*args)
+
+
+def test_compare_command():
+    assert run("compare", "-1/2", "-0.5").stdout.startswith("right\nRead as: -0.5")
+    run("compare", "1/3", "0.33", status=1)
+    run("compare", "gamma > 1/2", "(0.5, 1)", "--kind", "condition", "--var", "gamma:[0,1)")
+    run("compare", "1/3", status=2)
+
+
+def test_compare_batch(write):
+    printed = run("compare", "--batch", DATA / "answers.jsonl").stdout.splitlines()
+    verdicts = {row["id"]: row["verdict"] for row in map(json.loads, printed)}
+    assert verdicts == {row["id"]: row["verdict"] for row in rows("answers.jsonl")}
+    broken = write("rows.jsonl", '{"key": "1", "response": "1"}\n{"key": ')
+    assert "line 2" in run("compare", "--batch", broken, status=2).stderr

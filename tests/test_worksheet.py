@@ -1,0 +1,142 @@
+"""Follow-through and diagnosis, on problems small enough to check by hand."""
+
+import pytest
+from conftest import DATA
+
+import quizrl
+from quizrl.answers import Integer
+from quizrl.bank.marking import mark_parts
+from quizrl.notation.tree import op
+from quizrl.worksheet import Worksheet
+from quizrl.worksheet.marking import Marker
+
+RACING = DATA / "racing_car.yaml"
+# v(A) = 1 + v(B)/2 and v(B) = 4 + v(A)/2, so v = (4, 6), and q(A, stay) = 2.
+LOOP = {
+    "transitions": {
+        "A": {"stay": [[1, "A", 0]], "go": [[1, "B", 1]]},
+        "B": {"go": [[1, "A", 4]]},
+    }
+}
+
+
+def marks(variant, *typed):
+    return mark_parts(variant.parts, typed, variant.worksheet)
+
+
+def outcomes(variant, *typed):
+    return " ".join("/".join(mark.outcome for mark in part) for part in marks(variant, *typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (("26", "26", "14"), "right right right"),
+        (("20", "23", "12.5"), "wrong carried carried"),
+        (("20", "26", "14"), "wrong right right"),
+        (("20", "26", "12.5"), "wrong right wrong"),
+        (("20", "24", "13"), "wrong wrong carried"),
+        (("", "13", "7.5"), "wrong wrong carried"),
+        (("0", "13", "14"), "wrong wrong right"),
+        (("2x6", "23", "14"), "wrong wrong right"),
+        (("twenty", "23", "14"), "pending pending right"),
+        (("twenty", "26", "15"), "pending right wrong"),
+        (("idk", "26 or 52/2", "14 or 15"), "wrong right wrong"),
+        (("1/0", "9^9^9^9", "14"), "wrong pending right"),
+    ],
+)
+def test_one_mistake_costs_once(typed, expected):
+    variant = quizrl.solve("returns.continuing", gamma="1/2", rewards="1, 13, 13, ...")
+    assert outcomes(variant, *typed) == expected
+
+
+def test_a_slip_is_named_at_its_step_or_from_an_earlier_one():
+    variant = quizrl.solve("returns.episodic", gamma="1/2", rewards="3, 2, 8", times=[0])
+    assert marks(variant, "9")[0][0].slip == "left out the discount"  # 3 + (2 + 4)
+    assert marks(variant, "13")[0][0].slip == "left out the discount"  # 3 + 2 + 8
+    assert marks(variant, "8")[0][0].slip == "left out the discount"  # 3 + (2 + 8)/2
+    assert marks(variant, "3")[0][0].slip == "discounted the first reward"
+    assert marks(variant, "100")[0][0].slip == ""
+
+
+def test_rounded_steps_and_two_digits_are_right_in_an_exam():
+    variant = quizrl.solve(
+        "returns.continuing", gamma="0.7", rewards="-2.3, 1, 1, ...", times=[1, 0]
+    )
+    assert outcomes(variant, "3.33", "0.031") == "right right"  # exactly, G_0 is 1/30
+    assert outcomes(variant, "10/3", "0.033") == "right right"
+    assert outcomes(variant, "10/3", "0.03") == "right pending"
+    assert outcomes(variant, "10/3", "0.035") == "right wrong"
+
+
+def test_tolerance_never_accepts_a_slip():
+    variant = quizrl.solve("returns.episodic", gamma="0.9995", rewards="1.5, 2", times=[0])
+    assert outcomes(variant, "3.499") == "right"
+    assert marks(variant, "3.5")[0][0].slip == "left out the discount"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (("1 + γv(B)", "2v_B - v_A = 8", "4, 6", "2"), "right right right/right right"),
+        (("1/2(2 + v(B))", "4+.5V(a)", "B=6, A=4", "2"), "right right right/right right"),
+        (("1 + v(B)", "4 + v(A)/2", "10, 9", "5"), "wrong right carried/carried carried"),
+        (("1 + v(B)/2", "4 + v(A)/2", "5, 6.5", "2.5"), "right right wrong/carried carried"),
+        (("1 + v(B)/2", "4 + v(A)/2", "5, 8", "2"), "right right wrong/carried right"),
+        (("1 + v(B)/2", "4 + v(A)/2", "5, 7", "2"), "right right wrong/wrong right"),
+        (("v(A) = 1", "v(B) = 2", "1, 2", "3"), "wrong wrong wrong/wrong wrong"),
+        (("v(A)^2 = v(B)", "v(B) = v(B)", "1, 2", "2"), "wrong wrong wrong/wrong right"),
+        (("1 + v(C)", "4 + v(A)/2", "10, 9", "2"), "pending right pending/carried right"),
+    ],
+)
+def test_a_block_of_equations(typed, expected):
+    variant = quizrl.solve("bellman.system", mdp=LOOP, gamma="1/2", policy={"A": "go"})
+    assert outcomes(variant, *typed) == expected
+
+
+def test_the_solver_follows_the_students_policy():
+    variant = quizrl.solve("dp.gpi", mdp=RACING, policy="always_slow", k=1)
+    letter = variant.parts[3].key
+    assert outcomes(variant, "1, 1", "fast, slow", "2.5, 1.5", letter).count("right") == 7
+    marked = outcomes(variant, "1, 1", "fast, fast", "2.5, -10", letter)
+    assert marked == "right/right right/wrong right/carried right"
+
+
+def test_ties_that_the_key_does_not_have_are_not_carried():
+    variant = quizrl.solve("dp.value-iteration", mdp=RACING, sweeps=1)
+    # From V = (4, 0) both actions in cool are worth 3. From (6, 0), slow is better.
+    assert outcomes(variant, "4, 0", "slow, slow") == "wrong/wrong wrong/right"
+    assert outcomes(variant, "6, 0", "slow, slow") == "wrong/wrong carried/right"
+
+
+def test_own_formulas_are_carried_into_later_parts():
+    growth = quizrl.solve("growth.function", hypotheses="intervals", N=6)
+    assert outcomes(growth, "N+1", "7", "2", "1") == "wrong carried carried carried"
+    routes = quizrl.solve("policies.gamma-threshold", left="3, 1", right="1, 5", gamma="0.4")
+    assert outcomes(routes, "3+γ", "1+5γ", "γ ≤ 0.5", "left") == "right right right right"
+    assert outcomes(routes, "3+γ", "1+9γ", "[0, 1/4]", "right") == "right wrong carried carried"
+
+
+def test_a_branching_solver_takes_as_many_steps_as_the_student_needs():
+    def halve(sheet):
+        x, count = sheet.step("x_0", 8), 0
+        while sheet.holds(op(">", x, 1)):
+            count += 1
+            x = sheet.step(f"x_{count}", x - 2)
+        sheet.step("count", count)
+
+    def mark(start, count):
+        marker, kind = Marker(Worksheet(halve)), Integer()
+        marker.mark("x_0", kind, kind.read(start))
+        return marker.mark("count", kind, kind.read(count)).outcome
+
+    assert mark("8", "4") == "right"
+    assert mark("20", "10") == "carried"
+    assert mark("10^9", "500000000") == "wrong"  # the run is cut off, and nothing hangs
+
+
+def test_solution_and_hints_come_from_the_steps():
+    variant = quizrl.solve("returns.continuing", gamma="1/2", rewards="1, 13, 13, ...")
+    assert r"G_{0} = R_{1} + \gamma\,G_{1} = 1 + 0.5 \cdot 26 = 14" in variant.solutions()[2]
+    hints = [hint for label, hint in variant.hints() if label == "c"]
+    assert hints[1:] == [r"$G_{0} = R_{1} + \gamma\,G_{1}$", r"$G_{0} = 1 + 0.5 \cdot 26$"]
