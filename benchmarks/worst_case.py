@@ -15,8 +15,8 @@ VARIABLES = {"x": "real", "N": "integer>=1", "gamma": "[0,1)"}
 KEYS = {
     "number": ["10/3", "sqrt(2)*log(3)"],
     "integer": ["11"],
-    "expression": ["N^2 - N + 2", "Abs(x - 1)", "1/(1 - gamma)", "sqrt(N)*exp(x)"],
-    "equation": ["x = 2 + gamma*x", "x^2 + N^2 = 4"],
+    "expression": ["N^2 - N + 2", "Abs(x - 1)", "1/(1 - gamma)", "sqrt(N)*exp(x)", "Max(x, N)"],
+    "equation": ["x = 2 + gamma*x", "x^2 + N^2 = 4", "x = exp(gamma)*N"],
     "condition": ["x > 1/2", "N >= 7"],
     "vector": ["[1, 1/(1 - gamma), x]"],
     "matrix": ["[[1, 2], [3, 4]]"],
@@ -30,10 +30,11 @@ ATOMS = (
     "xNxNxNxNxNxNxNxNxNxNxNxN (1+1/7^9999) sqrt(2) 1/2N x^99 2^N N! 0.99999999999999999999 left A"
 ).split()
 FORMS = (
-    "#+# #-# #*# #/# #^# (#) ## |#| sqrt(#) ln(#) exp(#) #! floor(#) ceil(#) max(#,#) C(#,#) B(#,#) "
+    "#+# #-# #*# #/# #^# (#) ## |#| sqrt(#) ln(#) exp(#) #! floor(#) ceil(#) max(#,#) C(#,#) "
     "sin(#) #% -# #<# #>=# #=# #,# [#,#] {#,#} #;# sum(#,k,0,#) prod(#,k,1,#) sum(#*k,k,0,oo) "
-    "\\frac{#}{#} (#)^(1/63) log(#,#) #+#+#+... #±#"
-).split() + ["# or #", "# and #", "# #", "# choose #", "A: #"]
+    "B(#,#) \\frac{#}{#} (#)^(1/63) log(#,#) #+#+#+... #±#"
+).split()
+FORMS += ["# or #", "# and #", "# #", "# choose #", "A: #"]
 NOISE = "()[]{}|^_,;.!\\$= \n²₁√∑<&'\"\0"
 
 

@@ -92,30 +92,78 @@ OPTIONS = {"options": ["Monte Carlo", "TD(0)", "value iteration"]}
 @pytest.mark.parametrize(
     ("kind", "key", "rules", "right", "wrong", "unclear"),
     [
-        ("choice", "B", OPTIONS, ["b", "(B)", "td(0)", "B) TD(0)"], ["A", "A or B"], ["D", "SARSA"]),
+        (
+            "choice",
+            "B",
+            OPTIONS,
+            ["b", "(B)", "td(0)", "B) TD(0)"],
+            ["A", "A or B"],
+            ["D", "SARSA"],
+        ),
         ("choice", "A, C", OPTIONS, ["c a", "AC", "C and Monte Carlo"], ["A", "A, B, C"], ["A, F"]),
-        ("true-false", "true", {}, ["T", "yes", "TRUE."], ["false", "No", ""], ["maybe", "1/2"]),
+        (
+            "true-false",
+            "true",
+            {},
+            ["T", "yes", "TRUE.", "Yes, it is above 1"],
+            ["false", "No", ""],
+            ["maybe", "1/2", "yes, but maybe no"],
+        ),
         ("action", "left, up", {}, ["UP", "←", "left or up"], ["down", "up or down"], ["lfet"]),
         ("action", "left, up", {"every": True}, ["{up, left}"], ["up", "all"], ["north"]),
-        ("term", "continuing", {}, ["Continuing", "continuning"], ["continuous"], ["continuous or continuing"]),
+        (
+            "term",
+            "continuing",
+            {},
+            ["Continuing", "continuning"],
+            ["continuous"],
+            ["continuous or continuing"],
+        ),
         ("term", "on-policy", {}, ["On policy"], ["off-policy", "not on-policy"], []),
         ("term", "synchronous", {}, ["synchronus"], ["asynchronous"], ["synchronous sweeps"]),
-        ("term", "critic | value function", {"confusions": ("critics",)}, ["the critic"], ["critics"], []),
-        ("written", "It bootstraps.", {}, ["it bootstraps"], [""], ["It uses its own estimates"]),
-        ("policy", "A: left, B: {up, down}", {}, ["left, down", "B=up; A=left"], ["left, left"], ["A: left"]),
-        ("policy", "A: {stay, go}, B: {back, exit}", LOOPS, ["go, exit"], ["stay, exit", "go, back"], []),
         (
-            "dichotomies", "---, +--, -+-, --+", {"break_point": 2},
-            ["+++ ++- +-+ -++", "(1,1,1), (1,1,-1), (1,-1,-1), (-1,-1,-1)"],
-            ["---, +--, -+-, ++-", "---, +--, -+-, -+-"], ["+-, +--", "abc"],
+            "term",
+            "critic | value function",
+            {"confusions": ("critics",)},
+            ["the critic"],
+            ["critics"],
+            [],
+        ),
+        ("written", "It bootstraps.", {}, ["it bootstraps"], [""], ["It uses its own estimates"]),
+        (
+            "policy",
+            "A: left, B: {up, down}",
+            {},
+            ["left, down", "B=up; A=left"],
+            ["left, left"],
+            ["A: left"],
         ),
         (
-            "trajectory", "A, go, 1, B, quit, 0.5, T", {"moves": MOVES},
+            "policy",
+            "A: {stay, go}, B: {back, exit}",
+            LOOPS,
+            ["go, exit"],
+            ["stay, exit", "go, back"],
+            [],
+        ),
+        (
+            "dichotomies",
+            "---, +--, -+-, --+",
+            {"break_point": 2},
+            ["+++ ++- +-+ -++", "(1,1,1), (1,1,-1), (1,-1,-1), (-1,-1,-1)"],
+            ["---, +--, -+-, ++-", "---, +--, -+-, -+-"],
+            ["+-, +--", "abc"],
+        ),
+        (
+            "trajectory",
+            "A, go, 1, B, quit, 0.5, T",
+            {"moves": MOVES},
             ["A go +1 B go -2 A go 1 B quit 1/2 T"],
-            ["A, go, 1, B", "A, go, 2, B, quit, 0.5, T", "B, quit, 0.5, T"], ["A, og, 1, B"],
+            ["A, go, 1, B", "A, go, 2, B, quit, 0.5, T", "B, quit, 0.5, T"],
+            ["A, og, 1, B"],
         ),
     ],
-)  # fmt: skip
+)
 def test_kinds_in_words(kind, key, rules, right, wrong, unclear):
     for verdict, responses in {"right": right, "wrong": wrong, "unclear": unclear}.items():
         for response in responses:
@@ -144,13 +192,24 @@ def test_a_part_can_forbid_a_form_that_restates_it():
 
 @pytest.mark.parametrize(
     "typed",
-    ["3, 4", "[3; 4]", "3 4", "B: 4, A: 3", "V_1(A)=3\nV1(B) = 4", "V(B)=4; V(A)=3", "V1 = (3, 4)"],
+    [
+        "3, 4",
+        "A=3 B=4",
+        "V1(A)=3 and V1(B)=4",
+        "3 and 4",
+        "[3; 4]",
+        "3 4",
+        "B: 4, A: 3",
+        "V_1(A)=3\nV1(B) = 4",
+        "V(B)=4; V(A)=3",
+        "V1 = (3, 4)",
+    ],
 )
 def test_a_table_is_split_by_label_or_by_order(typed):
     assert [cell.strip() for cell in split_cells(typed, ["V_1(A)", "V_1(B)"])] == ["3", "4"]
 
 
-@pytest.mark.parametrize("typed", ["3", "3, 4, 5", "A: 3, A: 4", "B: 4, C: 3"])
+@pytest.mark.parametrize("typed", ["3", "3/4", "3, 4, 5", "A: 3, A: 4", "B: 4, C: 3"])
 def test_a_table_that_does_not_fit_is_not_guessed_at(typed):
     with pytest.raises(Unreadable):
         split_cells(typed, ["V_1(A)", "V_1(B)"])

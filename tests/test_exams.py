@@ -77,7 +77,9 @@ def test_every_family_prints_whole_and_its_key_earns_full_marks(exam, write, pap
         assert f"Page 2 of {len(texts)}" in texts[1]
         for text in texts[1:]:  # no question runs over from the page before
             assert (
-                len(re.findall(r"\d+ points", text)) == len(re.findall(r"^\(a\)", text, re.M)) > 0
+                len(re.findall(r"^\d+\. .* \d+ points", text, re.M))
+                == len(re.findall(r"^\(a\)", text, re.M))
+                > 0
             )
         html = (folder / "papers" / f"{copy}.html").read_text("utf-8")
         assert not re.search(r"""(src|href)=|url\((?!data:)""", html)
@@ -201,8 +203,13 @@ def test_the_blueprint_sets_the_shares_for_carried_answers_and_for_method(exam, 
 def test_nothing_is_passed_over_in_silence(exam, write):
     rows = "student,1a,1b,9z\n1,1,1,\n1,26,1/2/2026,\n7,26,26,\n2,26,5,26,\n"
     result = run("grade", folder := exam(), write("a.csv", rows))
-    for message in ("'9z' is no part", "no column for 1c", "line 3: 1 is on line 2 too",
-                    "line 4: '7' is not a student", "line 5: the row of 2 has more cells"):  # fmt: skip
+    for message in (
+        "'9z' is no part",
+        "no column for 1c",
+        "line 3: 1 is on line 2 too",
+        "line 4: '7' is not a student",
+        "line 5: the row of 2 has more cells",
+    ):
         assert message in result.stderr
     assert "spreadsheet" in result.stdout
     assert [row["total"] for row in grades(folder)] == ["2", "", ""]

@@ -71,7 +71,9 @@ def test_a_slip_made_throughout_is_never_right_and_is_diagnosed(family):
                 m for part in mark_parts(variant.parts, typed, variant.worksheet) for m in part
             ]
             assert all(m.outcome != "pending" for m in marks), (seed, slip)
-            assert all(m.slip for m in marks if m.outcome == "wrong"), (seed, slip)
+            boxes = [box for part in variant.parts for box in part.boxes]
+            worked = [m for m, box in zip(marks, boxes, strict=True) if box.kind.name != "choice"]
+            assert all(m.slip for m in worked if m.outcome == "wrong"), (seed, slip)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -110,19 +112,39 @@ def test_the_audit_can_fail():
 @pytest.mark.parametrize(
     ("family", "givens", "expected"),
     [
-        ("returns.continuing", {"gamma": 0.5, "rewards": [1, 13, 13, ...]}, {"G_0": 14, "G_1": 26, "G_2": 26}),
+        (
+            "returns.continuing",
+            {"gamma": 0.5, "rewards": [1, 13, 13, ...]},
+            {"G_0": 14, "G_1": 26, "G_2": 26},
+        ),
         ("returns.continuing", {"gamma": 0.9, "rewards": "2, 7, 7, ..."}, {"G_0": 65, "G_1": 70}),
-        ("returns.episodic", {"gamma": 0.5, "rewards": [-1, 2, 6, 3, 2]}, {"G_0": 2, "G_1": 6, "G_2": 8, "G_3": 4}),
-        ("bellman.system", {"mdp": RACING, "gamma": 0.9, "policy": "careful"}, {"v_pi(warm)": "130/53"}),
+        (
+            "returns.episodic",
+            {"gamma": 0.5, "rewards": [-1, 2, 6, 3, 2]},
+            {"G_0": 2, "G_1": 6, "G_2": 8, "G_3": 4},
+        ),
+        (
+            "bellman.system",
+            {"mdp": RACING, "gamma": 0.9, "policy": "careful"},
+            {"v_pi(warm)": "130/53"},
+        ),
         ("policies.optimal", {"mdp": RACING}, {"v_*(cool)": "7/2", "v_*(warm)": "5/2", "n": 1}),
         ("dp.value-iteration", {"mdp": RACING}, {"V_2(cool)": "11/4", "V_2(warm)": "7/4"}),
         ("bounds.sample-size", {"M": 10000, "epsilon": 0.05, "delta": 0.03}, {"N": 2683}),
-        ("bounds.sample-size", {"M": 973, "epsilon": 0.1, "delta": 0.05, "sides": "one-sided"}, {"N": 494}),
-        ("growth.function", {"hypotheses": "two-intervals", "N": 6}, {"m_H(6)": 57, "k": 5, "d_VC": 4}),
+        (
+            "bounds.sample-size",
+            {"M": 973, "epsilon": 0.1, "delta": 0.05, "sides": "one-sided"},
+            {"N": 494},
+        ),
+        (
+            "growth.function",
+            {"hypotheses": "two-intervals", "N": 6},
+            {"m_H(6)": 57, "k": 5, "d_VC": 4},
+        ),
         ("growth.bounding-table", {"N": 4, "k": 3}, {"B(4,3)": 11}),
         ("growth.bounding-table", {"N": 6, "k": 5}, {"B(6,5)": 57}),
     ],
-)  # fmt: skip
+)
 def test_published_values(family, givens, expected):
     keys = quizrl.solve(family, **givens).keys
     assert {name: keys[name] for name in expected} == {

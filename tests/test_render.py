@@ -20,7 +20,7 @@ def printed(markdown):
     ("latex", "expected"),
     [
         (r"G_{0} = R_{1} + \gamma\,G_{1}", "G₀ = R₁ + γ G₁"),
-        (r"\frac{1}{2N} - \frac{a + b}{1 - \gamma^{2}}", "1/(2N) − (a + b)/(1 − γ²)"),
+        (r"\frac{1}{2N} - \frac{a + b}{1 - \gamma^{2}}", "1/(2N) − (a+b)/(1−γ²)"),
         (r"\frac{1}{2}\,x", "(1/2) x"),
         (r"\sqrt{2 x} \le \binom{N}{2}", "√(2x) ≤ (N choose 2)"),
         (r"v_*(\text{cool}) = -1", "v*(cool) = −1"),

@@ -55,6 +55,8 @@ def test_the_line_with_the_mistake_is_found_and_later_ones_are_carried(rewards, 
         ("0.5*26 = 12\nG0 = 1 + 12 = 13", "wrong carried"),
         ("G1 = 25\nG1 = 26\nG0 = 1 + 0.5*G1 = 13.5", "wrong ok wrong"),
         ("G50 = 26", "ok"),
+        ("G0 = 1 + 0.5*13\n + 0.25*26\n= 14", "ok skipped ok"),
+        ("G[0] = 7\nG = 7\nAnswer: 7", "wrong unclear unclear"),
         ("g0 = 14", "unclear"),
         ("G0 = 1 + 0.5*H", "unclear"),
         ("G0 = 9^9^9^9", "unclear"),
@@ -80,6 +82,15 @@ def test_working_as_students_write_it(lines, expected):
 )
 def test_rounding_raises_no_alarm_and_excuses_no_error(lines, expected):
     assert verdicts(f"gamma = 0.7\nrewards = 5, 1, 1, ...\n{lines}") == f"given given {expected}"
+
+
+def test_rounded_terms_are_fine_and_wrong_arithmetic_gets_no_slip():
+    start = "gamma = 0.5\nrewards = -1, 2, 6, 3, 2\n"
+    assert check(start + "G0 = -1 + 1 + 1.5 + 0.38 + 0.13 = 2.01").passed
+    assert (
+        check(start + "G3 = 3 + 0.5*2 = 5").lines[2].message == "3 + 0.5*2 is 4, not 5. G_3 is 4."
+    )
+    assert "method was not checked" in check("G0 = 1 + 2 = 3").summary
 
 
 def test_a_state_past_the_end_or_a_missing_gamma_is_unclear():

@@ -117,6 +117,22 @@ def test_own_formulas_are_carried_into_later_parts():
     assert outcomes(routes, "3+γ", "1+9γ", "[0, 1/4]", "right") == "right wrong carried carried"
 
 
+def test_a_wrong_action_value_is_carried_into_the_policy_and_ticking_all_earns_nothing():
+    mdp = {"terminal": ["T"], "transitions": {"A": {"a": [[1, "T", 1]], "b": [[1, "T", 2]]}}}
+    variant = quizrl.solve("policies.optimal", mdp=mdp, gamma=1)
+    assert outcomes(variant, "3, 2, 3", "a", "1") == "wrong/right/carried carried right"
+    assert outcomes(variant, "1, 2, 2", "{a, b}", "2") == "right/right/right wrong wrong"
+
+
+def test_an_equation_may_be_simplified_in_its_box_and_use_values_that_are_known():
+    mdp = {"terminal": ["T"], "transitions": {"A": {"a": [[1, "A", 2]], "b": [[1, "T", 6]]}}}
+    variant = quizrl.solve("bellman.write", mdp=mdp, gamma="1/2", policy="uniform")
+    right = ("2 + g v(A) = 2 + 0.5v(A)", "q(A,a)/2 + 3", "4 + v(A)/4", "3.5 + q(A,a)/4")
+    assert outcomes(variant, *right) == "right right right right"
+    undiscounted = ("2 + v(A)", right[1], "4 + v(A)/2", "2 + (q(A,a) + q(A,b))/2")
+    assert outcomes(variant, *undiscounted) == "wrong right carried carried"
+
+
 def test_a_branching_solver_takes_as_many_steps_as_the_student_needs():
     def halve(sheet):
         x, count = sheet.step("x_0", 8), 0

@@ -7,7 +7,7 @@ from quizrl.bank.topics.mdps import MDPFamily, policy_in_words
 from quizrl.bank.topics.worlds import random_mdp, random_policy
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
-from quizrl.theory.equations import action_equation, state_equation
+from quizrl.theory.equations import bellman_equations
 from quizrl.worksheet import Sheet
 
 
@@ -33,8 +33,7 @@ class Write(MDPFamily):
 
     def solve(self, sheet: Sheet) -> None:
         gamma = sheet.given("gamma", self.gamma)
-        state_equation(sheet, self.mdp, gamma, self.policy, self.state, self.action)
-        action_equation(sheet, self.mdp, gamma, self.policy, self.state, self.action)
+        bellman_equations(sheet, self.mdp, gamma, self.policy, self.state, self.action)
 
     def ask(self) -> Question:
         v, q = Name(f"v_pi({self.state})"), Name(f"q_pi({self.state},{self.action})")
@@ -47,7 +46,7 @@ class Write(MDPFamily):
         ]
         setting = (
             f"The policy is {policy_in_words(self.policy)}. "
-            "Put in every number that you know, but do not solve the equations."
+            "Put in the probabilities and rewards, but do not solve the equations."
         )
         return self.question(setting, [self.equation_part(*part) for part in asked])
 

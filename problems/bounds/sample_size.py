@@ -1,14 +1,16 @@
 """The least N under Hoeffding's bound, and N, epsilon or delta as a formula in the others."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from quizrl.answers import Expression, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Name, Rational
+from quizrl.notation.tree import Expr, Name, Rational
 from quizrl.theory.bounds import DOMAINS, hoeffding, sample_size, solved_for
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Sheet, Step
 
 SIZE = Integer(bound=">=")
 STORIES = {
@@ -51,6 +53,11 @@ class SampleSize(Family):
     def solve(self, sheet: Sheet) -> None:
         sample_size(sheet, self.unknown, self.sides == "two-sided", self.cases)
 
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        """Neither bound is so near a whole number that a calculator's rounding would decide."""
+        sizes = [evaluate(x).number for s in ("n", "n'") if isinstance(x := steps[s].value, Expr)]
+        return all(1 < 10 * (size - size.floor()) < 9 for size in sizes)
+
     def ask(self) -> Question:
         two_sided = self.sides == "two-sided"
         gap = r"E_\text{out}(g) - E_\text{in}(g)"
@@ -60,7 +67,7 @@ class SampleSize(Family):
         statement = (
             f"{STORIES[self.story]} By Hoeffding's inequality and the union bound, "
             rf"$\mathbb{{P}}[{gap} > \varepsilon] \le \delta$, where"
-            f"\n\n$${bound}.$$"
+            f"\n\n$${bound}.$$\n\nIn numerical parts, round only at the last step."
         )
         others = {name: domain for name, domain in DOMAINS.items() if name != self.unknown}
         formula = Expression(variables=others, bound=">=" if self.unknown == "N" else "")

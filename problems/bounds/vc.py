@@ -51,7 +51,7 @@ class VCBound(Family):
     def ask(self) -> Question:
         d, n, delta, lfd = Name("d_VC"), Name("N"), Name("delta"), self.vc_form == "lfd"
         margin = bounds.vc_formula(d, n, delta, Name("m_H(2N)") if lfd else None)[0]
-        stand_in = tex(bounds.GROWTH_BOUNDS[self.growth](n, d))
+        stand_in = tex(bounds.GROWTH_BOUNDS[self.growth](Name("n"), d))
         statement = (
             f"{MODELS[self.model].sentence(self.d)} It is trained on $N = {self.N}$ examples, and "
             rf"reaches $E_\text{{in}} = {tex(self.E_in)}$. Take $\delta = {tex(self.delta)}$. "
@@ -59,7 +59,7 @@ class VCBound(Family):
             r"$E_\text{out} \le E_\text{in} + \varepsilon$, "
             f"where\n\n$$\\varepsilon = {tex(margin)}.$$"
         )
-        growth = rf"Take $m_\mathcal{{H}}(N) = {stand_in}$ from here on. Find $m_\mathcal{{H}}(2N)$"
+        growth = rf"Take $m_\mathcal{{H}}(n) = {stand_in}$ for all $n$. Find $m_\mathcal{{H}}(2N)$"
         parts = [
             Part("Find the VC dimension.", "d_VC", Integer(), 1, may_repeat=True),
             Part(f"{growth}, to 3 significant digits or more.", "m_H(2N)",

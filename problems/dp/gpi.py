@@ -14,7 +14,7 @@ OLD_POLICY = "went on evaluating the old policy"
 SWAPPED = "mixed up value iteration and policy iteration"
 ONE, ENDLESS = "one sweep", "sweeps until the values stop changing"
 FIRST = r"\pi_0"
-OPTIONS = ("no sweep", ONE, "one sweep for each state", ENDLESS)
+OPTIONS = ("no sweep", ONE, "two sweeps", ENDLESS)
 WHY = (
     "One sweep under the greedy policy takes the best action's backup, as value iteration does. "
     "Policy iteration evaluates each policy exactly before it improves it."
@@ -74,7 +74,7 @@ class GeneralizedPolicyIteration(SweepsFamily):
                 rf"From $V_{{{k}}}$, evaluate $\pi_1$ for {sweeps}, and give $V_{{{2 * k}}}$.",
                 f"V_{2 * k}",
             ),
-            Part(f"How much evaluation between improvements makes this scheme {method}?",
+            Part(f"In general, how much evaluation between improvements gives {method}?",
                  "method", Choice(OPTIONS, lettered=True), 1, caption="Letter:"),
         ]  # fmt: skip
         return self.question(setting, parts)

@@ -59,7 +59,7 @@ class BoundingTable(Family):
     def ask(self) -> Question:
         statement = (
             "$B(N, k)$ is the most dichotomies that $N$ points can have when no $k$ of them are "
-            "shattered. Its recursion holds with equality."
+            "shattered. Work from its edge cases and its recursion, which is an equality."
         )
         if self.shown > 0:
             columns = range(1, self.k + 1)
@@ -75,7 +75,7 @@ class BoundingTable(Family):
         prompt = (
             rf"A hypothesis set has break point ${self.k}$, and someone claims that "
             rf"$m_\mathcal{{H}}({self.N}) = {self.claim}$. "
-            "Does the table rule that out? Answer yes or no."
+            "Does $B$ rule that out? Answer yes or no."
         )
         judged = Part(prompt, "ruled out", Choice(("yes", "no")), 1, caption="Answer:")
         return Question(statement, [*parts, judged] if self.claim else parts)

@@ -21,11 +21,10 @@ class GrowthFunction(Family):
     count = givens.option("which labellings to count", ["possible", "impossible"])
 
     def draw(self, draws: Draws) -> None:
-        self.hypotheses = draws.choice(list(HYPOTHESIS_SETS))
+        # Convex sets make a much easier question, so only a blueprint brings them in.
+        self.hypotheses = draws.choice([name for name in HYPOTHESIS_SETS if name != "convex-sets"])
         self.count = draws.choice(["possible", "impossible"])
-        self.N = draws.between(5, 20 if self.count == "possible" else 10)
-        if self.hypotheses == "convex-sets":
-            self.count, self.N = "possible", draws.between(5, 12)
+        self.N = draws.between(5, 25 if self.count == "possible" else 10)
 
     def solve(self, sheet: Sheet) -> None:
         known = HYPOTHESIS_SETS[self.hypotheses]
@@ -38,11 +37,11 @@ class GrowthFunction(Family):
     def ask(self) -> Question:
         description = HYPOTHESIS_SETS[self.hypotheses].description
         formula = Expression(variables={"N": "integer>=1"}, forbid=("sum", "B"))
-        counted = Part(f"Find the most dichotomies that it can make on ${self.N}$ points.",
+        counted = Part(rf"Find the most dichotomies of ${self.N}$ points under $\mathcal{{H}}$.",
                        f"m_H({self.N})", Integer())  # fmt: skip
         if self.count == "impossible":
-            counted = Part(f"Place ${self.N}$ points so that it makes the most dichotomies. "
-                           "Find the number $n$ of labellings that it still cannot make.",
+            counted = Part(f"Even on the best placed ${self.N}$ points, some labellings may be "
+                           r"beyond $\mathcal{H}$. Find their number $n$.",
                            "n", Integer())  # fmt: skip
         return Question(rf"The hypothesis set $\mathcal{{H}}$ consists of {description}.", [
             Part(r"Find the growth function $m_\mathcal{H}(N)$ for $N \ge 1$, in closed form. "

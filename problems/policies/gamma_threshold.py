@@ -5,7 +5,7 @@ from typing import Any
 
 from quizrl.answers import Choice, Condition, Expression
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics.routes import random_routes, routes_figure
+from quizrl.bank.topics.routes import in_words, random_routes, routes_figure
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Num, Op, Rational, op, put_in, substitute
 from quizrl.theory.returns import closed_form
@@ -40,9 +40,8 @@ class GammaThreshold(Family):
         self.gamma = draws.number("0.2 0.25 0.4 0.5 0.6 0.75 0.8 0.9")
 
     def solve(self, sheet: Sheet) -> None:
-        why = "Discount each reward by its delay, and sum what repeats as a geometric series."
         v = {
-            a: sheet.step(f"v_{a}(S)", *closed_form(rewards, Name("gamma")), why=why)
+            a: sheet.step(f"v_{a}(S)", *closed_form(rewards, Name("gamma")), why=in_words(rewards))
             for a, rewards in self.routes.items()
         }
         mine, other = v[self.policy], v["right" if self.policy == "left" else "left"]
@@ -66,7 +65,8 @@ class GammaThreshold(Family):
     def ask(self) -> Question:
         statement = (
             r"An agent starts in $S$, the only state with a choice. The policy $\pi_\text{left}$ "
-            r"always goes left there, and $\pi_\text{right}$ always goes right. Moves are sure, "
+            r"always goes left there, and $\pi_\text{right}$ always goes right. "
+            r"Moves are deterministic, "
             r"each reward is paid on the move itself, and the discount $\gamma$ lies in $[0, 1)$."
         )
         ends = " The task ends in $T$." * (not self.left.cycle or not self.right.cycle)

@@ -1,5 +1,6 @@
 """v* and every optimal policy of a small diagram."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +9,9 @@ from quizrl.bank import Draws, Part, Question
 from quizrl.bank.topics.mdps import MDPFamily, word
 from quizrl.bank.topics.worlds import random_mdp
 from quizrl.notation.evaluate import evaluate
-from quizrl.notation.tree import joined, total
+from quizrl.notation.tree import ZERO, joined, total
 from quizrl.theory.optimal import optimal_values
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Sheet, Step
 
 ADDED = "added the numbers of optimal actions instead of multiplying them"
 
@@ -23,14 +24,16 @@ class Optimal(MDPFamily):
 
     def draw(self, draws: Draws) -> None:
         mdp = random_mdp(draws, 3, ends=True, random_actions=2, forward=True, scale=2)
-        self.draw_model(draws, mdp, "0.5 0.5 0.75 0.8 0.9")
-        for state in draws.sample(mdp.states, draws.choice([0, 1, 1, 2])) if self.gamma < 1 else ():
+        self.draw_model(draws, mdp, "0.5 0.5 0.5 0.75 0.8")
+        for state in (
+            draws.sample(mdp.states, draws.choice([0, 1, 2, 2, 3])) if self.gamma < 1 else ()
+        ):
             # Raise the worse action's rewards, so that the two actions tie.
             q = optimal_values(Sheet(), mdp, Sheet.given("gamma", self.gamma))[state]
             worse, better = sorted(q, key=lambda action: evaluate(q[action]).number)
             gap, row = evaluate(q[better] - q[worse]).number, mdp.transitions[state]
             raised = tuple(o._replace(reward=o.reward + gap) for o in row[worse])
-            if gap.q == 1 and set(raised) != set(row[better]):
+            if gap.q <= 2 and set(raised) != set(row[better]):
                 mdp = replace(mdp, transitions={**mdp.transitions, state: {**row, worse: raised}})
         self.mdp = mdp
 
@@ -41,21 +44,23 @@ class Optimal(MDPFamily):
         why = "An optimal policy picks any optimal action in each state, independently."
         sheet.step("n", joined("*", counts), {ADDED: total(counts)}, why=why)
 
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        """No optimal value is zero, or the same as another."""
+        values = [steps[f"v_*({state})"].value for state in self.mdp.states]
+        return len({ZERO, *values}) > len(values)
+
     def ask(self) -> Question:
-        first, *later = self.mdp.states
-        own = [f"q_*({first},{action})" for action in self.mdp.actions(first)]
-        values = [f"v_*({state})" for state in reversed(later)]
+        parts: list[Part] = []
+        for state in self.mdp.backward_order() or self.mdp.states:
+            steps = [*(f"q_*({state},{a})" for a in self.mdp.actions(state)), f"v_*({state})"]
+            prompt = f"Find the optimal value of each action in {word(state)}, and of that state."
+            parts.append(Part(prompt, steps, Number(), 3 if parts else 2, may_repeat=True))
         count = "Find the number $n$ of deterministic policies that are optimal in every state."
-        parts = [
-            Part("Find these optimal values.", values, Number(), 3),
-            Part(
-                f"Find the optimal value of each action in {word(first)}, and of that state.",
-                [*own, f"v_*({first})"], Number(), 3, may_repeat=True,
-            ),
-            self.actions_part("List every optimal action in each state.", "pi_*", every=True),
+        parts += [
+            self.actions_part("List every optimal action in each state.", "pi_*", True, weight=2),
             Part(count, "n", Integer(), 1, may_repeat=True),
-        ]  # fmt: skip
-        return self.question("", parts if later else parts[1:])
+        ]
+        return self.question("", parts)
 
     def second_method(self) -> dict[str, Any]:
         model = self.arrays()

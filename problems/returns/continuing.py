@@ -12,7 +12,7 @@ STORIES = {
     "plain": "An agent acts in a continuing task.",
     "turbine": "A wind turbine starts up, and then runs steadily with no end.",
     "shop": "A new shop has a few uneven weeks, and then settles for good.",
-    "thermostat": "A thermostat learns a room, and then holds it for ever.",
+    "thermostat": "A thermostat brings a room to the right temperature, and then keeps it there.",
     "orchard": "An orchard has a few uneven seasons, and then yields the same for ever.",
 }
 

@@ -2,7 +2,8 @@
 
 from quizrl.answers.choices import Choice
 from quizrl.answers.conditions import Condition
-from quizrl.answers.formulas import Equation, Expression
+from quizrl.answers.equations import Equation
+from quizrl.answers.formulas import Expression
 from quizrl.answers.kind import Fit, Judgement, Kind, Response, Verdict
 from quizrl.answers.numbers import Integer, Number
 

@@ -39,7 +39,9 @@ class Choice(Kind[Words]):
     def readings(self, text: str) -> list[Words]:
         if whole := self.find(text):
             return [(whole,)]
-        listed = re.split(r"[=:∈]|->", text)[-1]
+        if explained := self.explained(text):
+            return [(explained,)]
+        listed = re.sub(r"(π|\\?pi)_", "", re.split(r"[=:∈]|->", text)[-1])
         if self.every and _squeeze(listed) in ("both", "all", "either", "any"):
             return [self.options]
         picked: set[str] = set()
@@ -48,6 +50,16 @@ class Choice(Kind[Words]):
         if not picked:
             raise Unreadable(f"choose from: {', '.join(self.options)}")
         return [tuple(option for option in self.options if option in picked)]
+
+    def explained(self, text: str) -> str:
+        """The option that a text begins with, if only a reason follows: "No, it is above 1"."""
+        found = re.fullmatch(
+            r"\s*(\w{2,})(?:\s*[,:(]|\s+-|\s+(?=because|since|as)|\.\s)(.{6,})", text
+        )
+        if not found or self.every or self.lettered:
+            return ""
+        option, words = self.find(found[1]), re.findall(r"[^\W\d]{2,}", found[2])
+        return "" if any(self.find(word) not in ("", option) for word in words) else option
 
     def find_all(self, piece: str, at: int) -> set[str]:
         if found := self.find(piece):

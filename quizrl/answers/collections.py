@@ -148,7 +148,7 @@ class Set(_Collection):
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         wanted, given = _entries(key), _entries(answer)
-        evaluate.spend(10 * len(wanted) * len(given))
+        evaluate.spend(60 * len(wanted) * len(given))
         table = [[self.match_entry(k, x, evaluate) for x in given] for k in wanted]
         # An answer stands for the one member of the key that it fits best.
         best = [

@@ -10,7 +10,8 @@ from quizrl.answers.choices import Choice
 from quizrl.answers.collections import Matrix, Set, Vector
 from quizrl.answers.conditions import Condition
 from quizrl.answers.constructions import Dichotomies, Policy, Trajectory
-from quizrl.answers.formulas import Equation, Expression
+from quizrl.answers.equations import Equation
+from quizrl.answers.formulas import Expression
 from quizrl.answers.kind import Judgement, Kind
 from quizrl.answers.mathematics import Mathematics
 from quizrl.answers.numbers import Integer, Number

@@ -1,6 +1,7 @@
 """Conditions on one variable: inequalities and intervals, compared as sets."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
@@ -14,6 +15,8 @@ from quizrl.notation.regions import End, solve
 from quizrl.notation.tokens import Unreadable, overwrite
 from quizrl.notation.tree import INFINITY, RELATIONS, Expr, Name, Op, joined, names_in, op
 
+MAX_RELATIONS = 40
+
 _PHRASES = [
     (re.compile(rf"\b(?:is\s+)?(?:{words})\b", re.IGNORECASE), sign)
     for words, sign in {
@@ -21,9 +24,16 @@ _PHRASES = [
         "(?:less|smaller) than or equal to|at most|no more than": "<=",
         "(?:greater|larger|more|bigger) than|above": ">",
         "(?:less|smaller) than|below": "<",
+        "(?:not equal to|not)(?=\\s+[-\\d])": "≠",
         "for(?: all)?(?=\\s+\\S+\\s*[<>≤≥∈])|when(?:ever)?|iff?|only": "",
     }.items()
 ]
+_PHRASES.append((re.compile("!="), "≠"))
+_IMPLIES = re.compile(r"⇒|⇔|⟹|<=>|=>(?=.{0,80}[<>≤≥∈])|\\(Rightarrow|implies|iff)\b|\bso\b")
+_SET_BUILDER = re.compile(r"\s*\\?\{[^|:]{1,40}?(?:\||:|\\mid)(.*?)\\?\}")
+_ALL_BUT = re.compile(
+    r"\s*(?:\S+ ?(?:∈|\\?in) ?)?(?:R|\\mathbb\{R\})\s*(?:\\setminus|\\|∖|-)?\s*\\?\{([^,]*?)\\?\}"
+)
 _ALWAYS = re.compile(r"\s*(always|(for )?(all|any|every)( \S+)?( numbers)?|R|\\mathbb\{R\})", re.I)
 _NEVER = re.compile(r"\s*(never|none|no \S+|empty( set)?)", re.IGNORECASE)
 _REVERSED_BRACKETS = re.compile(r"([\[\]])([^\[\]]+[,;][^\[\]]+)([\[\]])")
@@ -46,6 +56,8 @@ class Condition(Mathematics):
         if _NEVER.fullmatch(text):
             return [op(">", self.variable, INFINITY)]
         tokens = self.tokens(_with_signs(text))
+        if sum(token.kind in RELATIONS or token.kind == "," for token in tokens) > MAX_RELATIONS:
+            raise Unreadable(f"this has more than {MAX_RELATIONS} inequalities and intervals")
         try:
             return [self.relations(tree) for tree in self.trees(tokens, lists=True)]
         except Unreadable:  # its commas may be decimal ones
@@ -85,14 +97,17 @@ class Condition(Mathematics):
                     return tree
         raise Unreadable(f"give inequalities in {x.text}, or intervals such as [0, 1/2)")
 
-    def solution(self, condition: Expr, evaluate: Evaluator) -> list[End | None]:
+    def solution(
+        self, condition: Expr, evaluate: Evaluator, hints: Sequence[Expr] = ()
+    ) -> list[End | None]:
         """The ends of the intervals on which a condition holds."""
         [(name, domain)] = self.variables.items()
-        intervals = solve(condition, name, read_domain(domain), evaluate)
+        intervals = solve(condition, name, read_domain(domain), evaluate, hints)
         return [end for interval in intervals for end in (interval.low, interval.high)]
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
-        wanted, given = self.solution(key, evaluate), self.solution(answer, evaluate)
+        wanted = self.solution(key, evaluate)
+        given = self.solution(answer, evaluate, [end.at for end in wanted if end])
         if [end is None for end in wanted] != [end is None for end in given]:
             return _OTHER_SET
         pairs = [(a, b) for a, b in zip(wanted, given, strict=True) if a and b]
@@ -108,6 +123,12 @@ class Condition(Mathematics):
 
 def _with_signs(text: str) -> str:
     """Signs for phrases such as "at least", and `(a, b)` for `]a, b[`, at the same offsets."""
+    steps = [found.end() for found in _IMPLIES.finditer(text)]
+    text = text[max(steps, default=0) :].rjust(len(text))  # of 2x > 1 ⇒ x > 1/2, the last counts
+    if builder := _SET_BUILDER.fullmatch(text):
+        text = builder[1].rjust(builder.end(1))
+    if excluded := _ALL_BUT.fullmatch(text):
+        return f"(-oo, {excluded[1]}) or ({excluded[1]}, oo)"
     for phrase, sign in _PHRASES:
         text = overwrite(phrase, sign, text)
     return _REVERSED_BRACKETS.sub(

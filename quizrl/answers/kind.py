@@ -15,11 +15,13 @@ MAX_HEDGES = 10
 NOT_READ = "(not read)"
 
 _LEAD_IN = re.compile(
-    r"\s*'?(?:(?:so|thus|hence|therefore|the|my|final|answer|ans|result|is|it's|it|about|roughly"
-    r"|approximately|approx|around|ca)\b[\s:.,]*|(?:[∴⇒]|答案?[是为:]*)\s*)*",
+    r"\s*'?(?:(?:so|thus|hence|therefore|the|my|final|answer|ans|result|is|it's|it(?= is)"
+    r"|about|roughly|approximately|approx|around|ca)\b[\s:.,]*|(?:[∴⇒]|答案?[是为:]*)\s*)*",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(r"(?<![A-Za-z])(?:or\s+)?(?:maybe|perhaps|possibly)\b|(?<![A-Za-z\\])or\b")
+_HEDGE = re.compile(
+    r"(?<![A-Za-z])(?:or\s+)?(?:maybe|perhaps|possibly)\b|(?<![A-Za-z\\])or\b|或者?"
+)
 _QUOTED = re.compile(r"""\s*("|'|“|\*\*)([^"'“”]+)(?:\1|”)""")
 _NON_ANSWER = re.compile(r"[?\-/. ]+|idk|dunno|n/?a|no idea|skip(ped)?|(i )?don'?t know|not sure")
 

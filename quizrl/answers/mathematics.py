@@ -16,7 +16,7 @@ _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
 _FORMS = {"sum": "a sum", "B": "B(N,k)"}
 _UNIT = re.compile(
     r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
-    r"|updates?|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
+    r"|labell?ings?|updates?|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
 )
 
 
@@ -25,7 +25,7 @@ class Mathematics(Kind[Expr]):
     variables: Mapping[str, str] = field(default_factory=dict)  # name: domain
     constants: Mapping[str, str] = field(default_factory=dict)  # name: the value that it stands for
     forbid: tuple[str, ...] = ()  # forms that would restate the question: "sum", "B"
-    any_case: bool = True  # whether `n` may stand for `N`
+    any_case: bool = True  # whether `n` may stand for `N`, and `g` for gamma
 
     @cached_property
     def scope(self) -> Scope:
@@ -85,6 +85,8 @@ def chain(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[li
     """The members of `G_0 = 1 + 13 = 14`. Several statements in a row are refused."""
     members, _ = split(tokens, signs)
     for member in members[1:-1]:
+        if not member:
+            raise Unreadable("something is missing between two signs", tokens[0].start)
         pieces, separators = split(member, (",", ";", "and"))
         for after, separator in zip(pieces[1:], separators, strict=True):
             if not after or after[0].kind != "number" or after[0].start > separator.end:

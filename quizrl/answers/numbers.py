@@ -9,12 +9,13 @@ from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.notation.decimals import HALF, is_cut, is_rounding, significant_digits
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
-from quizrl.notation.tree import INFINITY, Expr, Num, Rational, walk
+from quizrl.notation.tree import INFINITY, Expr, Num, Rational, lift, walk
 
 DIGITS = 3
 EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
 _TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
+_WORDS = "zero one two three four five six seven eight nine ten".split()
 _INFINITIES = (INFINITY, -INFINITY)
 
 
@@ -40,6 +41,8 @@ class Integer(Number):
     def readings(self, text: str) -> list[Expr]:
         if re.fullmatch(r"\s*(there is )?(none|no break ?point)", text, re.IGNORECASE):
             return [INFINITY]
+        if self.any_case and (word := text.strip().lower()) in _WORDS:
+            return [lift(_WORDS.index(word))]
         readings = super().readings(text)
         if re.fullmatch(r"[^.]*\b[1-9][0-9]{0,2}\.(?!000)[0-9]{3}", text) and as_decimal(
             readings[0]

@@ -2,11 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from quizrl.notation.names import canonical, name_parts
 from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
 
-_LABELLED = re.compile(r"\s*([^=:≈→]{1,60}?)\s*(?:=|:|≈|->|→)(.*)", re.DOTALL)
+# A name before a sign, where an entry can begin: first, or after a separator or a finished value.
+_LABEL = re.compile(
+    r"""(?:^|(?<=[,;\n])|(?<=[\w)\]}%]\s))\s*["']?"""
+    r"((?:[^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\))?))[\"']?\s*(?:=|:|≈|∈|->|→)"
+)
+_SEPARATORS = [
+    re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|]\s", r"\s+", "/")
+]
 
 
 def join_cells(cells: Sequence[str]) -> str:
@@ -18,63 +26,60 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     """An answer for each named box: by label (`A: 3, B: 4`), or else in order (`3, 4`)."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
-    text = _unwrapped(clean(text).strip().rstrip(".,;"))
-    for separators in (";\n", ",", ",;\n"):
-        pieces = _split(text, separators)
-        if by_label := _by_label(pieces, names):
-            return by_label
-    for pieces in (_split(text, ";\n"), _split(text, ","), text.split(", "), text.split()):
-        if len(pieces) == len(names) and not any(_box(piece, names) for piece in pieces):
-            return pieces
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
+    text = _unwrapped(text.strip().removesuffix("."))
+    depths = _depths(text)
+    labels = [found for found in _LABEL.finditer(text) if depths[found.start(1)] == 0]
+    boxes = _boxes(names)
+    named = [(found, _box(found[1], boxes)) for found in labels]
+    named = [(found, name) for found, name in named if name or found[1][0].isalpha()]
+    if any(name for _, name in named):
+        filled = {name for _, name in named if name}
+        if len(filled) == len(named) and not text[: named[0][0].start()].strip():
+            ends = [*(found.start() for found, _ in named[1:]), len(text)]
+            cells = {
+                name: text[found.end() : end]
+                for (found, name), end in zip(named, ends, strict=True)
+            }
+            return [re.sub(r"[\s,;/]*(\band\s*)?$", "", cells.get(name, "")) for name in names]
+    else:
+        for separator in _SEPARATORS[: None if not re.search(r"\d", text) else -1]:
+            for candidate in (text, text.rstrip(",; ")):
+                if len(pieces := _split(candidate, separator, depths)) == len(names):
+                    return pieces
     raise Unreadable(f"give {len(names)} answers with commas between them: {', '.join(names)}")
 
 
 def _unwrapped(text: str) -> str:
     """What is inside `[...]` or `V = (...)`, if one pair of brackets holds the whole answer."""
     found = re.fullmatch(r"(?:[^=,;()]*=\s*)?[(\[{](.*)[)\]}]", text, re.DOTALL)
-    return found[1] if found and min(_depths(found[1]), default=0) >= 0 else text
+    return found[1].strip() if found and min(_depths(found[1])) >= 0 else text
 
 
 def _depths(text: str) -> list[int]:
-    depths = [0]
-    for character in text:
-        depths.append(depths[-1] + (character in "([{") - (character in ")]}"))
-    return depths[1:]
+    """How many brackets are open before each character."""
+    return list(accumulate(((c in "([{") - (c in ")]}") for c in text), initial=0))
 
 
-def _split(text: str, separators: str) -> list[str]:
-    cuts = [i for i, depth in enumerate(_depths(text)) if depth == 0 and text[i] in separators]
-    return [text[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+def _split(text: str, separator: re.Pattern[str], depths: list[int]) -> list[str]:
+    cuts = [found.span() for found in separator.finditer(text) if depths[found.start()] == 0]
+    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
-def _box(piece: str, names: Sequence[str]) -> tuple[str, str] | None:
-    """The box that a piece is labelled with, and the rest of the piece."""
-    found = _LABELLED.fullmatch(piece)
-    if not found:
-        return None
-    label = canonical(found[1]).casefold().strip("'\"")
-    tail = label.removesuffix(")").rpartition("(")[2]
+def _boxes(names: Sequence[str]) -> dict[str, str]:
+    """The box that each spelling names: its whole name, its arguments, or its last argument."""
+    spellings: dict[str, list[str]] = {}
     for name in names:
         args = [canonical(arg).casefold() for arg in name_parts(name)[2]]
-        if label == canonical(name).casefold():
-            return name, found[2]
-        others = [name_parts(other)[2] for other in names if other != name]
-        if args and name_parts(name)[2] not in others and tail in (",".join(args), args[-1]):
-            return name, found[2]
-    return None
+        for spelling in {canonical(name).casefold(), ",".join(args), *args[-1:]} - {""}:
+            spellings.setdefault(spelling, []).append(name)
+    return {spelling: found[0] for spelling, found in spellings.items() if len(found) == 1}
 
 
-def _by_label(pieces: list[str], names: Sequence[str]) -> list[str] | None:
-    cells: dict[str, str] = {}
-    name = ""
-    for piece in pieces:
-        if box := _box(piece, names):
-            name = box[0]
-            if name in cells or any(_box(p, names) for p in _split(box[1], ",;\n")[1:]):
-                return None
-            cells[name] = box[1]
-        elif name and not _LABELLED.fullmatch(piece):
-            cells[name] += "," + piece  # the second of two actions, or a decimal comma
-        elif piece.strip():
-            return None
-    return [cells.get(name, "") for name in names] if cells else None
+def _box(label: str, boxes: dict[str, str]) -> str:
+    """`V_1(A)`, `V(A)`, `v_A` and `A` all name the box V_1(A)."""
+    spelling = canonical(label).casefold()
+    inside = spelling.removesuffix(")").rpartition("(")[2]
+    subscript = canonical(label.rpartition("_")[2]).casefold()
+    return boxes.get(spelling) or boxes.get(inside) or boxes.get(subscript, "")

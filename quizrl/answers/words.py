@@ -101,7 +101,7 @@ class Written(Kind[Words]):
     rubric: Words = ()
 
     def readings(self, text: str) -> list[Words]:
-        return [(" ".join(text.split()),)]
+        return [(" ".join(text.split()).removesuffix("."),)]
 
     def match(self, key: Words, answer: Words, evaluate: Evaluator) -> Match:
         typed = answer[0].casefold()

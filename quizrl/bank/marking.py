@@ -17,15 +17,18 @@ def mark_parts(
 ) -> list[list[Mark]]:
     """A mark for each box of each part. With no worksheet there is no follow-through."""
     marker = Marker(worksheet) if worksheet else None
-    return [
-        [
-            marker.mark(box.step, box.kind, response)
+    order = {name: place for place, name in enumerate(worksheet.steps)} if worksheet else {}
+    marked = []
+    for part, text in zip(parts, typed, strict=True):
+        answers = zip(part.boxes, _responses(part, text), strict=True)
+        marks = {
+            box.step: marker.mark(box.step, box.kind, response)
             if marker
             else mark_alone(box.kind, box.key, response)
-            for box, response in zip(part.boxes, _responses(part, text), strict=True)
-        ]
-        for part, text in zip(parts, typed, strict=True)
-    ]
+            for box, response in sorted(answers, key=lambda pair: order.get(pair[0].step, 0))
+        }
+        marked.append([marks[box.step] for box in part.boxes])
+    return marked
 
 
 def _responses(part: SolvedPart, text: str | Response[Any]) -> list[Response[Any]]:

@@ -15,8 +15,9 @@ from quizrl.render.pages import page
 FORMATS = ("pdf", "html")
 PRECISION = (
     "Write each answer in its box. Give a number exactly, as in 7/3, or as a decimal with at least "
-    "3 significant digits. Give counts and sample sizes exactly. If you type your answers and a "
-    "part has several boxes, list them in order, as in 4, 2.5. Put several actions for one box in "
+    "3 significant digits. Give counts, sample sizes and the numbers in a formula exactly.\n\n"
+    "If you type your answers, write gamma for $\\gamma$ and v(A) for $v_\\pi(A)$. Where a part "
+    "has several boxes, list them in order, as in 4, 2.5. Put several actions for one box in "
     "braces, as in {up, down}."
 )
 _FONT_REMEDY = "Install a font for that script, such as one of the Noto fonts"

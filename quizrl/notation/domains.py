@@ -9,9 +9,11 @@ from functools import lru_cache
 from flint import fmpq
 
 from quizrl.errors import InputError
-from quizrl.notation.evaluate import Point, evaluate
+from quizrl.notation.evaluate import Point, TooHard, evaluate
 from quizrl.notation.parser import read
 from quizrl.notation.tree import INFINITY, Op, Rational
+
+MAX_SIZE_BITS = 4096
 
 _WHOLE_OFFSETS = (3, 0, 22, 1, 67, 2, 8, 5, 130, 13, 4, 41)
 _SIZES = (1, 10, fmpq(1, 10), 3, 100, fmpq(1, 100), 30, 1000)
@@ -85,18 +87,26 @@ def _samples(spelling: str, place: int, count: int) -> list[Rational]:
     return values
 
 
-def edge_points(
-    variables: Mapping[str, str], sizes: list[Rational], far: bool = True
-) -> list[Point]:
-    """Points with one variable at an end, at zero, or just at and past each of these numbers."""
-    sizes = sorted({abs(size) for size in sizes if size}, key=Rational.height_bits)[-3:]
+def edge_points(variables: Mapping[str, str], sizes: list[Rational], far: bool) -> list[Point]:
+    """Points at the domains' ends, at zero, at and past these numbers, and perhaps very far out.
+
+    Each variable goes there alone, and then all go together.
+    """
+    if any(size.height_bits() > MAX_SIZE_BITS for size in sizes):
+        raise TooHard("the numbers in this are too large to compare it everywhere")
+    sizes = sorted({abs(size) for size in sizes if size}, key=lambda x: (x.height_bits(), x))[-3:]
     marks = [fmpq(0), *(x for size in sizes for x in (size, 2 * size + 1, 1 / (2 * size + 1)))]
-    marks += [fmpq(1009), fmpq(1, 10**9)] if far else []
-    base = sample_points(variables, 4)[0]
-    points: list[Point] = []
+    marks += [fmpq(1009), fmpq(1, 1009), fmpq(10**60 + 1), fmpq(1, 10**60)] if far else []
+    columns = {}
     for name, spelling in variables.items():
         domain = read_domain(spelling)
         origins = [end for end in (domain.low, domain.high) if end is not None] or [fmpq(0)]
         values = {origin + sign * x for origin in origins for x in marks for sign in (1, -1)}
-        points += [{**base, name: x} for x in sorted(values) if x in domain]
+        columns[name] = [x for x in sorted(values) if x in domain]
+    base = sample_points(variables, 4)[0]
+    points: list[Point] = [{**base, name: x} for name in columns for x in columns[name]]
+    if len(columns) > 1:
+        filled = {name: column for name, column in columns.items() if column}
+        for end in (0, 1, -2, -1):
+            points.append({**base, **{name: xs[end % len(xs)] for name, xs in filled.items()}})
     return points

@@ -15,8 +15,8 @@ from flint import arb, ctx, fmpq, fmpz
 
 from quizrl.notation.tree import INFINITY, Expr, Name, Num, Op, Rational, heads_in
 
-MAX_BITS = 332_200  # 10^100000
-WORK = 40_000  # a unit is about a microsecond
+MAX_BITS = 332_193  # 10^100000
+WORK = 25_000  # a unit is about a microsecond
 PIECEWISE = frozenset({"abs", "max", "min", "floor", "ceil"})
 
 Point: TypeAlias = Mapping[str, Rational]
@@ -31,7 +31,11 @@ class Undefined(ArithmeticError):
 
 
 class TooHard(ArithmeticError):
-    """The value is too large, or needs too much work."""
+    """This needs too much work."""
+
+
+class TooLarge(TooHard):
+    """One value is past the limit of size. Others may still be within reach."""
 
 
 class HasVariable(ArithmeticError):
@@ -120,11 +124,11 @@ class Evaluator:
         """Charge for a result, refuse it if too large, and take a ball around zero as zero."""
         if type(x) is fmpq:
             size = x.height_bits()
-            self.spend(2 if size < 512 else size // (200 if x.q == 1 else 30))
+            self.spend(2 if size < 512 else size // 150 + (x.q != 1) * (size // 4000) ** 2)
         else:
-            self.spend(2 + self.precision // 256)
+            self.spend(4 + self.precision // 256)
             if not x.is_finite():
-                raise TooHard("this number is too large")
+                raise TooLarge("this number is too large")
             if x.contains(0):
                 self.guessed = True
                 return fmpq(0)
@@ -137,7 +141,7 @@ class Evaluator:
 
     def refuse_beyond(self, bits: float | fmpz) -> None:
         if bits > MAX_BITS:
-            raise TooHard("this has a number beyond 10^100000")
+            raise TooLarge("this has a number beyond 10^100000")
 
     def ball(self, x: _Real) -> _Real:
         if not self.precision:

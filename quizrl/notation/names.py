@@ -52,7 +52,7 @@ def _short_forms(text: str) -> list[str]:
     """What people write for a name with arguments: `v(A)` and `v_A` for `v_pi(A)`."""
     letter, subscript, args = name_parts(text)
     if not args:
-        return []
+        return [f"{letter}({subscript})"] if letter in ("G", "R") and subscript.isdigit() else []
     listed = ",".join(args)
     forms = [f"{letter}({listed})", letter + listed] if subscript in ("pi", "*", "") else []
     return [*forms, plain_symbol(text)]
@@ -70,7 +70,8 @@ class Scope:
 
     def add(self, name: Name) -> None:
         self.names[canonical(name.text)] = name
-        for form in {self._loosen(text) for text in (name.text, *_short_forms(name.text))}:
+        initial = [name.text[0]] if self.any_case and name.text in ("gamma", "delta") else []
+        for form in set(map(self._loosen, (name.text, *_short_forms(name.text), *initial))):
             other = self._loose.get(form, name)
             self._loose[form] = name if other and other.text == name.text else None
 

@@ -17,9 +17,10 @@ import re
 from collections.abc import Callable
 
 from quizrl.errors import suggestion
+from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import Scope
 from quizrl.notation.tokens import Token, Unreadable, numeral, tokenize
-from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, joined, op
+from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, Rational, joined, names_in, op
 from quizrl.notation.vocabulary import ARITY
 
 MAX_DEPTH = 50
@@ -210,8 +211,13 @@ class _Parser:
         if len(scripts) < 2 or not has_letter:
             raise Unreadable(f"'{start.text}' is out of place", start.start)
         a, b = scripts
-        if isinstance(a, Num) or isinstance(b, Num):
-            swap = isinstance(a, Num) and (not isinstance(b, Num) or b.value > a.value)
+        first, second = set(names_in(a)), set(names_in(b))
+        if first <= second or second <= first:
+            large = dict.fromkeys(first | second, Rational(1000))
+            try:
+                swap = Evaluator(work=100)(b - a, large).number > 0
+            except ArithmeticError:
+                raise Unreadable("write this as C(n, k)", start.start) from None
         else:
             swap = start.kind == "C" and self.fork("C_n^k")
         return op("binomial", b, a) if swap else op("binomial", a, b)

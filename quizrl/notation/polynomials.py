@@ -1,136 +1,197 @@
-"""Rational functions of one variable, of bounded size: lowest terms and real roots."""
+"""Ratios of polynomials, of bounded size: lowest terms, factors and real roots."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from math import comb, prod
+from typing import Any, NamedTuple, TypeAlias
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq_mpoly_ctx, fmpq_poly
 
-from quizrl.notation.evaluate import WORK, Evaluator, HasVariable, TooHard, Undefined
-from quizrl.notation.tree import Expr, Name, Num, Op, lift, names_in, op, power, times, total
+from quizrl.notation.evaluate import WORK, Evaluator, HasVariable, TooHard, TooLarge, Undefined
+from quizrl.notation.tree import Expr, Name, Num, Op, joined, lift, op, power, times, total
 
 MAX_DEGREE = 256
+MAX_TERMS = 1000
 MAX_HEIGHT = 4096  # bits in a coefficient
+MAX_ATOMS = 40
+
+Polynomial: TypeAlias = Any  # FLINT's fmpq_mpoly
 
 
 class NotRational(ArithmeticError):
     """The formula is not a ratio of polynomials with rational coefficients."""
 
 
-@dataclass(frozen=True)
-class Ratio:
-    top: fmpq_poly
-    bottom: fmpq_poly
+class Ratio(NamedTuple):
+    top: Polynomial
+    bottom: Polynomial
+
+
+class Ring:
+    """Polynomials in the *atoms* of some trees: their names, and parts such as `exp(x)`."""
+
+    def __init__(self, trees: Iterable[Expr], evaluate: Evaluator) -> None:
+        self.evaluate = evaluate
+        self.atoms: list[Expr] = []
+        self._numbers: dict[int, Any] = {}
+        for tree in trees:
+            self._collect(tree)
+        self._context: Any = fmpq_mpoly_ctx.get(("x", max(len(self.atoms), 1)))
+        self._one = self._context.constant(1)
 
     @property
-    def cost(self) -> int:
-        """The work of one operation on it."""
-        sides = (self.top, self.bottom)
-        return 8 + sum(len(side) * (1 + side.numer().height_bits() // 64) for side in sides)
+    def is_plain(self) -> bool:
+        """Whether all atoms are names, so that no identity can hide among them."""
+        return all(isinstance(atom, Name) for atom in self.atoms)
 
+    def _collect(self, node: Expr) -> None:
+        match node:
+            case Num():
+                return
+            case Op("+" | "-" | "*" | "/", args):
+                for arg in args:
+                    self._collect(arg)
+                return
+            case Op("^", (base, exponent)) if (
+                n := self._number(exponent)
+            ) is not None and n.q == 1:
+                self._collect(base)
+                return
+        if self._number(node) is None and node not in self.atoms:
+            self.atoms.append(node)
+            if len(self.atoms) > MAX_ATOMS:
+                raise TooHard("this has too many different parts")
 
-def _lowest(top: fmpq_poly, bottom: fmpq_poly) -> Ratio:
-    if bottom.is_zero():
-        raise Undefined("this divides by zero")
-    _refuse_large(Ratio(top, bottom), 1)
-    common = top.gcd(bottom)
-    top, bottom = top // common, bottom // common
-    lead = bottom[0] or next(c for c in bottom.coeffs() if c)
-    return Ratio(top / lead, bottom / lead)
+    def _number(self, node: Expr) -> Any:
+        """The node's value, if that is a rational constant."""
+        if isinstance(node, Num | Name):
+            return node.value if isinstance(node, Num) else None
+        if id(node) not in self._numbers:
+            self._numbers[id(node)] = None
+            with suppress(HasVariable):
+                number, exact = self.evaluate(node)
+                self._numbers[id(node)] = number if exact else None
+        return self._numbers[id(node)]
 
+    def ratio(self, node: Expr) -> Ratio:
+        """One of the ring's trees, or a part of one, in lowest terms."""
+        match node:
+            case Op("+" | "*" | "/" as head, (first, *rest)):
+                result = self.ratio(first)
+                for arg in rest:
+                    result = self._combine(head, result, self.ratio(arg))
+                return result
+            case Op("-", (inner,)):
+                top, bottom = self.ratio(inner)
+                return Ratio(-top, bottom)
+            case Op("^", (base, exponent)) if (
+                n := self._number(exponent)
+            ) is not None and n.q == 1:
+                sides = [self._power(side, abs(int(n.p))) for side in self.ratio(base)]
+                return self._lowest(*(sides if n >= 0 else sides[::-1]))
+        if (number := self._number(node)) is None:
+            return Ratio(self._context.gen(self.atoms.index(node)), self._one)
+        if number.height_bits() > MAX_HEIGHT:
+            raise TooLarge("this formula is too large to solve")
+        return Ratio(self._one * number, self._one)
 
-def _refuse_large(base: Ratio, exponent: int) -> None:
-    for side in (base.top, base.bottom):
-        height = max(side.numer().height_bits(), side.denom().bit_length())
-        if side.degree() * exponent > MAX_DEGREE or height * exponent > MAX_HEIGHT:
-            raise TooHard("this formula is too large to solve")
+    def _combine(self, head: str, a: Ratio, b: Ratio) -> Ratio:
+        self.evaluate.spend(4 + (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) // 2)
+        if head == "+":
+            return self._lowest(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom)
+        if head == "*":
+            return self._lowest(a.top * b.top, a.bottom * b.bottom)
+        return self._lowest(a.top * b.bottom, a.bottom * b.top)
 
+    def _power(self, base: Polynomial, n: int) -> Polynomial:
+        self._allow(base, n)
+        return base**n
 
-def _combine(head: str, a: Ratio, b: Ratio) -> Ratio:
-    if head == "+":
-        return _lowest(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom)
-    if head == "*":
-        return _lowest(a.top * b.top, a.bottom * b.bottom)
-    return _lowest(a.top * b.bottom, a.bottom * b.top)
+    def _allow(self, p: Polynomial, n: int = 1) -> None:
+        """Charge for the nth power of a polynomial, or refuse it."""
+        height = max((c.height_bits() for c in p.coeffs()), default=1) + len(p).bit_length()
+        if p.total_degree() * n > MAX_DEGREE or height * n > MAX_HEIGHT:
+            raise TooLarge("this formula is too large to solve")
+        terms = min(comb(max(len(p), 1) + n - 1, n), prod(int(d) * n + 1 for d in p.degrees()))
+        if terms > MAX_TERMS:
+            raise TooLarge("this formula is too large to solve")
+        self.evaluate.spend(abs(terms) * (1 + height * n // 64))
 
+    def _lowest(self, top: Polynomial, bottom: Polynomial) -> Ratio:
+        if bottom.is_zero():
+            raise Undefined("this divides by zero")
+        if bottom.is_one() and len(top) < 8 and top.total_degree() < 8:
+            return Ratio(top, bottom)
+        self._allow(top)
+        self._allow(bottom)
+        top, bottom, _ = self.cancelled(top, bottom)
+        lowest = bottom.coefficient(len(bottom) - 1)
+        return Ratio(top / lowest, bottom / lowest)
 
-def _constant(expr: Expr, evaluate: Evaluator) -> fmpq:
-    with suppress(HasVariable):
-        number, exact = evaluate(expr)
-        if exact:
-            return number
-    raise NotRational("this is not a ratio of polynomials")
+    def cancelled(self, a: Polynomial, b: Polynomial) -> tuple[Polynomial, Polynomial, Polynomial]:
+        """Both without their greatest common factor, and that factor."""
+        self.evaluate.spend(
+            (len(a) + len(b)) * max(int(min(a.total_degree(), b.total_degree())), 1)
+        )
+        common = a.gcd(b)
+        return a / common, b / common, common
 
+    def factors(self, p: Polynomial) -> list[Polynomial]:
+        """The different irreducible factors."""
+        self.evaluate.spend(20 * (len(p) + int(p.total_degree()) ** 2))
+        return [factor for factor, _ in p.factor()[1]]
 
-def as_ratio(expr: Expr, variable: str, evaluate: Evaluator) -> Ratio:
-    """The formula in lowest terms, with 1 as the lowest coefficient below."""
-    match expr:
-        case Name(name) if name == variable:
-            ratio = Ratio(fmpq_poly([0, 1]), fmpq_poly([1]))
-        case Op("+" | "*" | "/" as head, (first, *rest)):
-            ratio = as_ratio(first, variable, evaluate)
-            for arg in rest:
-                ratio = _combine(head, ratio, as_ratio(arg, variable, evaluate))
-                evaluate.spend(ratio.cost)
-        case Op("-", (inner,)):
-            ratio = as_ratio(inner, variable, evaluate)
-            ratio = Ratio(-ratio.top, ratio.bottom)
-        case Op("^", (base, exponent)) if (n := _constant(exponent, evaluate)).q == 1:
-            ratio, size = as_ratio(base, variable, evaluate), abs(int(n.p))
-            _refuse_large(ratio, size)
-            sides = ratio.top**size, ratio.bottom**size
-            ratio = _lowest(*(sides if n >= 0 else sides[::-1]))
-        case _:
-            ratio = _lowest(fmpq_poly([_constant(expr, evaluate)]), fmpq_poly([1]))
-    evaluate.spend(ratio.cost)
-    return ratio
-
-
-def _written(polynomial: fmpq_poly, x: Name) -> Expr:
-    """Powers of a discount go up, as in 1 - gamma; those of anything else go down."""
-    terms = []
-    for degree, c in enumerate(polynomial.coeffs()):
-        if c:
-            size = times(abs(c), power(x, degree)) if degree else lift(abs(c))
+    def tree(self, p: Polynomial, rising: bool = False) -> Expr:
+        """The polynomial as a sum of terms, with its powers falling or rising."""
+        terms = []
+        for exponents, c in p.terms():
+            parts = [power(x, int(n)) for x, n in zip(self.atoms, exponents, strict=False) if n]
+            size = times(abs(c), joined("*", parts)) if parts else lift(abs(c))
             terms.append(size if c > 0 else -size)
-    return total(terms if x.text == "gamma" else reversed(terms))
+        return total(terms[::-1] if rising else terms)
 
 
 def lowest_terms(expr: Expr) -> Expr:
     """A rational function of one variable as one fraction. Anything else is left as it is."""
-    variables = set(names_in(expr))
-    if len(variables) != 1:
+    ring = Ring([expr], Evaluator(10 * WORK))
+    if len(ring.atoms) != 1 or not ring.is_plain:
         return expr
-    x = Name(variables.pop())
-    try:
-        ratio = as_ratio(expr, x.text, Evaluator(10 * WORK))
-    except NotRational:
-        return expr
-    if ratio.bottom.is_one():
-        return _written(ratio.top, x) if ratio.top.degree() > 0 else Num(ratio.top[0])
-    return _written(ratio.top, x) / _written(ratio.bottom, x)
+    top, bottom = ring.ratio(expr)
+    if top.is_constant() and bottom.is_one():
+        return Num(top.coefficient(0)) if len(top) else lift(0)
+    rising = ring.atoms == [Name("gamma")]  # as in 1 - gamma
+    return (
+        ring.tree(top, rising)
+        if bottom.is_one()
+        else ring.tree(top, rising) / ring.tree(bottom, rising)
+    )
 
 
-def real_roots(polynomial: fmpq_poly, evaluate: Evaluator) -> list[Expr]:
-    """The exact real roots, where each factor is linear, quadratic or of the form x^n - c."""
-    evaluate.spend(len(polynomial) ** 2 * (2 + polynomial.numer().height_bits() // 32))
-    roots: list[Expr] = []
-    for factor, _ in polynomial.factor()[1]:
-        *lower, lead = factor.coeffs()
-        n, c = len(lower), -lower[0] / lead
-        if n == 1:
-            roots.append(Num(c))
-        elif not any(lower[1:]):
-            size = op("sqrt", abs(c)) if n == 2 else lift(abs(c)) ** op("/", 1, n)
-            roots += [size if c > 0 else -size] if n % 2 else [-size, size] if c > 0 else []
-        elif n == 2:
-            middle = -lower[1] / lead / 2
-            spread = op("sqrt", middle**2 + c)
-            roots += [middle - spread, middle + spread] if middle**2 + c > 0 else []
-        elif _has_real_root(factor):
-            raise NotRational("an end of this range has no simple exact form")
-    return roots
+def zeros_and_poles(expr: Expr, evaluate: Evaluator) -> list[Expr]:
+    """Exactly, for a rational function of one variable with factors of simple forms."""
+    ring = Ring([expr], evaluate)
+    if len(ring.atoms) > 1 or not ring.is_plain:
+        raise NotRational("this is not a ratio of polynomials")
+    factors = (factor for side in ring.ratio(expr) if len(side) for factor in ring.factors(side))
+    return [root for factor in factors for root in _real_roots(factor)]
 
 
-def _has_real_root(polynomial: Any) -> bool:
-    return any(root.imag.is_zero() for root, _ in polynomial.complex_roots())
+def _real_roots(factor: Polynomial) -> list[Expr]:
+    """Of an irreducible factor that is linear, quadratic or of the form x^n - c."""
+    by_degree = {int(exponents[0]): c for exponents, c in factor.terms()}
+    n = max(by_degree)
+    *lower, lead = [by_degree.get(k, 0) for k in range(n + 1)]
+    c = -lower[0] / lead
+    if n == 1:
+        return [Num(c)]
+    if not any(lower[1:]):
+        size = op("sqrt", abs(c)) if n == 2 else lift(abs(c)) ** op("/", 1, n)
+        return [size if c > 0 else -size] if n % 2 else [-size, size] if c > 0 else []
+    if n == 2:
+        middle = -lower[1] / lead / 2
+        spread = op("sqrt", middle**2 + c)
+        return [middle - spread, middle + spread] if middle**2 + c > 0 else []
+    dense: Any = fmpq_poly([*lower, lead])
+    if n % 2 or n > 8 or any(root.imag.is_zero() for root, _ in dense.complex_roots()):
+        raise NotRational("an end of this range has no simple exact form")
+    return []

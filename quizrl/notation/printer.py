@@ -110,7 +110,7 @@ class _Text:
     def number(self, node: Num) -> tuple[str, int]:
         value, unit = node.value, node.unit
         place = magnitude(unit) if unit else 0
-        if unit and (place > 0 or place < -12 and abs(value) < TEN**-6):
+        if unit and (place > 0 or (place < -12 and abs(value) < TEN**-6)):
             size = magnitude(value) if value else place
             return self.scientific(spell(value / TEN**size, size - place), size)
         count = -place if unit else places(value, MOST_PLACES)

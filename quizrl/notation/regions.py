@@ -1,13 +1,15 @@
 """Conditions on one variable as sets: the intervals of a domain on which they hold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 
 from flint import fmpq
 
+from quizrl.notation.crossings import searched_points, turning_points
 from quizrl.notation.domains import Domain
-from quizrl.notation.evaluate import Evaluator, TooHard, Undefined, satisfies
-from quizrl.notation.polynomials import NotRational, as_ratio, real_roots
+from quizrl.notation.evaluate import Evaluator, TooLarge, Undefined, satisfies
+from quizrl.notation.polynomials import NotRational
 from quizrl.notation.tree import (
     INFINITY,
     RELATIONS,
@@ -18,13 +20,10 @@ from quizrl.notation.tree import (
     Rational,
     difference,
     joined,
-    names_in,
     op,
     substitute,
     walk,
 )
-
-MAX_BRANCHES = 16
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,33 @@ class Interval:
     high: End | None
 
 
-def solve(condition: Expr, variable: str, domain: Domain, evaluate: Evaluator) -> list[Interval]:
-    """The intervals on which relations joined by `and` and `or` hold, in order."""
+def solve(
+    condition: Expr,
+    variable: str,
+    domain: Domain,
+    evaluate: Evaluator,
+    hints: Sequence[Expr] | None = None,
+) -> list[Interval]:
+    """The intervals on which relations joined by `and` and `or` hold, in order.
+
+    With `hints`, a relation that algebra cannot solve is searched, starting around them.
+    """
     marks: list[Expr] = [Num(end) for end in (domain.low, domain.high) if end is not None]
     for node in walk(condition):
         if isinstance(node, Op) and node.head in RELATIONS:
-            marks += _turning_points(node, variable, evaluate)
+            evaluate.spend(60)
+            try:
+                marks += turning_points(node, variable, evaluate)
+            except (NotRational, TooLarge):
+                if hints is None:
+                    raise
+                marks += searched_points(node, variable, domain, hints, evaluate)
     places: dict[Rational, Expr] = {}
     for mark in marks:
         at = evaluate(mark).number
         if domain.whole:
             places |= {fmpq(n): Num(fmpq(n)) for n in (at.floor(), at.ceil())}
-        elif all(evaluate(mark - other).number for other in places.values()):
+        elif at not in places and all(_differ(mark, at, x, y, evaluate) for y, x in places.items()):
             places[at] = mark
     # Each mark, and each gap between marks: a value in it, and its two ends.
     cells: list[tuple[Expr, End | None, End | None]] = []
@@ -75,6 +89,12 @@ def solve(condition: Expr, variable: str, domain: Domain, evaluate: Evaluator) -
     return intervals
 
 
+def _differ(a: Expr, at: Rational, b: Expr, other: Rational, evaluate: Evaluator) -> bool:
+    """Whether two marks differ, given approximations of them."""
+    evaluate.spend(2)
+    return abs(at - other) * 10**30 > abs(at) or bool(evaluate(a - b).number)
+
+
 def _between(low: Rational | None, high: Rational | None, whole: bool) -> Rational | None:
     if low is None:
         return fmpq(0) if high is None else high - 1
@@ -88,40 +108,6 @@ def _tight(end: End | None, inward: int, domain: Domain) -> End | None:
     if end and domain.whole and not end.closed and isinstance(end.at, Num):
         return End(Num(end.at.value + inward), True)
     return end
-
-
-def _turning_points(relation: Op, variable: str, evaluate: Evaluator) -> list[Expr]:
-    """Every value at which the relation may change from true to false."""
-    for side, other in (relation.args, relation.args[::-1]):
-        if side == Name(variable) and not names_in(other):
-            return [] if other in (INFINITY, -INFINITY) else [other]
-    points = []
-    for branch in _branches(difference(relation)):
-        try:
-            ratio = as_ratio(branch, variable, evaluate)
-        except NotRational:
-            raise NotRational(f"solve this for {variable}") from None
-        points += real_roots(ratio.top, evaluate) + real_roots(ratio.bottom, evaluate)
-    return points
-
-
-def _branches(expr: Expr) -> list[Expr]:
-    """The formulas that a tree with abs, max or min is equal to, piece by piece."""
-    if not isinstance(expr, Op):
-        return [expr]
-    inner = [_branches(arg) for arg in expr.args]
-    if expr.head in ("abs", "max", "min") and not names_in(expr):
-        return [expr]
-    if expr.head == "abs":
-        pieces = iter([*inner[0], *[-branch for branch in inner[0]]])
-    elif expr.head in ("max", "min"):
-        pieces = (branch for branches in inner for branch in branches)
-    else:
-        pieces = (Op(expr.head, args) for args in product(*inner))
-    branches = [piece for piece, _ in zip(pieces, range(MAX_BRANCHES + 1), strict=False)]
-    if len(branches) > MAX_BRANCHES:
-        raise TooHard("this has too many cases to solve")
-    return branches
 
 
 def _holds(condition: Expr, evaluate: Evaluator) -> bool:

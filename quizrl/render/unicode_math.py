@@ -21,7 +21,7 @@ def _emit(node: Element) -> str:
     if tag == "mo":
         if text == APPLY_FUNCTION:
             return " " if node.get("lspace") else ""
-        is_sign = text in "+−" and node.get("rspace") == "0"
+        is_sign = text in "+−" and node.get("rspace") == "0"  # or in a fraction or a script
         spaced = f" {text} " if text in _SPACED and not is_sign else text
         return {",": ", ", ":": ": ", "∣": "|", "⋅": "·", "∗": "*", "\u2063": ""}.get(text, spaced)
     if tag in ("mi", "mn", "mtext"):

@@ -22,10 +22,10 @@ def _average(policy: Policy, state: str) -> Expr:
     return total(times(share, _q(state, action)) for action, share in policy[state].items())
 
 
-def state_equation(
+def bellman_equations(
     sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, state: str, action: str
-) -> Name:
-    """The steps "q from v" (for this action), "v from q" and, by substitution, "v from v"."""
+) -> None:
+    """The steps "q from v" and "v from q", and by substitution "v from v" and "q from q"."""
     v = state_names(mdp, "v_pi")
     backup = Backup(mdp, gamma, v)
 
@@ -34,7 +34,7 @@ def state_equation(
 
     q = {action: ahead("q from v", action)}
     every = [_q(state, a) for a in mdp.actions(state)]
-    slips = {NO_POLICY: total(every), BEST_FOR_POLICY: joined("max", every)}
+    slips = {NO_POLICY: total(every)}
     if policy[state] != mdp.uniform()[state]:
         slips[EVEN_POLICY] = _average(mdp.uniform(), state)
     average = sheet.equation("v from q", v[state], _average(policy, state), slips, AVERAGE_RULE)
@@ -43,16 +43,13 @@ def state_equation(
     right = substitute(isolate(put_in(average), v[state].text), sides)
     why = "Put each action's value into the average."
     _, wrong = backup.policy(state, policy)
-    return sheet.equation("v from v", v[state], right, wrong, why=why, using=[average, *q.values()])
+    sheet.equation("v from v", v[state], right, wrong, why=why, using=[average, *q.values()])
 
-
-def action_equation(
-    sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, state: str, action: str
-) -> Name:
-    """The step "q from q"."""
+    own = _q(state, action)
     averages = {s: _average(policy, s) for s in mdp.states}
-    best = {s: joined("max", [_q(s, a) for a in mdp.actions(s)]) for s in mdp.states}
-    right, slips = Backup(mdp, gamma, averages).action(state, action)
-    slips = {**slips, BEST_FOR_POLICY: Backup(mdp, gamma, best).action(state, action)[0]}
-    why = "Look one step ahead, and write each next state's value as the policy's average there."
-    return sheet.equation("q from q", _q(state, action), right, slips, why=why)
+    right = substitute(sides[own.text], {v[s].text: averages[s] for s in v})
+    best = {v[s].text: joined("max", [_q(s, a) for a in mdp.actions(s)]) for s in v}
+    _, wrong = Backup(mdp, gamma, averages).action(state, action)
+    wrong = {**wrong, BEST_FOR_POLICY: substitute(sides[own.text], best)}
+    why = "Write each next state's value as the policy's average there."
+    sheet.equation("q from q", own, right, wrong, why=why, using=[q[action]])

@@ -11,7 +11,7 @@ from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import Expr, Name, Num, names_in, op
 from quizrl.working.ledger import Ledger
 from quizrl.working.problem import Returns
-from quizrl.working.report import Finding, LineVerdict
+from quizrl.working.report import ARITHMETIC_ONLY, Finding, LineVerdict
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Judge:
         if origins:
             message = f"Sound, but it carries the mistake of line {min(origins)}."
             return Finding(LineVerdict.CARRIED, message + self._right_value(chain)), min(origins)
-        how = "agrees with the problem" if chain.is_anchored or of_problem else "arithmetic only"
+        how = "agrees with the problem" if chain.is_anchored or of_problem else ARITHMETIC_ONLY
         return Finding(LineVerdict.OK, how), 0
 
     def _holds(self, left: Expr, right: Member) -> bool:
@@ -107,7 +107,8 @@ class Judge:
             other = f"not {said}" if as_decimal(right) else f"but {text(right)} is {said}"
             message = f"{text(left)} is {self._shown(self.ledger.own(left))}, {other}."
             message += self._right_value(chain)
-        slip = next(self._slips(chain.subject, claim), "")
+        is_arithmetic = not names_in(left)  # the method was right up to here
+        slip = "" if is_arithmetic else next(self._slips(chain.subject, claim), "")
         return f"{message} Probably you {slip}." if slip else message
 
     def _slips(self, subject: Expr | None, claim: Expr) -> Iterator[str]:

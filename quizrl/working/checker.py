@@ -1,5 +1,6 @@
 """Going through a working: setting up its problem, and reading each statement as a chain."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from quizrl.errors import InputError
@@ -18,7 +19,7 @@ from quizrl.working.ledger import Ledger
 from quizrl.working.problem import GAMMA, Returns, at_time, latest_time
 from quizrl.working.reading import read_chain
 from quizrl.working.report import Finding, Line, LineVerdict, Report
-from quizrl.working.statements import SETUP, SIGN, looks_like_mathematics, statements
+from quizrl.working.statements import SETUP, SIGN, looks_like_mathematics, statements, wrapped
 
 MAX_LINES = 2000
 
@@ -38,14 +39,27 @@ def check(text: str, source: str = "the working") -> Report:
             f"{source} is empty. Start with lines such as gamma = 0.5 and rewards = 1, 2."
         )
     checker = _Checker(latest_time(clean(line[:MAX_LENGTH]) for line in written.values()))
-    checked = []
-    for number, line in written.items():
+    checked: list[Line] = []
+    for group in wrapped(written):
+        first = min(group)
         try:
-            finding = checker.line(number, line)
+            finding = checker.line(first, " ".join(group.values()))
         except InputError as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
-        checked.append(Line(number, line, finding.verdict, finding.message, finding.at))
+            raise InputError(f"{source}, line {first}: {error}") from None
+        checked += _spread(finding, group)
     return Report(checked)
+
+
+def _spread(finding: Finding, group: dict[int, str]) -> Iterator[Line]:
+    """The lines of a wrapped statement. Its finding goes on the one that it points at."""
+    start, at = 0, finding.at or 0
+    for number, line in group.items():
+        if start <= at <= start + len(line):
+            place = None if finding.at is None else at - start
+            yield Line(number, line, finding.verdict, finding.message, place)
+        else:
+            yield Line(number, line, LineVerdict.SKIPPED, "checked with the line next to it", None)
+        start += len(line) + 1
 
 
 class _Checker:
@@ -122,6 +136,9 @@ class _Checker:
             except ArithmeticError as error:
                 raise InputError(f"these returns cannot be worked out: {error}") from None
             self.ledger.right |= self.problem.values
+            self.ledger.terms = (
+                set(map(abs, self.problem.terms(self.gamma))) if self.gamma else set()
+            )
         self.ledger.exact |= {x.value for x in self.ledger.right.values() if isinstance(x, Num)}
         self.scope = Scope([GAMMA, *map(Name, self.ledger.right)])
 
@@ -129,7 +146,7 @@ class _Checker:
         if name := self.scope.find(text.strip(" :")):  # the next line may start with =
             self.above = Chain(number, [Member(name)], name)
         elif looks_like_mathematics(text):
-            return Finding(LineVerdict.UNCLEAR, "this has no = sign, so there is nothing to check")
+            return Finding(LineVerdict.UNCLEAR, "this has no = sign: write it as in G0 = 14")
         return _SKIPPED
 
     def general_rule(self, number: int, text: str) -> Finding:

@@ -27,6 +27,7 @@ class Ledger:
         self.wrong_numbers: dict[Rational, tuple[Expr, int]] = {}  # the right value, and line
         self.roundings: dict[Rational, Rational] = {}  # as the student wrote it: exactly
         self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
+        self.terms: set[Rational] = set()  # other values that a decimal may be a rounding of
         self.last_mistake = 0  # its line
         self.recent: deque[Rational] = deque(maxlen=RECENT)
 
@@ -134,10 +135,10 @@ class Ledger:
         value, unit = leaf.value, leaf.unit
         if value in self.roundings:
             return [self.roundings[value]]
-        if not unit or value in self.exact or value in self.recent:
+        if not unit or value in self.exact or value in self.recent or value in self.terms:
             return []
         digits = significant_digits(value, unit)
-        known = [abs(x) for x in (*self.recent, *self.exact)] if digits > 1 else []
+        known = [abs(x) for x in (*self.recent, *self.exact, *self.terms)] if digits > 1 else []
         near = [
             x
             for x in known

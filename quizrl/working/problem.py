@@ -10,8 +10,8 @@ from quizrl.worksheet import Sheet, Worksheet
 
 GAMMA = Name("gamma")
 
-_INDEX = re.compile(r"[GR][_{( ]*([0-9]{1,3})\b")
-_NEAR_MISS = re.compile(r"[GgRr][_{( ]*(-?[0-9]+|[A-Za-z])[})]*")
+_INDEX = re.compile(r"[GR][_{(\[ ]*([0-9]{1,3})\b")
+_NEAR_MISS = re.compile(r"[GgRr][_{(\[ ]*(-?[0-9]+|[A-Za-z])[})\]]*|G|(?i:return|answer|total)")
 _TIME = re.compile(r"(?<=[GR])(?:_?[{(]\s*t\s*(?:\+\s*([0-9]))?\s*[})]|_t\b|t\b)")
 _TERMS_AHEAD = 8  # of a series that ends in dots
 
@@ -27,6 +27,10 @@ class Returns:
         for step in self.worksheet.steps.values():
             assert isinstance(step.value, Expr)
             self.values[step.name] = step.value
+
+    def terms(self, gamma: Rational) -> list[Rational]:
+        """Discounted rewards, which a sum may show rounded."""
+        return [gamma**k * self.rewards.at(t) for t in range(12) for k in range(1, t + 1)]
 
     def misnamed(self, name: str) -> str:
         """Why a name that looks like one of the problem's is not, if it does look like one."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+ARITHMETIC_ONLY = "arithmetic only"
+
 
 class LineVerdict(StrEnum):
     """In rising order of what matters most, where one line holds several statements."""
@@ -68,6 +70,13 @@ class Report:
             if numbers:
                 lines = ("line " if len(numbers) == 1 else "lines ") + ", ".join(map(str, numbers))
                 sentences.append(f"{what}: {lines}.")
+        if self.passed and {x.message for x in self.lines if x.verdict == "ok"} == {
+            ARITHMETIC_ONLY
+        }:
+            return (
+                "The arithmetic holds, but the method was not checked. "
+                "For returns, give gamma = and rewards = first, and name each return, as in G0."
+            )
         if self.passed:
             return "Every line that was checked holds."
         return (

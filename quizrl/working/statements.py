@@ -1,9 +1,10 @@
 """A line as students write it, cut into statements. Each keeps its offsets in the line."""
 
 import re
+from collections.abc import Mapping
 
 from quizrl.notation.names import Scope
-from quizrl.notation.tokens import clean, overwrite
+from quizrl.notation.tokens import MAX_LENGTH, clean, overwrite
 from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS
 
 SIGN = re.compile(r"=|≈|←|\\approx|\\leftarrow")
@@ -22,7 +23,10 @@ _BREAK = re.compile(
 )
 _LABEL = re.compile(r"[^=≈←]*?[A-Za-z]{3}[^=≈←]*:(?!=)")
 _WORD = re.compile(r"\s*([A-Za-z']+),?\s+(?=[^\s=≈←*/^+(-])")
-_REMARK = re.compile(r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b|\s+\([A-Za-z]{3,}[ )])[^=]*$")
+_REMARK = re.compile(
+    r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b"
+    r"|\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )])[^=]*$"
+)
 
 
 def statements(line: str, scope: Scope) -> list[str]:
@@ -42,11 +46,25 @@ def statements(line: str, scope: Scope) -> list[str]:
     return [_without_prose(piece, scope) for piece in pieces if piece.strip()]
 
 
+def wrapped(lines: Mapping[int, str]) -> list[dict[int, str]]:
+    """The lines in groups, where a long sum is wrapped before or after one of its signs."""
+    groups: list[dict[int, str]] = []
+    for number, line in lines.items():
+        above = " ".join(groups[-1].values()) if groups else ""
+        is_open = re.match(r"\s*(\+|[-−]\s*[0-9.γ(][^=]*$)", line) or above.endswith(tuple("+-−"))
+        if is_open and SIGN.search(above) and len(above) < MAX_LENGTH:
+            groups[-1][number] = line
+        else:
+            groups.append({number: line})
+    return groups
+
+
 def looks_like_mathematics(text: str) -> bool:
     """Whether text with no sign in it is more than prose, a heading or a number of a problem."""
     is_prose = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
-    return bool(re.search(r"\d", text)) and not is_prose and not is_numbering
+    is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
+    return bool(is_result or (re.search(r"\d", text) and not is_prose and not is_numbering))
 
 
 def _is_prose(word: str, scope: Scope) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from quizrl.answers import Choice, Fit, Integer, Kind, Number, Response
+from quizrl.answers import Fit, Integer, Kind, Number, Response
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import INFINITY, Expr, Op, names_in
@@ -50,9 +50,11 @@ class Marker:
         self.own: dict[str, Value] = {}
         self.mistaken: set[str] = set()
         self.unread: set[str] = set()
+        self.diagnosed: set[str] = set()
 
     def mark(self, name: str, kind: Kind[Any], response: Response[Any]) -> Mark:
         mark = self._mark(name, kind, response)
+        self.diagnosed.add(mark.slip)
         if response.readings and not response.hedged and _is_usable(response.readings[0]):
             self.own[name] = response.readings[0]
             if mark.outcome != Outcome.RIGHT:
@@ -107,27 +109,17 @@ class Marker:
             wrong = [step for step in rests_on if step in self.mistaken]
             if not wrong:
                 return Mark(Outcome.RIGHT, mark.read_as, "it follows from your earlier answers")
-            if not self._is_trivial(name, kind, value, rests_on):
+            if not self._is_trivial(name, value, rests_on):
                 return Mark(Outcome.CARRIED, mark.read_as, "it follows from your earlier answer")
         return None
 
-    def _is_trivial(self, name: str, kind: Kind[Any], value: Value, rests_on: list[str]) -> bool:
+    def _is_trivial(self, name: str, value: Value, rests_on: list[str]) -> bool:
         """Whether the student's own answers left nothing to do at this step."""
         steps = self.worksheet.steps
-        key = steps[name].value
-        if isinstance(kind, Choice) and isinstance(value, tuple) and isinstance(key, tuple):
-            ties = len(value) > len(key)
-        else:
-            ties = False
-        own = [(self.own[step], steps[step].value) for step in rests_on]
-        formulas = [(mine, right) for mine, right in own if isinstance(mine, Expr)]
-        gutted = any(
-            isinstance(right, Expr)
-            and len(names_in(mine)) < min(len(names_in(right)), _least(mine))
-            for mine, right in formulas
-        )
-        zeros = len(formulas) == len(own) and all(_is_zero(mine) for mine, _ in formulas)
-        return ties or gutted or zeros
+        pairs = [(self.own[step], steps[step].value) for step in rests_on]
+        has_ties = _has_more_ties(value, steps[name].value)
+        is_hollow = any(_has_more_ties(*pair) or _is_hollow(*pair) for pair in pairs)
+        return has_ties or is_hollow or all(_is_zero(mine) for mine, _ in pairs)
 
     def _is_rounding_error(self, name: str, kind: Kind[Any], response: Response[Any]) -> bool:
         if not isinstance(kind, Number) or isinstance(kind, Integer):
@@ -137,9 +129,15 @@ class Marker:
         return typed_as_decimal and value is not None and _fit(kind, value, response) >= Fit.ROUNDED
 
     def _slips(self, name: str) -> Iterable[tuple[str, Value]]:
-        if self.mistaken:
-            yield from self.worksheet.slipped(name, self.own)
-        yield from self.worksheet.slipped(name)
+        """Slips on the student's own earlier answers, and then on the right ones."""
+        step = self.worksheet.steps[name]
+        rests_on = [x for x in sources(self.worksheet.steps, name, self.own) if x in self.own]
+        on_own = self.mistaken & set(rests_on) and not self._is_trivial(name, step.value, rests_on)
+        for own in (self.own, {}) if on_own else ({},):
+            for slip, value in self.worksheet.slipped(name, own):
+                # With so few options, a far-off slip would fit a wrong choice by chance.
+                if slip in step.slips or slip in self.diagnosed or not isinstance(value, tuple):
+                    yield slip, value
 
 
 def _fit(kind: Kind[Any], key: Value, response: Response[Any]) -> Fit:
@@ -170,10 +168,19 @@ def _is_usable(value: Value) -> bool:
     return True
 
 
-def _is_zero(value: Expr) -> bool:
-    return value != INFINITY and not names_in(value) and not evaluate(value).number
+def _is_zero(value: Value) -> bool:
+    if isinstance(value, tuple) or value == INFINITY or names_in(value):
+        return False
+    return not evaluate(value).number
 
 
-def _least(value: Expr) -> int:
-    """The fewest names that leave something to solve: `v(A) = 3` is no Bellman equation."""
-    return 2 if isinstance(value, Op) and value.head == "=" else 1
+def _has_more_ties(mine: Value, right: Value) -> bool:
+    return isinstance(mine, tuple) and isinstance(right, tuple) and len(mine) > len(right)
+
+
+def _is_hollow(mine: Value, right: Value) -> bool:
+    """Whether a formula has lost its variables, or an equation is just `v(A) = 3`."""
+    if isinstance(mine, tuple) or isinstance(right, tuple):
+        return False
+    least = 2 if isinstance(mine, Op) and mine.head == "=" else 1
+    return len(names_in(mine)) < min(len(names_in(right)), least)

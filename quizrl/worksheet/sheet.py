@@ -30,7 +30,7 @@ from quizrl.notation.tree import (
     put_in,
 )
 from quizrl.worksheet.step import Rule, Slips, Step, Value
-from quizrl.worksheet.systems import collected, solve_rows
+from quizrl.worksheet.systems import solve_rows
 
 MAX_STEPS = 5000
 
@@ -96,7 +96,6 @@ class Sheet:
     def solve(self, unknowns: Sequence[str], equations: Sequence[Name]) -> list[Name]:
         """Solve linear equations together, recording a step for each unknown."""
         rows = [coefficients(put_in(equation), unknowns) for equation in equations]
-        shown = tuple(collected(row, unknowns) for row in rows)
         own = self.changes.values
         fixed = {x: evaluate(v).number for x in unknowns if isinstance(v := own.get(x), Expr)}
         subsets = combinations(rows, len(rows) - len(fixed))
@@ -104,7 +103,7 @@ class Sheet:
         solution = solve_rows(kept, unknowns, fixed)
         uses = self._branches.union(equation.text for equation in equations)
         for x in unknowns:
-            step = Step(x, Num(solution[x]), block=tuple(unknowns), collected=shown, uses=uses)
+            step = Step(x, Num(solution[x]), block=tuple(unknowns), rows=rows, uses=uses)
             self._add(step)
         digits = self.changes.digits
         return [

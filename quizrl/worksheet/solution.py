@@ -7,6 +7,7 @@ from quizrl.notation.evaluate import holds
 from quizrl.notation.printer import approximation, tex, tex_word
 from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, names_in, put_in
 from quizrl.worksheet.step import Rule, Step
+from quizrl.worksheet.systems import collected, eliminations
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
@@ -77,7 +78,7 @@ def _lines(step: Step) -> list[str]:
             return [rf"$${listed} \quad\Rightarrow\quad {name} {result}$$"]
         return [f"$${_outcome(formula)}$$"] if isinstance(formula, Op) else []
     if formula is None:
-        first = [_collected(step), "Solve them together:"] if step.name == step.block[0] else []
+        first = _elimination(step) if step.name == step.block[0] else []
         return [*first, _chain(name, [value], value)]
     if isinstance(formula, Op) and formula.head == "=":
         assert isinstance(value, Op)
@@ -99,9 +100,19 @@ def _named(option: Expr) -> str:
     return " = ".join(dict.fromkeys((tex(option), tex(_numbers(option)))))
 
 
+def _system(equations: Iterable[Expr]) -> str:
+    return _aligned([tex(equation).replace(" = ", " &= ") for equation in equations])
+
+
 def _collected(step: Step) -> str:
-    rows = [tex(equation).replace(" = ", " &= ") for equation in step.collected]
-    return "Collect the terms:\n\n" + _aligned(rows)
+    return "Collect the terms:\n\n" + _system(collected(row, step.block) for row in step.rows)
+
+
+def _elimination(step: Step) -> list[str]:
+    """The block's equations, and for a small block the steps of solving it."""
+    stages = eliminations(step.rows, step.block) if len(step.block) <= 3 else ()
+    shown = [f"Eliminate ${tex(Name(name))}$:\n\n{_system(left)}" for name, left in stages]
+    return [_collected(step), *shown, "Solve, and put each value back:"]
 
 
 def _chain(name: str, members: list[Expr], value: Expr | None) -> str:

@@ -1,11 +1,11 @@
 """One recorded step."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from quizrl.answers.choices import Words
-from quizrl.notation.tree import Expr
+from quizrl.notation.tree import Expr, Rational
 
 # A number, a formula in free variables, an equation or a condition; or else actions or options.
 Value: TypeAlias = Expr | Words
@@ -34,4 +34,4 @@ class Step:
     why: str = ""  # a sentence of Markdown for the worked solution
     options: Mapping[str, Expr] | None = None  # what a maximum was taken over
     block: tuple[str, ...] = ()  # the unknowns that were solved for together
-    collected: tuple[Expr, ...] = ()  # the block's equations with their terms collected
+    rows: Sequence[list[Rational]] = ()  # the block's equations, as coefficients and right side

@@ -1,6 +1,6 @@
 """Simultaneous linear equations, solved exactly by SymPy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.tree import Expr, Name, Rational, op, times, total
@@ -16,6 +16,20 @@ def collected(row: Row, unknowns: Sequence[str]) -> Expr:
         if c
     ]
     return op("=", total(terms), row[-1])
+
+
+def eliminations(rows: Sequence[Row], unknowns: Sequence[str]) -> Iterator[tuple[str, list[Expr]]]:
+    """For a worked solution: each unknown in turn, and the equations that are left without it."""
+    left = list(rows)
+    for index, name in enumerate(unknowns[:-1]):
+        pivot = next(row for row in left if row[index])
+        left.remove(pivot)
+        if any(row[index] for row in left):
+            left = [
+                [a - row[index] / pivot[index] * b for a, b in zip(row, pivot, strict=True)]
+                for row in left
+            ]
+            yield name, [collected(row, unknowns) for row in left]
 
 
 def solve_rows(

@@ -63,8 +63,15 @@ class MDPFamily(Family):
         names = [f"v_pi({s})" for s in mdp.states]
         names += [f"q_pi({s},{a})" for s in mdp.states for a in mdp.actions(s)]
         constants = {"gamma": str(self.gamma)} | {f"v_pi({s})": "0" for s in mdp.terminal}
+        known = {
+            f"q_pi({s},{a})": str(mdp.mean_reward(s, a))
+            for s, row in mdp.transitions.items()
+            for a, outcomes in row.items()
+            if all(outcome.state in mdp.terminal for outcome in outcomes)
+        }
+        variables = dict.fromkeys(names, "real")
         kind = Equation(
-            variables=dict.fromkeys(names, "real"), constants=constants, subject=subject.text
+            variables=variables, constants=constants, subject=subject.text, boxed=True, known=known
         )
         return Part(prompt, step, kind, caption=f"${tex(subject)} =$")
 

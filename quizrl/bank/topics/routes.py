@@ -7,7 +7,7 @@ from quizrl.bank.draws import Draws
 from quizrl.bank.question import Figure, table
 from quizrl.bank.topics.diagrams import mdp_dot
 from quizrl.notation.printer import tex, tex_word
-from quizrl.notation.tree import Rational
+from quizrl.notation.tree import Name, Rational, lift, power, total
 from quizrl.theory.mdp import MDP, Outcome
 from quizrl.theory.rewards import Rewards
 
@@ -32,6 +32,15 @@ def random_routes(draws: Draws) -> list[Rewards]:
         rewards = tuple(map(Rational, [first, *later]))
         routes.append(Rewards(rewards[:once], rewards[once:]))
     return draws.shuffled(routes)
+
+
+def in_words(route: Rewards) -> str:
+    """The route's rewards as a series, for a worked solution."""
+    shown = [route.at(k) for k in range(len(route.prefix) + 2 * len(route.cycle))]
+    series = total(r * power(Name("gamma"), k) if k else lift(r) for k, r in enumerate(shown))
+    if not route.cycle:
+        return f"Discount each reward by its delay: ${tex(series)}$."
+    return rf"The return is ${tex(series)} + \cdots$. Sum what repeats as a geometric series."
 
 
 def routes_figure(routes: Mapping[str, Rewards]) -> Figure:
