@@ -21,7 +21,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[bench]"
+	$(BIN)/python benchmarks/answers.py
+	$(BIN)/python benchmarks/commands.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

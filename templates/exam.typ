@@ -1,6 +1,7 @@
 // A paper, or with `solved` its worked solution. Every value from the template is a literal.
 #let solved = {{ solved }}
-#let margin = (x: 19mm, top: 21mm, bottom: 19mm)
+#let margin = (x: 19mm, top: 21mm, bottom: 21mm)
+#let text-width = {{ 215.9 if blueprint.paper == "letter" else 210 }}mm - 2 * margin.x
 #let faint = luma(90)
 
 #set document(title: {{ blueprint.title }})
@@ -17,7 +18,6 @@
     Page #counter(page).display() of #counter(page).final().first()
   ]),
 )
-#show math.equation: set text(weight: "regular")
 #show math.equation.where(block: false): box
 
 #let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
@@ -26,19 +26,19 @@
 )))
 
 // Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
-#let diagram(svg, width, legend, listed) = layout(area => block(breakable: false, width: 100%, {
+#let diagram(svg, width, legend, listed) = block(breakable: false, width: 100%, context {
   let picture(room) = {
     image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
     text(8.5pt, fill: faint, legend)
   }
-  let room = area.width - measure(listed).width - 5mm
+  let room = text-width - measure(listed).width - 5mm
   if room >= 0.8pt * width {
     grid(columns: (1fr, auto), align: center + horizon, picture(room), listed)
   } else {
-    align(center, picture(area.width))
+    align(center, picture(text-width))
     align(center, listed)
   }
-}))
+})
 
 #let answer-box(caption, width) = box(grid(
   columns: 2, column-gutter: 4pt, align: horizon,
@@ -51,11 +51,13 @@
 })
 
 #let worked(body, answer) = {
-  show math.equation.where(block: true): it => layout(area => {
+  show math.equation.where(block: true): it => {
     let width = measure(it).width
-    let fit = calc.min(100%, 100% * ((area.width - 4mm) / width))
-    pad(left: 4mm, align(left, scale(fit, origin: left, reflow: true, box(width: width, it))))
-  })
+    let fit = (text-width - 11mm) / width
+    let shown = box(width: width, it)
+    if fit < 1 { shown = scale(100% * fit, origin: left, reflow: true, shown) }
+    pad(left: 4mm, align(left, shown))
+  }
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
   block(sticky: true, width: 100%, body)
@@ -72,8 +74,7 @@
   text(9pt, fill: faint)[\[#part.points\]],
 ))
 
-// `room` is the height to work in, for each unit of a part's weight.
-#let question(q, room) = {
+#let question(q) = {
   block(sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt))[
     #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
   ]
@@ -84,8 +85,8 @@
     if solved {
       pad(left: 7mm, worked(part.solution, part.answer))
     } else {
-      block(breakable: false, spacing: 0pt, width: 100%, inset: (top: 2mm + room * part.weight),
-        answer-boxes(part.captions, part.wide))
+      v(1fr * part.weight)
+      block(breakable: false, above: 1mm, below: 0pt, width: 100%, answer-boxes(part.captions, part.wide))
     }
   }
 }
@@ -159,26 +160,14 @@
 }
 
 #front
-#if solved {
-  for q in questions { question(q, 0mm) }
-} else {
-  // Fill each page with whole questions, and share what is left of it as room to work.
-  context {
-    let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
-    let least = 4.5mm
-    let size(body) = measure(block(width: width, body)).height + 8mm
-    let pages = ((used: size(front), questions: ()),)
-    for q in questions {
-      let needed = size(question(q, least))
-      if pages.last().used + needed > height { pages.push((used: 0pt, questions: ())) }
-      pages.last().used += needed
-      pages.last().questions.push(q)
-    }
-    for (index, sheet) in pages.enumerate() {
-      if index > 0 { pagebreak(weak: true) }
-      let weights = sheet.questions.map(q => q.parts.map(part => part.weight).sum())
-      let room = least + (height - sheet.used) / weights.sum(default: 1)
-      for q in sheet.questions { question(q, calc.max(1mm, calc.min(room, 20mm))) }
+#for q in questions {
+  // On a paper each question has a page, and what is left of that page is room to work.
+  if not solved {
+    if q.number > 1 or q.figure != none {
+      pagebreak(weak: true)
+    } else {
+      context if here().position().y > 0.42 * page.height { pagebreak(weak: true) }
     }
   }
+  question(q)
 }

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from quizrl.answers.kind import Kind
 from quizrl.notation import printer
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse, read
 from quizrl.notation.tokens import Token, Unreadable, split, tokenize
@@ -72,8 +73,9 @@ class Mathematics(Kind[Expr]):
 
 
 def _decimal_for(value: Expr, digits: int) -> Expr | None:
-    """A decimal to print in place of a number that is still a formula."""
-    return None if isinstance(value, Num) else printer.approximation(value, digits)
+    """A decimal to print in place of an irrational number."""
+    decimal = printer.approximation(value, digits)
+    return decimal if decimal and not evaluate(value).exact else None
 
 
 def is_value(tree: Expr) -> bool:

@@ -65,16 +65,17 @@ def _is_workable(number: Num) -> bool:
 
 
 def _giveaways(variant: Variant) -> Iterator[str]:
-    """Answers that are zero or the same as another, and lone ones that the question shows."""
+    """Zeros, ties within a table, and lone answers that are seen in the question or above."""
     printed = " ".join([variant.statement, *(part.prompt for part in variant.parts)])
     visible = set(re.findall(r"-?[0-9]+(?:\.[0-9]+)?", re.sub(r"[_^]\{?\w+", "", printed)))
-    seen: set[Value] = {ZERO}
+    earlier: set[Value] = set()
     for part, asked in zip(variant.parts, variant.question.parts, strict=True):
-        for box in () if asked.may_repeat else part.boxes:
-            if isinstance(box.key, Num):
-                if box.key in seen or (len(part.boxes) == 1 and text(box.key) in visible):
-                    yield f"{box.step} can be guessed"
-                seen.add(box.key)
+        numbers = {box.step: box.key for box in part.boxes if isinstance(box.key, Num)}
+        for step, key in () if asked.may_repeat else numbers.items():
+            is_shown = len(part.boxes) == 1 and (key in earlier or text(key) in visible)
+            if key == ZERO or is_shown or list(numbers.values()).count(key) > 1:
+                yield f"{step} can be guessed"
+        earlier.update(numbers.values())
 
 
 def _harmless_slips(variant: Variant, boxes: tuple[Box, ...], working: list[Step]) -> Iterator[str]:

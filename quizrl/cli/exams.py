@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(path_type=Path)
-_MOST_DETAILED = 12  # students whose slips and carried answers are listed too
+_MOST_DETAILED = 12  # students whose wrong and carried answers are listed too
 
 
 @click.command()
@@ -108,7 +108,7 @@ def _print(score: "Score", detailed: bool) -> None:
     status = "  provisional" if score.pending else ""
     click.echo(f"{who:<32}{points(score.total):>6} of {points(score.most)}{status}")
     for label, part in score.parts.items():
-        if part.outcome == "pending" or (detailed and (part.remark or part.outcome == "carried")):
+        if part.outcome == "pending" or (detailed and part.outcome != "right"):
             remark = f": {'probably ' * (part.outcome == 'wrong')}{part.remark}" * bool(part.remark)
             click.echo(printable(f"    {label:<4}{part.outcome:<8}'{part.typed[:40]}'{remark}"))
 

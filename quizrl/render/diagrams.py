@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
@@ -14,6 +15,12 @@ from quizrl.render.fonts import font_file
 
 FONTS = "Libertinus Serif, Times New Roman, Times, serif"
 
+_SPACINGS: tuple[Mapping[str, str], ...] = (
+    {},
+    {"nodesep": "0.3", "ranksep": "0.25"},
+    {"nodesep": "0.4", "ranksep": "0.3", "splines": "polyline"},
+)
+_LABEL = re.compile(r'text-anchor="start" x="([-0-9.]+)" y="([-0-9.]+)"[^>]*>([^<]*)')
 _SETTING = "FONTCONFIG_FILE"
 
 
@@ -49,10 +56,41 @@ def _load_fonts() -> None:
 
 @lru_cache(maxsize=64)
 def drawing(dot: str) -> Drawing:
+    """The first of a few layouts in which no arrow crosses a label, or else the best of them."""
     _load_fonts()
-    svg: str = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot").decode()
-    svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"", "", svg[svg.index("<svg") :])
-    svg = re.sub(r'font-family="[^"]*"', f'font-family="{FONTS}"', svg)
+    tried = []
+    for spacing in _SPACINGS:
+        svg = _laid_out(dot, spacing)
+        tried.append((collisions(svg), svg))
+        if not tried[-1][0]:
+            break
+    _, svg = min(tried, key=lambda layout: layout[0])
     width = re.search(r'width="([0-9.]+)pt"', svg)
     assert width
-    return Drawing(re.sub(r"\n+", "\n", svg), float(width[1]))
+    return Drawing(svg, float(width[1]))
+
+
+def _laid_out(dot: str, spacing: Mapping[str, str]) -> str:
+    graph = pygraphviz.AGraph(string=dot)
+    graph.graph_attr.update(spacing)
+    svg: str = graph.draw(format="svg", prog="dot").decode()
+    svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"", "", svg[svg.index("<svg") :])
+    return re.sub(r"\n+", "\n", re.sub(r'font-family="[^"]*"', f'font-family="{FONTS}"', svg))
+
+
+def collisions(svg: str) -> int:
+    """How many labels of arrows have a line through them."""
+    points = []
+    for path in re.findall(r' d="(M[^"]*)"', svg):
+        knots = [complex(float(x), float(y)) for x, y in re.findall(r"([-0-9.]+),([-0-9.]+)", path)]
+        for a, b, c, d in (knots[i : i + 4] for i in range(0, len(knots) - 3, 3)):
+            steps = int(abs(d - a) / 4) + 2
+            points += [
+                a * (1 - t) ** 3 + 3 * b * t * (1 - t) ** 2 + 3 * c * t * t * (1 - t) + d * t**3
+                for t in (step / steps for step in range(steps + 1))
+            ]
+    boxes = [(float(x), float(y), len(text)) for x, y, text in _LABEL.findall(svg)]
+    return sum(
+        any(x - 1 < p.real < x + 4.3 * size and y - 8 < p.imag < y + 1.5 for p in points)
+        for x, y, size in boxes
+    )

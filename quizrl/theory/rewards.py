@@ -35,7 +35,8 @@ class Rewards:
         prefix, cycle = list(map(write, self.prefix)), list(map(write, self.cycle))
         if not cycle:
             return ", ".join(prefix)
-        tail = cycle * 2 if len(cycle) == 1 else [f"({', '.join(cycle)})"]
+        is_plain = len(cycle) == 1 and prefix[-1:] != cycle
+        tail = cycle * 2 if is_plain else [f"({', '.join(cycle)})"]
         return ", ".join([*prefix, *tail, "..."])
 
 

@@ -1,9 +1,9 @@
 """The verdict on one chain `name = a = b`, and what it adds to the ledger."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from quizrl.notation.linear import degree, isolate
 from quizrl.notation.printer import approximation, text
@@ -57,7 +57,7 @@ class Judge:
         """The finding, and the line of the mistake that the chain ends with, or 0."""
         ledger, trees = self.ledger, [member.tree for member in chain.members]
         origins = [chain.carries] if chain.carries else []
-        for left, right in pairwise(chain.members):
+        for left, right in itertools.pairwise(chain.members):
             ledger.remember(left.tree)
             if self._holds(left.tree, right):
                 continue
@@ -77,7 +77,7 @@ class Judge:
         return Finding(LineVerdict.OK, how), 0
 
     def _holds(self, left: Expr, right: Member) -> bool:
-        candidates = [left, *self._followed(left, self.ledger.rounded)]
+        candidates = itertools.chain([left], self._followed(left, self.ledger.rounded))
         return any(self.ledger.agree(x, right.tree, right.approximate) for x in candidates)
 
     def _carries(self, left: Expr, right: Member) -> list[int]:

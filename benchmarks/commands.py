@@ -1,0 +1,102 @@
+"""Whole commands, and the Python calls under them, on small and large inputs.
+
+python benchmarks/commands.py
+"""
+
+import csv
+import io
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import quizrl
+from quizrl.bank import catalog
+
+
+def timed(label: str, *args: object) -> str:
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, *map(str, args)], capture_output=True, encoding="utf-8")
+    if done.returncode > 1 or "Traceback" in done.stderr:
+        sys.exit(done.stderr)
+    print(f"{label:<52}{time.perf_counter() - start:8.2f} s", flush=True)
+    return done.stdout
+
+
+def command(label: str, *args: object) -> str:
+    return timed(label, "-m", "quizrl", *args)
+
+
+def with_mistakes(key: str) -> str:
+    """The key, with a third of its answers swapped for the next student's."""
+    header, *rows = csv.reader(io.StringIO(key))
+    chance, output = random.Random(0), io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(header)
+    for row, other in zip(rows, [*rows[1:], rows[0]], strict=True):
+        pairs = zip(row[1:], other[1:], strict=True)
+        writer.writerow([row[0], *(b if chance.random() < 1 / 3 else a for a, b in pairs)])
+    return output.getvalue()
+
+
+def working(steps: int) -> str:
+    """Backward through an episode, rounding each return, with a mistake halfway."""
+    rewards = [(7 * t) % 11 - 3 for t in range(steps)]
+    lines, later = ["gamma = 0.9", f"rewards = {', '.join(map(str, rewards))}"], 0.0
+    for t in reversed(range(steps)):
+        value = round(rewards[t] + 0.9 * later + (t == steps // 2), 3)
+        lines.append(f"G{t} = R{t + 1} + gamma*G{t + 1} = {rewards[t]} + 0.9*({later}) = {value}")
+        later = value
+    return "\n".join(lines)
+
+
+def commands(folder: Path) -> None:
+    timed("import sympy, for scale", "-c", "import sympy")
+    command("--help", "--help")
+    command("compare", "compare", "10/3", "3.33")
+    command("show bellman.system --solution", "show", "bellman.system:1", "--solution")
+    for steps in (18, 180):
+        (folder / "working.txt").write_text(working(steps))
+        command(f"check, {steps + 2} lines", "check", folder / "working.txt")
+    for copies in (1, 10, 100):
+        exam = folder / f"exam-{copies}"
+        command(
+            f"exam, {copies} x 10 questions, PDF and HTML",
+            "exam",
+            "--copies",
+            copies,
+            "--seed",
+            "bench",
+            "--out",
+            exam,
+        )
+        if copies > 1:
+            key = command(f"key, {copies} students", "key", exam)
+            (answers := folder / "answers.csv").write_text(with_mistakes(key), "utf-8")
+            command(
+                f"grade --no-feedback, {copies} students", "grade", exam, answers, "--no-feedback"
+            )
+            command(f"grade, {copies} students", "grade", exam)
+
+
+def calls() -> None:
+    def taken(call, *args):
+        start = time.process_time()
+        call(*args)
+        return 1000 * (time.process_time() - start)
+
+    for steps in (18, 180):
+        times = [taken(quizrl.check, working(steps)) for _ in range(5)]
+        print(f"{f'quizrl.check, {steps + 2} lines':<52}{median(times):8.1f} ms")
+    for family in catalog.family_ids():
+        times = [taken(quizrl.show, family, seed) for seed in range(101)][1:]
+        print(f"{f'quizrl.show, {family}':<52}{median(times):8.1f} ms, at most {max(times):.0f}")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        commands(Path(scratch))
+    calls()
