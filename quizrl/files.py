@@ -57,7 +57,7 @@ def read_yaml(path: Path) -> Document:
 def parse_yaml(text: str, source: str) -> Document:
     document = Document({}, source)
     try:
-        root = yaml.compose(text.expandtabs(4).replace("\xa0", " "), yaml.BaseLoader)
+        root = yaml.compose(text.expandtabs(2).replace("\xa0", " "), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         remedy = "Check the indentation and brackets, and quote text that holds a colon."

@@ -18,7 +18,9 @@
     Page #counter(page).display() of #counter(page).final().first()
   ]),
 )
-#show math.equation.where(block: false): box
+
+// A short formula stays on one line.
+#let unbroken(body) = { show math.equation.where(block: false): box; body }
 
 #let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
   columns: columns, align: center + horizon, inset: (x: 5pt, y: 3pt),
@@ -60,7 +62,7 @@
   }
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
-  block(sticky: true, width: 100%, body)
+  block(sticky: true, width: 100%, unbroken(body))
   block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answer]
 }
 
@@ -68,7 +70,7 @@
   columns: (7mm, 1fr, auto), column-gutter: (0mm, 4mm),
   [(#part.label)],
   {
-    part.prompt
+    unbroken(part.prompt)
     if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.6em, ..part.options)) }
   },
   text(9pt, fill: faint)[\[#part.points\]],
@@ -78,7 +80,7 @@
   block(sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt))[
     #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
   ]
-  block(sticky: true, width: 100%, q.statement)
+  block(sticky: true, width: 100%, unbroken(q.statement))
   q.figure
   for part in q.parts {
     part-heading(part)

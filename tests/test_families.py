@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import random
 
 import pytest
 import sympy
@@ -83,6 +84,25 @@ def test_a_stored_variant_reads_back_with_the_same_keys(family):
     assert again.to_data() == record.to_data()
     marked = mark_parts(again.parts, [part.key for part in record.parts], None)
     assert {mark.outcome for part in marked for mark in part} == {"right"}
+
+
+ODD_ANSWERS = [
+    "", "0", "-1", "oo", "1/0", "10^9", "sqrt(2)", "0.5", "10^-9999", "N", "2^N", "N!", "1/(N-2)",
+    "γ", "γ^99", "sqrt(γ)", "1/(γ-0.5)", "|γ-1|", "γ>2", "always", "{1/2}", "ln(-M)", "δ", "v(A)",
+    "v(X)^2", "0=0", "v(hall)=v(lab)", "0, 0", "0, 0, 0", "1, oo, 2", "1,,", "left, up", "yes",
+    "all, all, all", "A",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_no_mix_of_odd_answers_stops_the_marking_or_spoils_a_right_one(family):
+    chance = random.Random(family)
+    for seed in range(SEEDS):
+        variant = quizrl.show(family, seed % 8)
+        typed = [chance.choice([*ODD_ANSWERS, *[part.key] * 8]) for part in variant.parts]
+        marked = mark_parts(variant.parts, typed, variant.worksheet)
+        for part, text, marks in zip(variant.parts, typed, marked, strict=True):
+            assert text != part.key or {mark.outcome for mark in marks} == {"right"}
 
 
 def test_seeds_give_the_same_problems_on_every_machine():

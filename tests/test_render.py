@@ -4,7 +4,9 @@ import sys
 import pypdfium2
 import pytest
 
+import quizrl
 from quizrl import InputError
+from quizrl.render.diagrams import collisions, drawing
 from quizrl.render.markdown import html
 from quizrl.render.pdf import _compile
 from quizrl.render.typst_markup import typst
@@ -43,6 +45,14 @@ def test_lists_and_emphasis_print():
 def test_what_the_pdf_cannot_show_is_refused():
     with pytest.raises(InputError, match="cannot typeset"):
         typst(r"$\cancel{x}$")
+
+
+def test_a_layout_with_an_arrow_through_a_label_is_passed_over():
+    label = '<text text-anchor="start" x="10" y="-20" font-size="10">0.5, +3</text>'
+    assert collisions(label + '<path d="M20,-60C20,-40 20,-20 20,0"/>') == 1
+    assert collisions(label + '<path d="M0,-10C20,-10 40,-10 60,-10"/>') == 0
+    figures = [quizrl.show("bellman.write", seed).question.figure for seed in range(30)]
+    assert [collisions(drawing(figure.dot).svg) for figure in figures] == [0] * 30
 
 
 def test_start_up_imports_nothing_slow():

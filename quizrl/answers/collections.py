@@ -20,14 +20,16 @@ _SPELLINGS = [
         r"\\\\": ";",
         r"&|\band\b": ",",
         r"\b(array|[Mm]atrix|[Vv]ector|set|FiniteSet|c)(?=\s*\()": "",
-        r"⟨|\\langle": "(",
-        r"⟩|\\rangle": ")",
+        r"⟨|\\langle|^<": "(",
+        r"⟩|\\rangle|>$": ")",
     }.items()
 ]
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(\^\s*\{?\s*(T|\\top|⊤)\s*\}?|ᵀ|'|\.T)$")
 _EMPTY = re.compile(
     r"\s*(\\?\{\s*\\?\}|∅|\\emptyset|\\varnothing|set\(\)|(the )?empty( set)?|none)"
 )
+_PLUS_MINUS = re.compile(r"\+/?-")
+_ROOTS = re.compile(r"\bor\b(?=\s*[^\W\d]\w{0,20}\s*=)")
 _SAME = "every entry matches the key"
 
 
@@ -136,10 +138,14 @@ class Matrix(_Collection):
 class Set(_Collection):
     name: ClassVar[str] = "set"
 
+    def prepared(self, text: str) -> str:
+        """`x = 2 or x = 3` lists members, and is no hedge."""
+        return overwrite(_ROOTS, ",", super().prepared(text))
+
     def readings(self, text: str) -> list[Expr]:
         if _EMPTY.fullmatch(text):
             return [Op("{}")]
-        return _flat(self.grids(text.replace("+/-", " ± ")), "{}")
+        return _flat(self.grids(overwrite(_PLUS_MINUS, "±", text)), "{}")
 
     def evaluated(self, layout: Grid) -> list[list[list[Expr]]]:
         if len(layout) > 1 and any(len(row) > 1 for row in layout):

@@ -48,7 +48,7 @@ def compare(
     key is a real variable. `rules` are those of the kind, such as `options` for a choice.
     """
     key, response = str(key), str(response)
-    build = _BUILDERS.get(kind.lower().replace("/", "-").replace("_", "-"))
+    build = _BUILDERS.get(kind.strip().lower().replace("/", "-").replace("_", "-"))
     if build is None:
         raise unknown("kind", kind, _BUILDERS)
     judge = build(key, dict(variables or {}), rules)

@@ -13,7 +13,17 @@ from quizrl.notation.domains import read_domain
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.regions import End, solve
 from quizrl.notation.tokens import Unreadable, overwrite
-from quizrl.notation.tree import INFINITY, RELATIONS, Expr, Name, Op, joined, names_in, op
+from quizrl.notation.tree import (
+    INFINITY,
+    OPPOSITES,
+    RELATIONS,
+    Expr,
+    Name,
+    Op,
+    joined,
+    names_in,
+    op,
+)
 
 MAX_RELATIONS = 40
 
@@ -28,11 +38,19 @@ _PHRASES = [
         "for(?: all)?(?=\\s+\\S+\\s*[<>≤≥∈])|when(?:ever)?|iff?|only": "",
     }.items()
 ]
-_PHRASES.append((re.compile("!="), "≠"))
+_PHRASES += [
+    (re.compile(spelling), sign)
+    for spelling, sign in {
+        "!=": "≠",
+        "=>": "≥",
+        r"(?<=[\s\d)])\|\|(?=\s*\(?[^\W\d])|(?<=\) )\|(?= \()": "∨",
+    }.items()
+]
 _IMPLIES = re.compile(r"⇒|⇔|⟹|<=>|=>(?=.{0,80}[<>≤≥∈])|\\(Rightarrow|implies|iff)\b|\bso\b")
 _SET_BUILDER = re.compile(r"\s*\\?\{[^|:]{1,40}?(?:\||:|\\mid)(.*?)\\?\}")
 _ALL_BUT = re.compile(
-    r"\s*(?:\S+ ?(?:∈|\\?in) ?)?(?:R|\\mathbb\{R\})\s*(?:\\setminus|\\|∖|-)?\s*\\?\{([^,]*?)\\?\}"
+    r"\s*(?:(?:\S{1,20} ?(?:∈|\\?in) ?)?(?:R|\\mathbb\{R\})\s*(?:\\setminus|\\(?![{])|∖|-)?"
+    r"|\S{1,20}? ?(?:∉|\\notin|not in))\s*(?=\\?[\[({][^∪]*$)"
 )
 _ALWAYS = re.compile(r"\s*(always|(for )?(all|any|every)( \S+)?( numbers)?|R|\\mathbb\{R\})", re.I)
 _NEVER = re.compile(r"\s*(never|none|no \S+|empty( set)?)", re.IGNORECASE)
@@ -55,7 +73,13 @@ class Condition(Mathematics):
             return [op("<", self.variable, INFINITY)]
         if _NEVER.fullmatch(text):
             return [op(">", self.variable, INFINITY)]
+        excluded = _ALL_BUT.match(text)
+        if excluded and not _ALL_BUT.match(text, excluded.end()):
+            rest = self.readings(text[excluded.end() :].rjust(len(text)))
+            return [_negated(reading) for reading in rest]
         tokens = self.tokens(_with_signs(text))
+        if tokens and tokens[0].kind in RELATIONS:  # "≥ 1/2"
+            tokens.insert(0, tokens[0]._replace(kind="name", node=self.variable))
         if sum(token.kind in RELATIONS or token.kind == "," for token in tokens) > MAX_RELATIONS:
             raise Unreadable(f"this has more than {MAX_RELATIONS} inequalities and intervals")
         try:
@@ -68,20 +92,20 @@ class Condition(Mathematics):
         x = self.variable
         match tree:
             case Op("and", (Op("in", (name, first)), *others)) if name == x:
-                return joined("and", map(self.relations, (first, *others)))
+                return joined("and", [self.relations(x) for x in (first, *others)])
             case Op("and", (Op(sign, (left, end)), Op("=", (same, last)))) if (
                 sign in RELATIONS and end == same and not names_in(end - last)
             ):
                 return self.relations(op(sign, left, last))  # gamma > 1/3 = 0.333
             case Op("and" | "or" as head, args):
-                return joined(head, map(self.relations, args))
+                return joined(head, [self.relations(arg) for arg in args])
             case Op("in" | "=", (name, Op("()" | "[]" | "(]" | "[)" | "{}") as inner)) if name == x:
                 return self.relations(inner)
             case Op("()", args) if not any(map(is_value, args)):
-                every = joined("and", map(self.relations, args))
+                every = joined("and", [self.relations(arg) for arg in args])
                 with suppress(ArithmeticError):  # a comma is "and", unless nothing would be left
                     if not self.solution(every, Evaluator(WORK // 20)):
-                        return joined("or", map(self.relations, args))
+                        return joined("or", [self.relations(arg) for arg in args])
                 return every
             case Op("{}", args) if all(map(is_value, args)):
                 return joined("or", [op("=", x, arg) for arg in args] or [op(">", x, INFINITY)])
@@ -121,14 +145,19 @@ class Condition(Mathematics):
         return Match(worst.fit if worst else Fit.EXACT, "it holds for the same values as the key")
 
 
+def _negated(condition: Expr) -> Expr:
+    assert isinstance(condition, Op)
+    if condition.head in RELATIONS:
+        return Op(OPPOSITES[condition.head], condition.args)
+    return Op("or" if condition.head == "and" else "and", tuple(map(_negated, condition.args)))
+
+
 def _with_signs(text: str) -> str:
     """Signs for phrases such as "at least", and `(a, b)` for `]a, b[`, at the same offsets."""
     steps = [found.end() for found in _IMPLIES.finditer(text)]
     text = text[max(steps, default=0) :].rjust(len(text))  # of 2x > 1 ⇒ x > 1/2, the last counts
     if builder := _SET_BUILDER.fullmatch(text):
         text = builder[1].rjust(builder.end(1))
-    if excluded := _ALL_BUT.fullmatch(text):
-        return f"(-oo, {excluded[1]}) or ({excluded[1]}, oo)"
     for phrase, sign in _PHRASES:
         text = overwrite(phrase, sign, text)
     return _REVERSED_BRACKETS.sub(

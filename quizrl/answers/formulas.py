@@ -9,7 +9,7 @@ from quizrl.answers.kind import Fit, Match
 from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.answers.numbers import match_number
 from quizrl.notation.domains import edge_points, read_domain, sample_points
-from quizrl.notation.evaluate import PIECEWISE, Evaluator, Point, TooHard, TooLarge, Undefined
+from quizrl.notation.evaluate import PIECEWISE, WORK, Evaluator, Point, TooHard, TooLarge, Undefined
 from quizrl.notation.polynomials import NotRational
 from quizrl.notation.printer import text as write
 from quizrl.notation.regions import solve
@@ -25,6 +25,8 @@ from quizrl.notation.tree import (
     walk,
 )
 
+_LIMITS = {"sum": 2, "prod": 2, "B": 1, "binomial": 1}  # where the arguments that cut off begin
+_NUDGE = Rational(1009, 10007)
 _SAME = Match(Fit.EXACT, "it equals the key for every value of the variables")
 ROUNDED = Match(Fit.UNSURE, "it may be right but for a rounded number: use exact numbers")
 
@@ -47,22 +49,34 @@ def match_formula(
     key: Expr, answer: Expr, variables: Mapping[str, str], evaluate: Evaluator
 ) -> Match:
     """Whether two formulas are equal throughout their variables' domains."""
-    variables = used(variables, key, answer)
+    variables = variables and used(variables, key, answer)
     if not variables:
         return match_number(key, answer, evaluate)
+    if key == answer:
+        return _SAME
     gap = answer - key
     heads = heads_in(gap)
-    points = sample_points(variables, 24 if heads & PIECEWISE else 4 if _is_plain(gap) else 12)
-    compared = 0
+    is_plain = _is_plain(gap)
+    points = sample_points(variables, 24 if heads & PIECEWISE else 3 if is_plain else 8)
+    if is_plain:  # a smooth formula that is right for every count is right between them too
+        points[-1] = {
+            name: x + _NUDGE * read_domain(variables[name]).whole for name, x in points[-1].items()
+        }
+    compared, too_hard = 0, []
     for point in points:
-        found = _differs(key, gap, point, variables, evaluate)
+        try:
+            with evaluate.using_at_most(WORK // 3):
+                found = _differs(key, gap, point, variables, evaluate)
+        except TooHard as trouble:  # exp(x^2) is out of reach at x = 900, and need not be tried
+            too_hard.append(trouble)
+            continue
         if found:
             rounded = rounding_explains(gap, answer, points, evaluate)
             return ROUNDED if rounded else _differs_at(point)
         compared += found is not None
-    if not compared:
-        raise TooHard("this could not be evaluated anywhere in the domain")
-    if heads & PIECEWISE or not _is_plain(gap):
+    if len(too_hard) >= compared:
+        raise too_hard[0] if too_hard else TooHard("the key has no value in the domain")
+    if not is_plain:
         return _match_pieces(key, answer, variables, evaluate)
     return _SAME
 
@@ -74,15 +88,24 @@ def _match_pieces(
     gap = answer - key
     if len(variables) == 1 and heads_in(gap) & PIECEWISE:
         [(name, domain)] = variables.items()
-        with suppress(NotRational, TooLarge):
+        with suppress(NotRational, TooHard), evaluate.using_at_most(WORK // 3):
             if solve(op("!=", answer, key), name, read_domain(domain), evaluate):
                 return Match(Fit.WRONG, "it differs from the key on part of the domain")
             return _SAME
-    if heads_in(gap) & {"sum", "prod", "factorial"}:
-        return _SAME
-    sizes = [leaf.value for leaf in walk(gap) if isinstance(leaf, Num)]
     is_piecewise = bool(heads_in(gap) & PIECEWISE)
-    for point in edge_points(variables, sizes if is_piecewise else [], far=is_piecewise):
+    turning = (
+        [gap]
+        if is_piecewise
+        else [
+            arg
+            for node in walk(gap)
+            if isinstance(node, Op)
+            for arg in node.args[_LIMITS.get(node.head, len(node.args)) :]
+        ]
+    )
+    sizes = [leaf.value for tree in turning for leaf in walk(tree) if isinstance(leaf, Num)]
+    is_costly = bool(heads_in(gap) & {"sum", "prod"})
+    for point in edge_points(variables, sizes, far=is_piecewise and not is_costly):
         with suppress(TooLarge):
             if _differs(key, gap, point, variables, evaluate, at_edge=True):
                 return _differs_at(point)
@@ -144,5 +167,9 @@ def rounding_explains(gap: Expr, answer: Expr, points: list[Point], evaluate: Ev
     def others(leaf: Expr) -> list[Rational]:
         return unrounded(leaf, 2) if id(leaf) in typed else []
 
-    spans = (reach(gap, others, evaluate, point) for point in points[:6])
-    return bool(typed) and all(low <= 0 <= high for low, high in spans)
+    for point in points[:6] if typed else ():
+        with suppress(Undefined, TooLarge):
+            low, high = reach(gap, others, evaluate, point)
+            if not low <= 0 <= high:
+                return False
+    return bool(typed)

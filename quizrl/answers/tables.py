@@ -41,7 +41,7 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
                 name: text[found.end() : end]
                 for (found, name), end in zip(named, ends, strict=True)
             }
-            return [re.sub(r"[\s,;/]*(\band\s*)?$", "", cells.get(name, "")) for name in names]
+            return [cells.get(x, "").rstrip().removesuffix(" and").rstrip(" \n,;/") for x in names]
     else:
         for separator in _SEPARATORS[: None if not re.search(r"\d", text) else -1]:
             for candidate in (text, text.rstrip(",; ")):

@@ -1,6 +1,7 @@
 """quizrl compare."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,7 @@ def _run_batch(path: Path) -> None:
     from quizrl.answers.comparing import compare as judge
     from quizrl.files import read_text
 
-    lines = enumerate(read_text(path).split("\n"), start=1)
+    lines = enumerate(re.split(r"\r\n?|\n", read_text(path)), start=1)
     rows = [
         (number, _row(line, f"{path}, line {number}")) for number, line in lines if line.strip()
     ]

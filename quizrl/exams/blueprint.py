@@ -56,7 +56,7 @@ class Entry(_Strict):
 class Settings(_Strict):
     """The part of a blueprint that an exam keeps."""
 
-    title: str = Field("Midterm examination", max_length=200)
+    title: str = Field("Midterm examination", min_length=1, max_length=200)
     instructions: str = Field("", max_length=10_000)
     time: Annotated[int, BeforeValidator(_minutes), Field(ge=1)] | None = None
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda x: str(x).lower())] = "a4"

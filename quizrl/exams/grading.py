@@ -83,6 +83,8 @@ def grade(
                 write_whole(results / "feedback" / f"{student.file_name}.html", text)
         table = write_table(_grade_rows(students, scores, labels))
         write_whole(results / "grades.csv", "\ufeff" + table)
+    if not feedback and (results / "feedback").exists():
+        progress.notice(f"The pages in {results / 'feedback'} are from an earlier run.")
     for note, count in notes.items():
         progress.notice(f"On {count} of the papers, {note}.")
     return scores

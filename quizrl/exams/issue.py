@@ -48,9 +48,11 @@ def issue(
                 database.add_paper(paper)
                 printer.write(paper)
         printer.gather(students)
-        if target.exists():
-            target.rmdir()
-        draft.rename(target)
+        if target.is_dir() and not any(target.iterdir()):  # it may be the user's working folder
+            for made in sorted(draft.iterdir(), key=lambda path: path.name == store.FILE_NAME):
+                made.rename(target / made.name)
+        else:
+            draft.rename(target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

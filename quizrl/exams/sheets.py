@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ ID_HEADERS = (
     "email", "emailaddress",
 )  # fmt: skip
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r\n")
 
 
@@ -46,7 +48,9 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True,
                             skipinitialspace=True)  # fmt: skip
         filled = (
-            (reader.line_num, [_cell(c) for c in row]) for row in reader if "".join(row).strip()
+            (reader.line_num, [_cell(c) for c in row])
+            for row in reader
+            if "".join(row).strip(" \t`")
         )
         header = None
         try:
@@ -65,7 +69,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
 
 
 def _cell(text: str) -> str:
-    text = text.strip()
+    text = unicodedata.normalize("NFC", _CONTROLS.sub("", text)).strip()
     return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA_STARTS) else text
 
 

@@ -8,11 +8,13 @@ zero counts as zero only at a precision of four times the size of every number m
 import math
 import operator
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
+from quizrl.notation.decimals import HALF
 from quizrl.notation.tree import INFINITY, Expr, Name, Num, Op, Rational, heads_in
 
 MAX_BITS = 332_193  # 10^100000
@@ -22,6 +24,7 @@ PIECEWISE = frozenset({"abs", "max", "min", "floor", "ceil"})
 Point: TypeAlias = Mapping[str, Rational]
 _Real: TypeAlias = Any  # an fmpq or an arb, which mix in arithmetic
 
+_SMALL = 512  # bits in a rational whose arithmetic takes no time to speak of
 _FIRST_PRECISION = 256
 _PRECISION_LOCK = threading.Lock()  # FLINT has one precision for the whole process
 
@@ -61,18 +64,22 @@ class Evaluator:
 
     def __init__(self, work: int = WORK) -> None:
         self.work = work
+        self.reserve = 0  # work that is kept back for later
         self.point: Point = {}
         self.precision = 0  # 0 while all is rational
         self.scale = 0
         self.guessed = False
+        self.irrational: Expr | None = None  # the last tree that rationals were not enough for
 
     def __call__(self, expr: Expr, point: Point | None = None) -> Value:
         self.point, self.precision = point or {}, 0
         try:
-            return Value(self.value(expr), True)
+            if expr is not self.irrational:
+                return Value(self.value(expr), True)
         except _Irrational:
-            with _PRECISION_LOCK:
-                return self.approximate(expr, point or {})
+            self.irrational = expr
+        with _PRECISION_LOCK:
+            return self.approximate(expr, point or {})
 
     def approximate(self, expr: Expr, point: Point) -> Value:
         self.precision, self.scale = _FIRST_PRECISION, 0
@@ -95,36 +102,52 @@ class Evaluator:
         return not self.guessed or self.precision >= 128 + 4 * self.scale
 
     def spend(self, work: int) -> None:
-        self.work -= work
-        if self.work < 0:
+        if self.work - work < self.reserve:
             raise TooHard("this needs too much work to evaluate")
+        self.work -= work
+
+    @contextmanager
+    def using_at_most(self, work: int) -> Iterator[None]:
+        self.reserve = max(self.work - work, 0)
+        try:
+            yield
+        finally:
+            self.reserve = 0
 
     def value(self, node: Expr) -> _Real:
-        if type(node) is Num:
-            return self.checked(node.value) if self.precision else node.value
-        if type(node) is Name:
-            if node.text in self.point:
-                return self.checked(self.point[node.text])
+        if type(node) is Op:
+            head, args = node.head, node.args
+        elif type(node) is Num:
+            x = node.value
+            return self.checked(x) if self.precision and x.height_bits() > self.scale else x
+        else:
+            assert type(node) is Name
+            if (given := self.point.get(node.text)) is not None:
+                return self.checked(given) if self.precision else given
             if node.value is None:
                 raise HasVariable(f"{node.text} has no value")
             return self.value(node.value)
-        assert type(node) is Op
-        if fold := _FOLDS.get(node.head):
-            result = self.value(node.args[0])
-            for arg in node.args[1:]:
-                result = self.checked(fold(result, self.value(arg)))
+        if fold := _FOLDS.get(head):
+            result = self.value(args[0])
+            for arg in args[1:]:
+                result = fold(result, self.value(arg))
+                if self.precision or result.height_bits() > _SMALL:
+                    result = self.checked(result)
+            self.spend(2 * len(args))
             return result
-        if node.head in ("sum", "prod"):
-            return self.series(node.head, *node.args)
-        if node.head not in _FUNCTIONS:
+        if head == "-":
+            return -self.value(args[0])
+        if head in ("sum", "prod"):
+            return self.series(head, *args)
+        if head not in _FUNCTIONS:
             raise Undefined("this is not a finite number")
-        return self.checked(_FUNCTIONS[node.head](self, *[self.value(a) for a in node.args]))
+        return self.checked(_FUNCTIONS[head](self, *map(self.value, args)))
 
     def checked(self, x: _Real) -> _Real:
         """Charge for a result, refuse it if too large, and take a ball around zero as zero."""
         if type(x) is fmpq:
             size = x.height_bits()
-            self.spend(2 if size < 512 else size // 150 + (x.q != 1) * (size // 4000) ** 2)
+            self.spend(2 if size <= _SMALL else size // 150 + (x.q != 1) * (size // 4000) ** 2)
         else:
             self.spend(4 + self.precision // 256)
             if not x.is_finite():
@@ -168,6 +191,10 @@ class Evaluator:
         return best
 
     def power(self, base: _Real, exponent: _Real) -> _Real:
+        if type(base) is type(exponent) is fmpq and exponent.q == 1 and base:
+            size = base.height_bits() - 1
+            self.refuse_beyond(abs(exponent.p) * size)
+            return base ** (exponent.p if size else exponent.p % 2)
         if base == 0:
             if exponent < 0:
                 raise Undefined("this divides by zero")
@@ -176,15 +203,17 @@ class Evaluator:
             top, degree = exponent.p, exponent.q
             if base < 0 and degree % 2:
                 return self.power(-base, exponent) * (-1 if top % 2 else 1)
-            if type(base) is fmpq and base > 0 and degree <= 64:
+            if base == 1:
+                return base
+            if type(base) is fmpq and base > 0 and degree < base.height_bits():
+                self.spend(base.height_bits() // 50)
                 root = fmpq(base.p.root(int(degree)), base.q.root(int(degree)))
-                if degree == 1 or root**degree == base:
-                    if root == 1:
-                        return root
-                    self.refuse_beyond(abs(top) * (root.height_bits() - 1))
-                    return root**top
+                if root**degree == base:
+                    return self.power(root, fmpq(top))
         if base < 0:
             raise Undefined("this takes the root of a negative number")
+        if type(exponent) is fmpq and exponent == HALF:
+            return self.ball(base).sqrt()
         return self.exp(self.ln(base) * exponent)
 
     def exp(self, x: _Real) -> _Real:
@@ -272,7 +301,6 @@ _FOLDS: dict[str, Callable[[_Real, _Real], _Real]] = {
     "/": _divide,
 }
 _FUNCTIONS: dict[str, Callable[..., _Real]] = {
-    "-": lambda _, x: -x,
     "^": Evaluator.power,
     "sqrt": lambda self, x: self.power(x, fmpq(1, 2)),
     "exp": Evaluator.exp,

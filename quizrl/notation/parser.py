@@ -16,27 +16,25 @@ Where a text has two fair readings the parser meets a *fork*, and `parse` return
 import re
 from collections.abc import Callable
 
-from quizrl.errors import suggestion
+from quizrl.notation.cursor import Cursor
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import Scope
 from quizrl.notation.tokens import Token, Unreadable, numeral, tokenize
 from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, Rational, joined, names_in, op
 from quizrl.notation.vocabulary import ARITY
 
-MAX_DEPTH = 50
-
 _STARTS = frozenset(
     {"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈", "C"}
 )
 _FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
-_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][+-]?[0-9]+)?")
 
 
 def parse(tokens: list[Token], scope: Scope, lists: bool = False) -> list[Expr]:
     """Every fair reading, the likeliest first. With `lists`, `1,5` is two numbers."""
     if not tokens:
         raise Unreadable("something is missing: there is nothing to read")
+    if len(tokens) == 1 and tokens[0].kind in ("number", "name") and tokens[0].node:
+        return [tokens[0].node]
     lists = lists and all(token.kind != ";" for token in tokens)
     first = _Parser(tokens, scope, lists, ())
     readings = [first.whole()]
@@ -52,16 +50,7 @@ def read(text: str, scope: Scope | None = None, lists: bool = False) -> Expr:
     return parse(tokenize(text, scope), scope, lists)[0]
 
 
-class _Parser:
-    def __init__(self, tokens: list[Token], scope: Scope, lists: bool, taken: tuple[str, ...]):
-        end = tokens[-1].end
-        self.tokens = [*tokens, *[Token("end", "", end, end)] * 8]
-        self.scope, self.lists, self.taken = scope, lists, taken
-        self.forks: set[str] = set()
-        self.index = self.depth = 0
-        self.in_bars = False
-        self.next = tokens[0]
-
+class _Parser(Cursor):
     def whole(self) -> Expr:
         tree = joined("()", self.items())
         if self.next.kind != "end":
@@ -96,12 +85,11 @@ class _Parser:
             return top / self.sum()
         if not self.accept("choose"):
             return top
-        is_enclosed = self.depth > 0 or self.tokens[self.index - 1].text.startswith("\\")
-        if isinstance(top, Op) and top.head in ("+", "*") and not is_enclosed:
-            raise Unreadable("put brackets around (n choose k)", self.tokens[self.index - 1].start)
-        bottom = self.sum()
-        if isinstance(bottom, Op) and bottom.head == "+" and not is_enclosed:
-            raise Unreadable("put brackets around (n choose k)", self.tokens[self.index - 1].start)
+        word, bottom = self.previous, self.sum()
+        is_sum = any(isinstance(side, Op) and side.head == "+" for side in (top, bottom))
+        is_product = isinstance(top, Op) and top.head == "*"
+        if (is_sum or is_product) and not self.depth and not word.text.startswith("\\"):
+            raise Unreadable("put brackets around (n choose k)", word.start)
         return op("binomial", top, bottom)
 
     def sum(self) -> Expr:
@@ -122,7 +110,7 @@ class _Parser:
                 self.deepen()
                 numeric = self.next.kind == "number" and isinstance(factors[-1], Num)
                 below = [self.signed()]
-                spaced = numeric and self.next.start > self.tokens[self.index - 1].end
+                spaced = numeric and self.next.start > self.previous.end
                 while self.adjoins() and not spaced and self.fork("1/2N"):
                     below.append(self.signed())
                 factors = [joined("*", factors) / joined("*", below)]
@@ -135,7 +123,7 @@ class _Parser:
     def adjoins(self) -> bool:
         """Whether a factor follows with no sign before it."""
         if self.next.kind == "number":
-            return self.tokens[self.index - 1].kind in (")", "]", "}", "!", "⌋", "⌉")
+            return self.previous.kind in (")", "]", "}", "!", "⌋", "⌉")
         return self.next.kind in _STARTS or (self.next.kind == "|" and not self.in_bars)
 
     def signed(self) -> Expr:
@@ -160,9 +148,12 @@ class _Parser:
             base = op("binomial", base, self.tex_argument(digit=False))
         if self.accept("^"):
             self.deepen()
-            is_bare = self.next.kind not in ("(", "{", "[")
+            is_numeral = "number" in (
+                self.next.kind,
+                self.tokens[self.index + (self.next.kind == "-")].kind,
+            )
             exponent = [self.signed()]
-            while base == Op("e") and is_bare and self.next.kind == "name" and self.fork("e^2N"):
+            while base == Op("e") and is_numeral and self.next.kind == "name" and self.fork("e^2N"):
                 exponent.append(self.signed())
             base = base ** joined("*", exponent)
         self.depth = depth
@@ -171,7 +162,9 @@ class _Parser:
     def atom(self) -> Expr:
         token = self.next
         if token.kind == "number":
-            return self.number()
+            number = self.number()
+            is_plain_whole = token.text.isdigit() and self.previous.end == token.end
+            return self.mixed(number) if is_plain_whole else number
         if token.kind in ("name", "fraction"):
             assert token.node
             self.take()
@@ -241,31 +234,6 @@ class _Parser:
         self.lists, self.in_bars, self.depth = outside
         return tree
 
-    def number(self) -> Expr:
-        """A numeral, with the digit groups or the fraction that may belong to it."""
-        first = self.take()
-        assert isinstance(first.node, Num)
-        text = first.text
-        while True:
-            gap = self.next.start - self.tokens[self.index - 1].end
-            after = self.tokens[self.index + 1]
-            if self.next.kind == "," and after.kind == "number" and not self.lists:
-                if gap or after.start > self.next.end:
-                    break
-                text += self.take().text + self.take().text
-            elif self.next.kind == "number" and _THOUSANDS.fullmatch(f"{text} {self.next.text}"):
-                text += " " + self.take().text
-            else:
-                break
-        if text == first.text:
-            return self.mixed(first.node) if text.isdigit() else first.node
-        grouped, comma = _THOUSANDS.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
-        if comma and (not grouped or self.fork("1,250")):
-            return numeral(text.replace(",", "."), first.start)
-        if grouped:
-            return numeral(text.replace(grouped[1], ""))
-        raise Unreadable(f"'{text}' is not one number", first.start)
-
     def mixed(self, whole: Num) -> Expr:
         """`3½`, `3 1/2` or `3\\frac{1}{2}`, if that is what follows the whole number."""
         if self.next.kind == "fraction":
@@ -334,7 +302,9 @@ class _Parser:
             rest = token.text[1:]
             self.next = Token("number", rest, token.start + 1, token.end, numeral(rest))
             return numeral(token.text[0])
-        return numeral(self.take().text)
+        assert token.node
+        self.take()
+        return token.node
 
     def series(self, head: str, token: Token) -> Expr:
         scripts = {}
@@ -345,43 +315,6 @@ class _Parser:
         if not (isinstance(start, Op) and start.head == "=" and "^" in scripts):
             raise Unreadable("write a sum as \\sum_{k=0}^{n} or sum(term, k, 0, n)", token.start)
         return _function(head, [self.term(), *start.args, scripts["^"]], token)
-
-    def take(self) -> Token:
-        token = self.next
-        self.index += 1
-        self.next = self.tokens[self.index]
-        return token
-
-    def accept(self, kind: str) -> bool:
-        return self.next.kind == kind and bool(self.take())
-
-    def close(self, opening: Token, kinds: str) -> Token:
-        if self.next.kind in tuple(kinds):
-            return self.take()
-        if self.next.kind in ("end", ")", "]", "}"):
-            raise Unreadable(f"this '{opening.text}' is never closed", opening.start)
-        raise self.unexpected()
-
-    def fork(self, name: str) -> bool:
-        self.forks.add(name)
-        return name in self.taken
-
-    def deepen(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise Unreadable(f"this is nested more than {MAX_DEPTH} deep", self.next.start)
-
-    def unexpected(self) -> Unreadable:
-        token = self.next
-        if token.kind == "end":
-            return Unreadable("something is missing at the end", token.start)
-        if token.kind == "unknown":
-            hint = suggestion(token.text, [name.text for name in self.scope.names.values()])
-            message = f"'{token.text[:40]}' is not a name that can be used here"
-            return Unreadable(f"{message}.{hint}" if hint else message, token.start)
-        if token.kind == "number":
-            return Unreadable(f"a sign is missing before {token.text[:40]}", token.start)
-        return Unreadable(f"'{token.text}' is out of place", token.start)
 
 
 def _percent(base: Expr) -> Expr:

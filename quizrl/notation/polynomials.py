@@ -96,7 +96,7 @@ class Ring:
         return Ratio(self._one * number, self._one)
 
     def _combine(self, head: str, a: Ratio, b: Ratio) -> Ratio:
-        self.evaluate.spend(4 + (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) // 2)
+        self.evaluate.spend(10 + (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) // 2)
         if head == "+":
             return self._lowest(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom)
         if head == "*":

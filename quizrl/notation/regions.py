@@ -25,6 +25,8 @@ from quizrl.notation.tree import (
     walk,
 )
 
+_BELOW_ALL = -INFINITY
+
 
 @dataclass(frozen=True)
 class End:
@@ -76,7 +78,7 @@ def solve(
             cells.append((Num(inside), ends[0], ends[1]))
         if high is not None and high in domain:
             cells.append((places[high], End(places[high], True), End(places[high], True)))
-    evaluate.spend(len(cells) * sum(1 for _ in walk(condition)))
+    evaluate.spend(len(cells) * len(walk(condition)))
     truths = [_holds(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
     intervals = []
     for true, run in groupby(range(len(cells)), key=truths.__getitem__):
@@ -115,7 +117,7 @@ def _holds(condition: Expr, evaluate: Evaluator) -> bool:
     if condition.head in ("and", "or"):
         parts = (_holds(arg, evaluate) for arg in condition.args)
         return all(parts) if condition.head == "and" else any(parts)
-    left, right = ({INFINITY: 1, -INFINITY: -1}.get(side, 0) for side in condition.args)
+    left, right = ((side == INFINITY) - (side == _BELOW_ALL) for side in condition.args)
     try:
         gap = fmpq(left - right) if left or right else evaluate(difference(condition)).number
     except Undefined:

@@ -47,11 +47,13 @@ _NOISE = re.compile(
     r"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|limits|q?quad)(?![a-zA-Z])"
     r"|(?<!\\)\\[,;:! ()\[\]]|[$`]|\{\}(?=[_^])|\b(?:np|numpy|math|sp|sympy|scipy|special)\."
 )
+_MAY_BE_NOISE = re.compile(r"[\\$`{]|[a-z]\.")
 _LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}{_VULGAR}ΣΠ]"
 _SYMBOLS = sorted((sign for sign in SIGNS | FUNCTIONS | CONSTANTS if not sign.isascii()
                    or not sign[0].isalpha()), key=len, reverse=True)  # fmt: skip
 _TOKEN = re.compile(
     r"\s*(?:(?P<recurring>[0-9]*\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|[0-9]+\.\([0-9]+\))"
+    r"|(?P<grouped>[1-9][0-9]{0,2}(?:['_][0-9]{3})+(?:\.[0-9]+)?(?![0-9]))"
     r"|(?P<number>[0-9]*\.[0-9]+(?:\.\.\.|…|\\l?dots)"
     r"|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     rf"|(?P<word>\\?{_LETTER}+)|(?P<raised>[{_RAISED}]+)|(?P<vulgar>[{_VULGAR}])"
@@ -83,8 +85,10 @@ def clean(text: str) -> str:
     """Plain characters for look-alikes and blanks for LaTeX's layout, at the same offsets."""
     if not text.isascii():
         text = "".join(map(_fold_character, text))
+    if text.isascii() and not _MAY_BE_NOISE.search(text):
+        return text
     if "{,}" in text:  # LaTeX's comma within a number
-        text = re.sub(r"[0-9]+(?:\{,\}[0-9]+)+", _without_braces, text)
+        text = re.sub(r"(?<![0-9])[0-9]+(?:\{,\}[0-9]+)+", _without_braces, text)
     return _NOISE.sub(lambda noise: (noise[1] or "").rjust(len(noise[0])), text)
 
 
@@ -120,6 +124,10 @@ def _scan(text: str, scope: Scope) -> list[Token]:
         if group == "number":
             digits = _TRAILING_DOTS.sub("", piece)
             tokens.append(Token("number", digits, start, position, numeral(digits, start)))
+        elif group == "grouped":
+            tokens.append(
+                Token("number", piece, start, position, numeral(re.sub("['_]", "", piece)))
+            )
         elif group == "recurring":
             tokens.append(Token("fraction", piece, start, position, _recurring(piece)))
         elif group == "word":
@@ -202,6 +210,10 @@ def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
         return Token("function", letters, start, head_end, function)
     if letters in ("C", "nCr") or (letters[0] == "C" and scope.find(letters[1:])):  # 5C2, NCk
         return Token("C", "C", start, head_end if letters == "nCr" else start + 1)
+    if text.endswith(("frac ", "binom "), 0, start) and (
+        name := scope.find(letters[0])
+    ):  # \frac x3
+        return Token("name", letters[0], start, start + 1, name)
     if letters in ("x", "X") and before.isdigit() and after.isdigit():
         return Token("*", letters, start, head_end)
     if (token := _known(letters, start, head_end)) and not (subscript and token.kind == "name"):

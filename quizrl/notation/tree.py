@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -10,7 +10,8 @@ from flint import fmpq
 
 Rational: TypeAlias = fmpq  # the element type of SymPy's QQ
 
-RELATIONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+RELATIONS = frozenset(OPPOSITES)
 BRACKETS = frozenset({"()", "[]", "(]", "[)", "{}"})
 
 
@@ -60,6 +61,9 @@ class Num(Expr):
     value: Rational
     unit: Rational | None = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return hash((self.value.p, self.value.q))  # many times faster than a fraction's own
+
 
 @dataclass(frozen=True, slots=True)
 class Name(Expr):
@@ -100,10 +104,9 @@ def _extend(head: str, left: Expr, right: Expr) -> Op:
     return Op(head, (left, right))
 
 
-def joined(head: str, items: Iterable[Operand]) -> Expr:
+def joined(head: str, items: Sequence[Operand]) -> Expr:
     """`head` applied to the items, or the item itself where there is only one."""
-    args = tuple(map(lift, items))
-    return args[0] if len(args) == 1 else Op(head, args)
+    return lift(items[0]) if len(items) == 1 else Op(head, tuple(map(lift, items)))
 
 
 def total(terms: Iterable[Operand]) -> Expr:
@@ -121,14 +124,13 @@ def power(base: Expr, exponent: int) -> Expr:
     return ONE if exponent == 0 else base if exponent == 1 else base**exponent
 
 
-def walk(expr: Expr) -> Iterator[Expr]:
-    """Every node, left to right. The values of names are not entered."""
-    stack = [expr]
-    while stack:
-        node = stack.pop()
-        yield node
-        if isinstance(node, Op):
-            stack.extend(reversed(node.args))
+def walk(expr: Expr) -> list[Expr]:
+    """Every node, from the top down. The values of names are not entered."""
+    nodes = [expr]
+    for node in nodes:
+        if type(node) is Op:
+            nodes += node.args
+    return nodes
 
 
 def names_in(expr: Expr) -> list[str]:

@@ -24,8 +24,8 @@ def font_file() -> Path:
 @cache
 def math_font() -> str:
     """STIX Two Math, cut down, as a data address."""
-    options = subset.Options(flavor="woff", hinting=False, layout_features=[], name_IDs=["*"])
-    options.drop_tables += ["FFTM", "GSUB", "GPOS", "GDEF"]
+    options = subset.Options(flavor="woff", hinting=False, layout_features=["ssty"], name_IDs=["*"])
+    options.drop_tables += ["FFTM", "GPOS", "GDEF"]
     output = BytesIO()
     with subset.load_font(font_file(), options) as font:
         subsetter = subset.Subsetter(options)

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import pypdfium2
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from typst import Compiler, Fonts, TypstError
 
-from quizrl.files import bundled
-from quizrl.notation.printer import points
 from quizrl.render.diagrams import drawing
+from quizrl.render.templates import environment
 from quizrl.render.typst_markup import Typst, typst
 from quizrl.render.typst_math import string
 
@@ -26,18 +24,7 @@ def _literal(value: Any) -> str:
     return "none" if value is None else string(str(value))
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(bundled("templates")),
-        finalize=_literal,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters |= {"markdown": typst, "points": points, "drawing": drawing}
-    return environment
+_TEMPLATES = environment({"markdown": typst, "drawing": drawing}, finalize=_literal)
 
 
 @cache
@@ -61,7 +48,7 @@ def _compile(source: str) -> bytes:
 
 
 def pdf(template: str, **values: Any) -> bytes:
-    return _compile(_environment().get_template(template).render(**values))
+    return _compile(_TEMPLATES.get_template(template).render(**values))
 
 
 @cache

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from quizrl.notation.evaluate import holds
 from quizrl.notation.printer import approximation, tex, tex_word
-from quizrl.notation.tree import RELATIONS, Expr, Name, Num, Op, names_in, put_in
+from quizrl.notation.tree import OPPOSITES, RELATIONS, Expr, Name, Num, Op, names_in, put_in
 from quizrl.worksheet.step import Rule, Step
 from quizrl.worksheet.systems import collected, eliminations
 
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
-
-LINE_WIDTH = 84  # the printed characters that fit on a line
+LINE_WIDTH = 70  # the printed characters that fit on a line
 
 
 def worked(steps: Iterable[Step], seen: set[Rule]) -> str:
@@ -92,7 +90,7 @@ def _lines(step: Step) -> list[str]:
 
 def _outcome(test: Op) -> str:
     """A comparison with its numbers put in, and with the sign that is true."""
-    sign = test.head if holds(test) else _OPPOSITES[test.head]
+    sign = test.head if holds(test) else OPPOSITES[test.head]
     return tex(Op(sign, tuple(map(_numbers, test.args))))
 
 

@@ -17,7 +17,7 @@ class Story:
 
 STORIES = (
     Story("An agent acts in the MDP below.", ("A", "B", "C"), ("left", "right"), "T"),
-    Story("A token moves on the game board below.", ("X", "Y", "Z"), ("hop", "roll"), "end"),
+    Story("A token moves on the game board below.", ("X", "Y", "Z"), ("hop", "roll"), "goal"),
     Story(
         "A delivery robot moves between rooms, as in the MDP below.",
         ("hall", "lab", "shop"), ("walk", "dash"), "dock",

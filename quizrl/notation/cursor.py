@@ -1,0 +1,95 @@
+"""A place in a list of tokens, for the parser: moving on, numerals, and what to say when stuck."""
+
+import re
+
+from quizrl.errors import suggestion
+from quizrl.notation.names import Scope
+from quizrl.notation.tokens import Token, Unreadable, numeral
+from quizrl.notation.tree import Num
+
+MAX_DEPTH = 50
+
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
+_GROUPED_WITH_COMMA = re.compile(r"[1-9][0-9]{0,2}([. ][0-9]{3})+,[0-9]+")
+_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][+-]?[0-9]+)?")
+
+
+class Cursor:
+    """`lists`: whether a comma parts two numbers. `taken`: the forks to take the other way."""
+
+    def __init__(self, tokens: list[Token], scope: Scope, lists: bool, taken: tuple[str, ...]):
+        end = tokens[-1].end
+        self.tokens = [*tokens, *[Token("end", "", end, end)] * 8]
+        self.scope, self.lists, self.taken = scope, lists, taken
+        self.forks: set[str] = set()
+        self.index = self.depth = 0
+        self.in_bars = False
+        self.next = tokens[0]
+
+    @property
+    def previous(self) -> Token:
+        return self.tokens[self.index - 1]
+
+    def take(self) -> Token:
+        token = self.next
+        self.index += 1
+        self.next = self.tokens[self.index]
+        return token
+
+    def accept(self, kind: str) -> bool:
+        return self.next.kind == kind and bool(self.take())
+
+    def close(self, opening: Token, kinds: str) -> Token:
+        if self.next.kind in tuple(kinds):
+            return self.take()
+        if self.next.kind in ("end", ")", "]", "}"):
+            raise Unreadable(f"this '{opening.text}' is never closed", opening.start)
+        raise self.unexpected()
+
+    def fork(self, name: str) -> bool:
+        self.forks.add(name)
+        return name in self.taken
+
+    def deepen(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(f"this is nested more than {MAX_DEPTH} deep", self.next.start)
+
+    def unexpected(self) -> Unreadable:
+        token = self.next
+        if token.kind == "end":
+            return Unreadable("something is missing at the end", token.start)
+        if token.kind == "unknown":
+            hint = suggestion(token.text, [name.text for name in self.scope.names.values()])
+            message = f"'{token.text[:40]}' is not a name that can be used here"
+            return Unreadable(f"{message}.{hint}" if hint else message, token.start)
+        if token.kind == "number":
+            return Unreadable(f"a sign is missing before {token.text[:40]}", token.start)
+        return Unreadable(f"'{token.text}' is out of place", token.start)
+
+    def number(self) -> Num:
+        """A numeral, with the digit groups or the decimal comma that belong to it."""
+        first = self.take()
+        assert isinstance(first.node, Num)
+        text = first.text
+        while True:
+            gap = self.next.start - self.previous.end
+            after = self.tokens[self.index + 1]
+            if self.next.kind == "," and after.kind == "number" and not self.lists:
+                if gap or after.start > self.next.end:
+                    break
+                text += self.take().text + self.take().text
+            elif self.next.kind == "number" and _THOUSANDS.fullmatch(f"{text} {self.next.text}"):
+                text += " " + self.take().text
+            else:
+                break
+        if text == first.text:
+            return first.node
+        grouped, comma = _THOUSANDS.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
+        if comma and (not grouped or self.fork("1,250")):
+            return numeral(text.replace(",", "."), first.start)
+        if grouped:
+            return numeral(text.replace(grouped[1], ""))
+        if _GROUPED_WITH_COMMA.fullmatch(text):
+            return numeral(re.sub("[. ]", "", text).replace(",", "."))
+        raise Unreadable(f"'{text}' is not one number", first.start)
