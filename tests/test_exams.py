@@ -155,6 +155,38 @@ def test_conventions_and_the_lecturers_own_mdp_reach_the_paper(exam, write):
     assert next(csv.DictReader(io.StringIO(run("key", folder).stdout)))["1a"] == "[2, 1.5]"
 
 
+@pytest.mark.parametrize(
+    ("state", "action", "status"),
+    [
+        ("s 1", "$5 bet", 0),
+        ("no", "a_b", 0),
+        ("(0,1)", "go", 2),
+        ("s", "?", 2),
+        ("s", "\U0010fffd", 2),
+    ],
+)
+def test_odd_names_are_printed_and_marked_or_else_refused(tmp_path, write, state, action, status):
+    model = (DATA / "racing_car.yaml").read_text().partition("policies")[0]
+    write("m.yaml", model.replace("cool", f"'{state}'").replace("fast", f"'{action}'"))
+    blueprint = write(
+        "b.yaml",
+        "questions: [{family: policies.optimal, givens: {mdp: m.yaml}},\n"
+        "  {family: bellman.system, givens: {mdp: m.yaml}}]",
+    )
+    folder = tmp_path / "exam"
+    run("exam", blueprint, "--out", folder, status=status)
+    assert folder.exists() == (status == 0)
+    if status == 0:
+        assert (
+            run_json("grade", folder, write("k.csv", run("key", folder).stdout))[0]["total"] == 20
+        )
+
+
+def test_routes_with_no_threshold_still_have_a_key(exam):
+    folder = exam("questions: [{family: policies.gamma-threshold, givens: {left: 1, right: 2}}]")
+    assert re.search("gamma (<|>=) 0,", run("key", folder).stdout)
+
+
 def test_users_text_stays_text(exam, write):
     name = '<script>#panic("x") $a_b$ @r'
     roster = write(

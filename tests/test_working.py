@@ -93,6 +93,12 @@ def test_rounded_terms_are_fine_and_wrong_arithmetic_gets_no_slip():
     assert "method was not checked" in check("G0 = 1 + 2 = 3").summary
 
 
+def test_a_wrong_value_that_equals_a_reward_excuses_no_new_mistake():
+    start = "gamma = 0.5\nrewards = -1, 2, 6, 3, 2\nG4 = 3\n"
+    assert verdicts(start + "G3 = 3 + 3 = 6") == "given given wrong wrong"
+    assert verdicts(start + "G3 = 3 + 0.5*3 = 4.5") == "given given wrong carried"
+
+
 def test_a_state_past_the_end_or_a_missing_gamma_is_unclear():
     assert verdicts("gamma = 1\nrewards = 1, 2\nG3 = 0") == "given given unclear"
     assert "gamma has no value" in check("rewards = 1, 2\nG0 = 2").lines[1].message

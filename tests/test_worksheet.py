@@ -133,6 +133,14 @@ def test_an_equation_may_be_simplified_in_its_box_and_use_values_that_are_known(
     assert outcomes(variant, *undiscounted) == "wrong right carried carried"
 
 
+@pytest.mark.parametrize(
+    ("unknown", "typed"), [("N", "ln(2m/d)/(2e^2)"), ("delta", "2Me^(-2Ne^2)")]
+)
+def test_plain_letters_may_stand_for_greek_ones(unknown, typed):
+    variant = quizrl.solve("bounds.sample-size", M=100, epsilon=0.1, delta=0.05, unknown=unknown)
+    assert outcomes(variant, typed, "N >= 415", "") == "right right wrong"
+
+
 def test_a_branching_solver_takes_as_many_steps_as_the_student_needs():
     def halve(sheet):
         x, count = sheet.step("x_0", 8), 0

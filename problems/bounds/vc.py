@@ -6,6 +6,7 @@ from typing import Any
 from quizrl.answers import Choice, Integer, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.topics.models import MODELS
+from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, op
 from quizrl.theory import bounds
@@ -21,8 +22,8 @@ class VCBound(Family):
     difficulty = 2
     minutes = 7
 
-    d = givens.whole("the VC dimension", 1, 1000)
-    N = givens.whole("the number of examples", 1, 10**15)
+    d = givens.whole("the VC dimension", 1, 300)
+    N = givens.whole("the number of examples", 1, 10**12)
     delta = givens.number("the chance of failure", "(0,1)")
     E_in = givens.number("the training error", "[0,1]", default=0)
     model = givens.option("how the VC dimension is told", MODELS)
@@ -41,6 +42,8 @@ class VCBound(Family):
         self.E_in = draws.number("0.04 0.06 0.08 0.12 0.15 0.2 0.25")
 
     def solve(self, sheet: Sheet) -> None:
+        if self.vc_form == "vapnik" and self.d > 2 * self.N:
+            raise InputError("Vapnik's form holds only where 2N is at least d")
         d = MODELS[self.model].dimension(sheet, self.d)
         n, delta = sheet.given("N", self.N), sheet.given("delta", self.delta)
         epsilon = bounds.vc_margin(sheet, d, n, delta, self.growth if self.vc_form == "lfd" else "")

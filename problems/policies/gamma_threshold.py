@@ -48,7 +48,7 @@ class GammaThreshold(Family):
         sign, near = (">=", ">") if self.claim == "optimal" else (">", ">=")
         slips = {TIE: op(near, mine, other), REVERSED: op(sign, other, mine)}
         why = r"Only $S$ has a choice, so compare there, and solve for $\gamma$."
-        sheet.where("range", op(sign, mine, other), GAMMA["gamma"], slips, why)
+        sheet.where("range", op(sign, mine, other), "gamma", GAMMA["gamma"], slips, why)
         at = {"gamma": Num(self.gamma)}
         values = {
             a: sheet.step(f"v_{a}", substitute(put_in(x), at), using=[x]) for a, x in v.items()

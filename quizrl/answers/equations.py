@@ -44,6 +44,9 @@ class Equation(Mathematics):
 
     def readings(self, text: str) -> list[Expr]:
         *earlier, last = chain(self.tokens(text))
+        for member in earlier[1:]:
+            if len(member) == 1 and isinstance(member[0].node, Name) and not member[0].node.value:
+                raise Unreadable("this holds several equations: give one", member[0].start)
         rights = self.values(last)
         lefts = self.values(earlier[0]) if earlier and earlier[0] else []
         if not lefts or (self.boxed and self.continues_the_box(lefts[0], rights[0])):

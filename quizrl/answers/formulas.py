@@ -10,7 +10,7 @@ from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.answers.numbers import match_number
 from quizrl.notation.domains import edge_points, read_domain, sample_points
 from quizrl.notation.evaluate import PIECEWISE, WORK, Evaluator, Point, TooHard, TooLarge, Undefined
-from quizrl.notation.polynomials import NotRational
+from quizrl.notation.polynomials import NotRational, zeros_and_poles
 from quizrl.notation.printer import text as write
 from quizrl.notation.regions import solve
 from quizrl.notation.rounding import reach, unrounded
@@ -78,7 +78,25 @@ def match_formula(
         raise too_hard[0] if too_hard else TooHard("the key has no value in the domain")
     if not is_plain:
         return _match_pieces(key, answer, variables, evaluate)
-    return _SAME
+    return _hole(key, answer, variables, evaluate) or _SAME
+
+
+def _hole(
+    key: Expr, answer: Expr, variables: Mapping[str, str], evaluate: Evaluator
+) -> Match | None:
+    """Where the answer divides by zero and the key does not, as `x^2/x` does against `x`."""
+    ours = [node.args[1] for node in walk(key) if isinstance(node, Op) and node.head == "/"]
+    for node in walk(answer) if len(variables) == 1 else ():
+        if isinstance(node, Op) and node.head == "/" and node.args[1] not in ours:
+            [(name, spelling)] = variables.items()
+            domain, below = read_domain(spelling), node.args[1]
+            with suppress(NotRational, TooHard), evaluate.using_at_most(WORK // 10):
+                for root in zeros_and_poles(below, evaluate) if names_in(below) else ():
+                    x = root.value if isinstance(root, Num) else None
+                    if x is not None and x in domain and list(defined(key, [{name: x}], evaluate)):
+                        fit = Fit.UNSURE if x in (domain.low, domain.high) else Fit.WRONG
+                        return Match(fit, f"it has no value at {name} = {write(x)}")
+    return None
 
 
 def _match_pieces(

@@ -11,7 +11,17 @@ from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse, read
 from quizrl.notation.tokens import Token, Unreadable, split, tokenize
-from quizrl.notation.tree import BRACKETS, RELATIONS, Expr, Name, Num, Op, heads_in, put_in
+from quizrl.notation.tree import (
+    BRACKETS,
+    RELATIONS,
+    Expr,
+    Name,
+    Num,
+    Op,
+    heads_in,
+    names_in,
+    put_in,
+)
 
 _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
 _FORMS = {"sum": "a sum", "B": "B(N,k)"}
@@ -41,10 +51,14 @@ class Mathematics(Kind[Expr]):
         for head in self.forbid:
             if heads_in(trees[0]) & ({"sum", "..."} if head == "sum" else {head}):
                 raise Unreadable(f"work this out: {_FORMS.get(head, head)} may not be left in it")
+        if self.any_case and "epsilon" in self.variables and "epsilon" not in names_in(trees[0]):
+            trees = list(map(_e_as_epsilon, trees))
         return [put_in(tree) for tree in trees] if self.constants else trees
 
     def values(self, tokens: list[Token]) -> list[Expr]:
         """The readings of tokens that must be one number or formula."""
+        if len(tokens) > 1 and tokens[1].kind in RELATIONS:
+            raise Unreadable("a value is asked for here, not an inequality", tokens[1].start)
         trees = self.trees(tokens)
         if not is_value(trees[0]):
             raise Unreadable("one number or formula is asked for here", tokens[0].start)
@@ -76,6 +90,18 @@ def _decimal_for(value: Expr, digits: int) -> Expr | None:
     """A decimal to print in place of an irrational number."""
     decimal = printer.approximation(value, digits)
     return decimal if decimal and not evaluate(value).exact else None
+
+
+def _e_as_epsilon(tree: Expr) -> Expr:
+    """In a formula that lacks its epsilon, `e^2` is epsilon squared. `e^(-2N)` stays as it is."""
+    match tree:
+        case Op("e"):
+            return Name("epsilon")
+        case Op("^", (Op("e") as base, exponent)) if names_in(exponent):
+            return base ** _e_as_epsilon(exponent)
+        case Op(head, args):
+            return Op(head, tuple(map(_e_as_epsilon, args)))
+    return tree
 
 
 def is_value(tree: Expr) -> bool:

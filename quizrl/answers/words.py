@@ -25,7 +25,7 @@ _CONFUSABLE = """
 def _letters(text: str) -> str:
     """Lower case, with no articles, accents, spaces or punctuation."""
     plain = unicodedata.normalize("NFKD", re.sub(r"^\s*(an?|the)\s+", "", text.casefold()))
-    return "".join(filter(str.isalnum, plain))
+    return "".join(c for c in plain if c.isalnum() or c == "*")
 
 
 def _edits(a: str, b: str) -> int:
@@ -74,7 +74,10 @@ class Term(Kind[Words]):
         swapped = set(map(_letters, re.split(r"\s+", word))) & others
         if typed in others or any(all(w not in term for term in accepted) for w in swapped):
             return Match(Fit.WRONG, f"'{word}' means something else")
-        if near := [term for term in accepted if _is_typo(typed, term)]:
+        # A short word, such as the II of "type II", has no typos.
+        short = {x for x in map(_letters, word.split()) if len(x) < 3}
+        fair = [term for term in key if short <= set(map(_letters, re.split(r"[\s-]", term)))]
+        if near := [term for term in map(_letters, fair) if _is_typo(typed, term)]:
             distance = min(_edits(typed, term) for term in near)
             if any(_is_typo(typed, x) and _edits(typed, x) <= distance for x in others):
                 return Match(Fit.UNSURE, "this is as near to another term: check its spelling")

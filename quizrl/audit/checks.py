@@ -8,6 +8,7 @@ from typing import Any
 from quizrl.answers import Choice, Condition, Equation
 from quizrl.bank.drawing import faults
 from quizrl.bank.marking import mark_parts
+from quizrl.bank.record import Record, unreadable_key
 from quizrl.bank.variant import Box, Variant
 from quizrl.notation.evaluate import evaluate, holds
 from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, difference, substitute
@@ -20,6 +21,8 @@ def audit(variant: Variant) -> Iterator[str]:
     again = Variant.of(type(variant.family), variant.family.stored())
     if (again.statement, again.parts) != (variant.statement, variant.parts):
         yield "its stored givens make another problem"
+    if part := unreadable_key(Record.of(variant)):
+        yield f"the stored key of ({part.label}) does not read back"
     for keys in ([p.key for p in variant.parts], [p.exported_key for p in variant.parts]):
         marked = mark_parts(variant.parts, keys, variant.worksheet)
         for part, key, marks in zip(variant.parts, keys, marked, strict=True):
@@ -68,4 +71,4 @@ def _is_true(condition: Expr) -> bool:
     assert isinstance(condition, Op)
     if condition.head in ("and", "or"):
         return (all if condition.head == "and" else any)(map(_is_true, condition.args))
-    return condition.head != "in" and holds(condition)
+    return holds(condition)

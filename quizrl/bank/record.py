@@ -3,9 +3,13 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from quizrl.answers import Fit
 from quizrl.answers.comparing import KINDS
+from quizrl.bank.marking import mark_parts
 from quizrl.bank.question import Figure
 from quizrl.bank.variant import Box, SolvedPart, Variant
+from quizrl.errors import InputError
+from quizrl.worksheet.marking import Outcome
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,20 @@ class Record:
             "parts": parts,
         }
         return cls(**data | rebuilt)
+
+
+def unreadable_key(record: Record) -> SolvedPart | None:
+    """The first part whose key, stored or printed, would not earn its marks."""
+    for part in record.parts:
+        try:
+            stored = [_box(_box_data(box)) for box in part.boxes]
+        except InputError:
+            return part
+        [marks] = mark_parts([part], [part.key], None)
+        is_kept = all(a.fit(b.key) == Fit.EXACT for a, b in zip(part.boxes, stored, strict=True))
+        if not is_kept or any(mark.outcome != Outcome.RIGHT for mark in marks):
+            return part
+    return None
 
 
 def _box_data(box: Box) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from quizrl.bank import Draws
 from quizrl.bank.drawing import draw
-from quizrl.bank.record import Record
+from quizrl.bank.record import Record, unreadable_key
 from quizrl.errors import InputError
 from quizrl.exams import printing, store
 from quizrl.exams.blueprint import Slot, read_blueprint
@@ -62,6 +62,12 @@ def draw_paper(slots: Sequence[Slot], secret: str, student: Student) -> Paper:
     for number, slot in enumerate(slots, start=1):
         seed = hashlib.sha256(f"{secret}\0{student.id}\0{number}".encode()).hexdigest()
         record = Record.of(draw(slot.family, seed, slot.fixed))
+        if slot.fixed and (part := unreadable_key(record)):
+            raise InputError(
+                f"question {number}({part.label}) could not be marked: its answer, "
+                f"{part.key[:60]}, cannot be read when typed. Use smaller givens, and name states "
+                "and actions with letters and digits, each unlike the others."
+            )
         shares = share_out(slot.points, [part.weight for part in record.parts])
         questions.append(IssuedQuestion(number, record, shares))
     return Paper(student, questions)

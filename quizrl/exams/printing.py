@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from quizrl.errors import InputError
 from quizrl.exams.blueprint import Settings
 from quizrl.exams.paper import Paper
 from quizrl.exams.progress import Progress
@@ -20,7 +19,6 @@ PRECISION = (
     "has several boxes, list them in order, as in 4, 2.5. Put several actions for one box in "
     "braces, as in {up, down}."
 )
-_FONT_REMEDY = "Install a font for that script, such as one of the Noto fonts"
 
 
 class Printer:
@@ -33,8 +31,6 @@ class Printer:
             formats,
             progress,
         )
-        if "pdf" in formats and not pdf.can_print(f"{settings.title} {settings.instructions}"):
-            raise InputError(f"no font here can print the title or instructions. {_FONT_REMEDY}.")
 
     def write(self, paper: Paper) -> None:
         student = paper.student
@@ -70,6 +66,6 @@ class Printer:
             return student
         self.progress.notice(
             f"No font here can print the name of {student.id}, so the PDF has a blank line for it. "
-            f"{_FONT_REMEDY}, to have it printed."
+            "Install a font for that script, such as one of the Noto fonts, to have it printed."
         )
         return Student(student.id if pdf.can_print(student.id) else student.file_name)

@@ -75,8 +75,9 @@ class Cursor:
         while True:
             gap = self.next.start - self.previous.end
             after = self.tokens[self.index + 1]
-            if self.next.kind == "," and after.kind == "number" and not self.lists:
-                if gap or after.start > self.next.end:
+            if self.next.kind == "," and after.kind == "number":
+                is_group = len(after.text) == 3 and after.text.isdigit() and after.text[0] == "0"
+                if gap or after.start > self.next.end or (self.lists and not is_group):
                     break
                 text += self.take().text + self.take().text
             elif self.next.kind == "number" and _THOUSANDS.fullmatch(f"{text} {self.next.text}"):

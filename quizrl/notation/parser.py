@@ -276,7 +276,10 @@ class _Parser(Cursor):
         if head == "sqrt" and token.text.startswith("\\") and self.next.kind == "number":
             args = [self.tex_argument(digit=False)]
         elif self.next.kind in ("(", "[", "{"):
-            inside = self.bracket(most > 1)
+            # log(8,2) has a base, but ln(2,5), log(0,5) and log(2,500) have one number.
+            ahead = "".join(t.text for t in self.tokens[self.index + 1 : self.index + 4])
+            has_number = token.text.endswith("ln") or re.fullmatch(r"0,\d+|\d+,\d{3}", ahead)
+            inside = self.bracket(most > 1 and not (head == "ln" and has_number))
             listed = isinstance(inside, Op) and inside.head in ("()", "[]", "{}")
             args = [*(inside.args if listed and isinstance(inside, Op) else [inside]), *base]
         else:

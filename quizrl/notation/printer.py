@@ -23,9 +23,12 @@ _TEX_FORMS = {
     "binomial": r"\binom{{{}}}{{{}}}",
     "log": r"\log_{{{1}}}\left({0}\right)",
 }
-_TEX_ESCAPES = {"\\": "∖", "^": "ˆ", "~": "∼", "|": "∣", "$": "＄"} | {
-    sign: "\\" + sign for sign in "{}_&%#"
-}
+_TEX_ESCAPES = {
+    "\\": "∖",
+    "^": "ˆ",
+    "~": "∼",
+    "|": "∣",
+} | {sign: "\\" + sign for sign in "{}_&%#$"}
 
 
 def text(expr: Operand) -> str:

@@ -143,7 +143,11 @@ def written(intervals: list[Interval], variable: str, domain: Domain) -> Expr:
             pieces.append(op(">=" if domain.has_low else ">", x, domain.low))
         else:
             pieces.append(op("<", x, INFINITY))
-    return joined("or", pieces) if pieces else op("in", x, Op("{}"))
+    return (
+        joined("or", pieces)
+        if pieces
+        else op("<", x, -INFINITY if domain.low is None else domain.low)
+    )
 
 
 def _less(end: End) -> str:

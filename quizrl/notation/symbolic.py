@@ -41,7 +41,6 @@ _HEADS: dict[str, Callable[..., Any]] = {
     ">=": sympy.Ge,
     "and": sympy.And,
     "or": sympy.Or,
-    "in": sympy.Contains,
     "{}": sympy.FiniteSet,
 }
 

@@ -11,7 +11,7 @@ from quizrl.errors import InputError
 from quizrl.notation.decimals import TEN
 from quizrl.notation.names import Scope
 from quizrl.notation.tree import Expr, Name, Num, Op
-from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, SIGNS
+from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, LATEX_ONLY, SIGNS
 
 MAX_LENGTH = 2000
 MAX_EXPONENT = 100_000
@@ -133,6 +133,9 @@ def _scan(text: str, scope: Scope) -> list[Token]:
         elif group == "word":
             tokens += _words(text, start, scope)
             position = tokens[-1].end
+        elif piece == "!" and text.startswith("=", position) and not _is_factorial(tokens, start):
+            position += 1
+            tokens.append(Token("!=", "!=", start, position))
         elif group == "sign":
             tokens.append(_known(piece, start, position) or Token("stray", piece, start, position))
         elif group == "vulgar":
@@ -143,6 +146,11 @@ def _scan(text: str, scope: Scope) -> list[Token]:
             inner = _scan(f"{'^' if group == 'raised' else '_'}({plain})", scope)
             tokens += [token._replace(start=start, end=position) for token in inner]
     return tokens
+
+
+def _is_factorial(before: list[Token], at: int) -> bool:
+    """`5!=120` has a factorial, and `G != 14` does not."""
+    return bool(before) and before[-1].end == at and before[-1].kind in ("number", ")")
 
 
 def numeral(text: str, at: int = 0) -> Num:
@@ -167,6 +175,8 @@ def _recurring(text: str) -> Num:
 def _known(word: str, start: int, end: int) -> Token | None:
     """The token of a sign, function or constant."""
     bare = word.removeprefix("\\") if word[-1].isalnum() else word
+    if word.lower() in LATEX_ONLY:
+        return None
     if sign := SIGNS.get(bare) or (len(bare) > 1 and SIGNS.get(bare.lower())):
         return Token(sign, word, start, end)
     if function := FUNCTIONS.get(bare) or FUNCTIONS.get(bare.lower()):

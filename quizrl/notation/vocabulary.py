@@ -39,6 +39,9 @@ ARITY = {
 
 CONSTANTS = _table({"e": "e E", "pi": "pi π", "oo": "oo inf infty infinity infinite Infinity ∞"})
 
+# Without their backslash, these may be products of names: `Ne`, `pm`.
+LATEX_ONLY = frozenset("ne le ge lt gt pm mid cap cup ast vee lor".split())
+
 SIGNS = _table(
     {
         "+": "+",
@@ -54,8 +57,8 @@ SIGNS = _table(
         ">=": ">= ≥ ⩾ ≧ ge geq geqslant",
         "!=": "≠ <> ne neq",
         "←": "← leftarrow gets",
-        "and": "and 且 并且 而且 und et & && ∧ ∩ land wedge cap",
-        "or": "or 或 或者 oder ou ∨ ∪ U lor vee cup union",
+        "and": "and 且 并且 而且 und & && ∧ ∩ land wedge cap",
+        "or": "or 或 或者 oder ∨ ∪ U lor vee cup union",
         "in": "in ∈",
         "choose": "choose",
         "over": "over",

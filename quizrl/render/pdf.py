@@ -9,6 +9,7 @@ from typing import Any
 import pypdfium2
 from typst import Compiler, Fonts, TypstError
 
+from quizrl.errors import InputError
 from quizrl.render.diagrams import drawing
 from quizrl.render.templates import environment
 from quizrl.render.typst_markup import Typst, typst
@@ -44,7 +45,13 @@ def _compile(source: str) -> bytes:
 
     with suppress(TypstError):
         return attempt(system_fonts=False)
-    return attempt(system_fonts=True)
+    try:
+        return attempt(system_fonts=True)
+    except TypstError as error:
+        remedy = (
+            "Install a font for that script, such as one of the Noto fonts, or use --format html."
+        )
+        raise InputError(f"the PDF cannot be made: {error.message}. {remedy}") from None
 
 
 def pdf(template: str, **values: Any) -> bytes:
@@ -56,7 +63,7 @@ def can_print(text: str) -> bool:
     """Whether the fonts on this machine have every character of the text."""
     try:
         return text.isascii() or bool(_compile(f"#{string(text)}"))
-    except TypstError:
+    except InputError:
         return False
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from quizrl.notation.decimals import significant_digits
 from quizrl.notation.linear import degree, isolate
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
@@ -113,6 +114,11 @@ class Judge:
 
     def _slips(self, subject: Expr | None, claim: Expr) -> Iterator[str]:
         if self.problem and isinstance(subject, Name) and subject.text in self.steps:
+            decimal = as_decimal(claim)
+            if (
+                decimal and significant_digits(*decimal) < 3
+            ):  # too short to be matched as a rounding
+                claim = Num(decimal[0]) + 0
             for own in (self.ledger.claims(), {}):
                 for slip, value in self.problem.worksheet.slipped(subject.text, own):
                     if isinstance(value, Expr) and self.ledger.agree(value, claim):

@@ -46,6 +46,8 @@ class Ledger:
     def mended(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""
         decimal = as_decimal(tree)
+        if decimal and (decimal[0] in self.exact or -decimal[0] in self.exact):
+            return tree  # it may be the problem's own number
         if decimal and decimal[0] in self.wrong_numbers:
             return self.wrong_numbers[decimal[0]][0]
         if isinstance(tree, Num) and -tree.value in self.wrong_numbers:

@@ -36,9 +36,10 @@ class Returns:
         """Why a name that looks like one of the problem's is not, if it does look like one."""
         if not _NEAR_MISS.fullmatch(name):
             return ""
-        last = len(self.worksheet.steps) - 1
-        ends = "" if self.rewards.cycle else f", since the episode ends at time {last}"
-        return f"{name} is not in this problem: it has R1 to R{last} and G0 to G{last}{ends}"
+        last = len(self.rewards.prefix)
+        if self.rewards.cycle:
+            return f"{name} is not in this problem: write R1, R2... or G0 to G{MAX_REWARDS}"
+        return f"{name} is not in this problem: it has R1 to R{last} and G0 to G{last}"
 
     def completed(self, subject: str, series: Expr) -> Expr:
         """`R1 + gamma*R2 + ...` for G0, with the rest of the return in place of the dots."""

@@ -111,13 +111,18 @@ class Sheet:
         ]
 
     def where(
-        self, name: str, relation: Op, domain: str, slips: Slips | None = None, why: str = ""
+        self,
+        name: str,
+        relation: Op,
+        variable: str,
+        domain: str,
+        slips: Slips | None = None,
+        why: str = "",
     ) -> None:
-        """Record the values of the one free variable for which a relation holds."""
+        """Record the values of a variable, within its domain, for which a relation holds."""
         right: Expr = relation
         formula, offered = self._slipped(name, right, slips)
         condition, values = put_in(formula), read_domain(domain)
-        variable = next(iter(names_in(condition)), "x")
         answer = regions.written(
             regions.solve(condition, variable, values, Evaluator()), variable, values
         )

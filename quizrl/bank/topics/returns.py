@@ -57,6 +57,8 @@ class ReturnsFamily(Family):
         gamma, extra = sheet.given("gamma", self.gamma), self.amount
         g = returns(sheet, self.rewards, gamma, self.asked[0], self.offset)[0]
         if self.change == "bonus":
+            if len(self.rewards.prefix) < 3 and not self.rewards.cycle:
+                raise InputError("change: a bonus is on the third reward, and there is none")
             slips = {EXTRA_POWER: g + gamma**3 * extra, NO_DISCOUNT: g + extra}
             why = "The third reward is discounted twice, and no other reward changes."
             sheet.step("G'", g + gamma**2 * extra, slips, why=why)
