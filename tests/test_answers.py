@@ -56,6 +56,7 @@ def test_verdicts_are_the_same_in_threads():
         ("ceil(log2(8))", "3", "integer", None, "right"),
         ("1.1111111", "10/9", "number", None, "wrong"),
         ("p*m + N*e", "pm + Ne", "expression", dict.fromkeys("pmN", "real"), "right"),
+        ("1", "\\sum12", "number", None, "unclear"),
         ("14", "G0 != 14", "number", None, "unclear"),
         ("120", "5!=120", "integer", None, "right"),
         ("ln(4000)", "ln(4,000)", "number", None, "unclear"),

@@ -78,6 +78,7 @@ def test_perturbed_rewritings_are_never_right(tree, exponent, factor):
 
 PIECES = (
     r"x N 0 1 9 0.5 , ; ( ) [ ] { } + - * / ^ ! % | = < ≥ ± ... _ \frac \sum \sqrt ln max C B or"
+    r" \binom \log \prod perm pow \over √ ⌊ ⌋ ∅ ∉ R != => \{ \} ' sum( 0.(3)"
     r" and in oo e ½ ² ₁ \\ & $ 1e9 choose \begin{pmatrix} \end{pmatrix} : ∪"
 ).split()
 KEYS = {

@@ -41,6 +41,8 @@ def turning_points(relation: Op, variable: str, evaluate: Evaluator) -> list[Exp
     for branch in _branches(difference(relation)):
         try:
             points += zeros_and_poles(branch, evaluate)
+        except Undefined:  # a piece that has no value anywhere, such as x/0 of x/max(0, x)
+            continue
         except NotRational:
             if degree(branch, [variable]) > 1:
                 raise

@@ -256,7 +256,7 @@ class _Parser(Cursor):
         if head in ("sum", "prod") and self.next.kind in ("_", "^"):
             return self.series(head, token)
         if least == 2 and token.text.startswith("\\"):
-            return op(head, self.tex_argument(), self.tex_argument())
+            return _function(head, [self.tex_argument(), self.tex_argument()], token)
         if head == "sqrt" and token.text.startswith("\\") and self.next.kind == "[":
             degree = self.bracket(False)
             return self.tex_argument() ** (1 / degree)

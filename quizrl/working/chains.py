@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from quizrl.notation.decimals import significant_digits
 from quizrl.notation.linear import degree, isolate
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import Expr, Name, Num, names_in, op
-from quizrl.working.ledger import Ledger
+from quizrl.working.ledger import Ledger, exactly
 from quizrl.working.problem import Returns
 from quizrl.working.report import ARITHMETIC_ONLY, Finding, LineVerdict
 
@@ -96,7 +95,7 @@ class Judge:
         """A step's value, from the student's own values of earlier steps."""
         if own and self.problem and isinstance(name, Name) and name.text in self.steps:
             values = (value for value, _ in self.problem.worksheet.follow(name.text, own))
-            yield from (value for value in values if isinstance(value, Expr))
+            yield from (exactly(value) for value in values if isinstance(value, Expr))
 
     def _mistake(self, chain: Chain, left: Expr, right: Expr) -> str:
         """What breaks at this `=`, the right value, and the slip if one fits."""
@@ -114,14 +113,9 @@ class Judge:
 
     def _slips(self, subject: Expr | None, claim: Expr) -> Iterator[str]:
         if self.problem and isinstance(subject, Name) and subject.text in self.steps:
-            decimal = as_decimal(claim)
-            if (
-                decimal and significant_digits(*decimal) < 3
-            ):  # too short to be matched as a rounding
-                claim = Num(decimal[0]) + 0
             for own in (self.ledger.claims(), {}):
                 for slip, value in self.problem.worksheet.slipped(subject.text, own):
-                    if isinstance(value, Expr) and self.ledger.agree(value, claim):
+                    if isinstance(value, Expr) and self.ledger.is_value(claim, value):
                         yield slip
 
     def _right_value(self, chain: Chain) -> str:

@@ -49,7 +49,7 @@ class Ledger:
         if decimal and (decimal[0] in self.exact or -decimal[0] in self.exact):
             return tree  # it may be the problem's own number
         if decimal and decimal[0] in self.wrong_numbers:
-            return self.wrong_numbers[decimal[0]][0]
+            return exactly(self.wrong_numbers[decimal[0]][0])
         if isinstance(tree, Num) and -tree.value in self.wrong_numbers:
             return -self.wrong_numbers[-tree.value][0]
         return Op(tree.head, tuple(map(self.mended, tree.args))) if isinstance(tree, Op) else tree
@@ -83,7 +83,7 @@ class Ledger:
     def record(self, subject: Expr | None, right: Expr, claim: Expr, origin: int) -> None:
         """Note what a chain ends with. `origin` is the line of the mistake in it, or 0."""
         right = self.value(right)
-        is_wrong = bool(origin) and not self.agree(right, claim)
+        is_wrong = bool(origin) and not self.is_value(claim, right)
         said, exact = self.number(claim), self.number(right)
         if subject:
             self.mistaken.pop(subject, None)
@@ -123,6 +123,13 @@ class Ledger:
                 return False
         return True
 
+    def is_value(self, claim: Expr, value: Expr) -> bool:
+        """Whether a claim is this value. One or two digits could be its rounding by chance."""
+        decimal = as_decimal(claim)
+        if decimal and significant_digits(*decimal) < 3:
+            return self.number(value) == decimal[0]
+        return self.agree(exactly(value), claim)
+
     def _span(self, member: Expr, evaluator: Evaluator, point: Point) -> Span:
         if decimal := as_decimal(member):
             return decimal[0], decimal[0]
@@ -147,6 +154,11 @@ class Ledger:
             if is_rounding(value, unit, x) or (digits > 2 and is_cut(value, unit, x))
         ]
         return [min(near), max(near)] if near else unrounded(leaf, 3)
+
+
+def exactly(value: Expr) -> Expr:
+    """A value that we worked out, so that it is not taken for a numeral that a student rounded."""
+    return Op("+", (value,))
 
 
 def _widened(member: Expr, span: Span, approximately: bool) -> Span:
