@@ -140,7 +140,7 @@ def _differs(
 ) -> bool | None:
     """Whether the answer differs from the key here. None where the point does not count."""
     try:
-        return bool(evaluate(gap, point).number)
+        return bool(evaluate(gap, point, lenient=at_edge).number)
     except Undefined:
         # N!/(2!(N-2)!) is a fair way to write C(N,2), although it has no value at N = 1.
         for name, spelling in variables.items():

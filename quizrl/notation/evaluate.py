@@ -26,6 +26,7 @@ _Real: TypeAlias = Any  # an fmpq or an arb, which mix in arithmetic
 
 _SMALL = 512  # bits in a rational whose arithmetic takes no time to speak of
 _FIRST_PRECISION = 256
+_LENIENT_PRECISION = 2048
 _PRECISION_LOCK = threading.Lock()  # FLINT has one precision for the whole process
 
 
@@ -71,7 +72,8 @@ class Evaluator:
         self.guessed = False
         self.irrational: Expr | None = None  # the last tree that rationals were not enough for
 
-    def __call__(self, expr: Expr, point: Point | None = None) -> Value:
+    def __call__(self, expr: Expr, point: Point | None = None, lenient: bool = False) -> Value:
+        """With `lenient`, a value that is zero to some 600 digits is zero."""
         self.point, self.precision = point or {}, 0
         try:
             if expr is not self.irrational:
@@ -79,23 +81,26 @@ class Evaluator:
         except _Irrational:
             self.irrational = expr
         with _PRECISION_LOCK:
-            return self.approximate(expr, point or {})
+            return self.approximate(expr, point or {}, lenient)
 
-    def approximate(self, expr: Expr, point: Point) -> Value:
+    def approximate(self, expr: Expr, point: Point, lenient: bool) -> Value:
         self.precision, self.scale = _FIRST_PRECISION, 0
         while True:
             self.point, self.guessed = point, False
             with ctx.workprec(self.precision):
                 try:
                     x = self.value(expr)
-                    if self.is_sure() and type(x) is fmpq:
+                    is_enough = lenient and self.precision >= _LENIENT_PRECISION and x == 0
+                    if type(x) is fmpq and (is_enough or self.is_sure()):
                         return Value(x, True)
                     if self.is_sure() and x.rel_accuracy_bits() > 120:
                         return Value(x.mid().fmpq(), False)
                 except Undefined:
                     if self.is_sure():
                         raise
-            self.precision = max(2 * self.precision, 128 + 4 * self.scale)
+            needed = max(2 * self.precision, 128 + 4 * self.scale)
+            is_capped = lenient and self.precision < _LENIENT_PRECISION
+            self.precision = min(needed, _LENIENT_PRECISION) if is_capped else needed
             self.spend(self.precision // 16)
 
     def is_sure(self) -> bool:
