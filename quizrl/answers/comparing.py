@@ -62,14 +62,11 @@ def compare(
 
 
 def _made(kind: Any, rules: dict[str, Any], **settled: Any) -> Kind[Any]:
-    allowed = [field.name for field in fields(kind)]
-    for name in rules:
-        if name not in allowed:
-            raise unknown(f"rule of kind {kind.name} named", name, allowed)
     try:
         made: Kind[Any] = kind(**settled | rules)
     except TypeError:
-        raise InputError(f"kind {kind.name} needs these rules: {', '.join(allowed)}") from None
+        allowed = ", ".join(field.name for field in fields(kind))
+        raise InputError(f"a rule is unknown or missing. Kind {kind.name} has: {allowed}") from None
     return made
 
 

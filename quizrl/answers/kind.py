@@ -121,10 +121,10 @@ class Kind(ABC, Generic[V]):
     def read(self, text: str) -> Response[V]:
         if len(text) > MAX_LENGTH:
             return Response(trouble=f"this is longer than {MAX_LENGTH:,} characters", at=0)
-        text = clean(text).rstrip()
+        typed, text = text, self.prepared(text)
         if is_blank(text):
-            return Response(blank=True, trouble="this is not an answer" if text else "")
-        text = self.prepared(text)
+            is_empty = not clean(typed).strip()
+            return Response(blank=True, trouble="" if is_empty else "this is not an answer")
         members = _members(text) if self.hedges else [text]
         try:
             if len(members) > MAX_HEDGES:
@@ -177,6 +177,8 @@ def _bare(text: str) -> str:
 
 def _members(text: str) -> list[str]:
     """The answers in `14 or 26` or `3 (or 4)`, each at its own offset."""
+    if not _HEDGE.search(text):
+        return [text]
     if aside := re.fullmatch(r"(.*)\((\s*(?:or|maybe)\b.*)\)", text):
         text = f"{aside[1]} {aside[2]}"
     members, start = [], 0

@@ -58,6 +58,8 @@ class Integer(Number):
 def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
     if key in _INFINITIES or answer in _INFINITIES:
         return key == answer
+    if type(key) is Num and type(answer) is Num:
+        return key == answer
     return not evaluate(answer - key).number
 
 
@@ -70,8 +72,8 @@ def match_number(key: Expr, answer: Expr, evaluate: Evaluator, approximate: bool
     target = evaluate(key).number
     if decimal := as_decimal(answer):
         value, unit = decimal
-        is_whole = is_equal(key, Num(Rational((target + HALF).floor())), evaluate)
-        if is_whole and value.q == 1 and unit <= 1 and not approximate:
+        nearest = Num(Rational((target + HALF).floor()))
+        if value.q == 1 and unit <= 1 and not approximate and is_equal(key, nearest, evaluate):
             return UNEQUAL
         return _match_decimal(target, value, unit)
     if not any(unrounded(leaf, DIGITS) for leaf in walk(answer)):

@@ -269,7 +269,7 @@ class Evaluator:
         if last == INFINITY and head == "sum":
             return self.geometric(lambda k: term(start + k), body)
         count = self.whole(self.value(last)) - start + 1
-        self.spend(max(count, 0))
+        self.spend(12 + 2 * max(count, 0))
         fold, result = _FOLDS["+" if head == "sum" else "*"], fmpq(head == "prod")
         for k in range(count):
             result = self.checked(fold(result, term(start + k)))

@@ -26,6 +26,8 @@ from quizrl.notation.vocabulary import ARITY
 _STARTS = frozenset(
     {"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈", "C"}
 )
+_AFTER_TERM = frozenset({"end", "+", "-", ")", "]", "}", "=", ","})
+_AFTER_ATOM = _AFTER_TERM - {","} | {"*", "/"}  # most atoms are followed by one of these
 _FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 
 
@@ -64,7 +66,10 @@ class _Parser(Cursor):
         return items
 
     def logic(self) -> Expr:
-        options = [[self.relation()]]
+        first = self.relation()
+        if self.next.kind not in ("and", "or"):
+            return first
+        options = [[first]]
         while self.next.kind in ("and", "or"):
             if self.take().kind == "or":
                 options.append([])
@@ -81,10 +86,10 @@ class _Parser(Cursor):
 
     def choose(self) -> Expr:
         top = self.sum()
-        if self.accept("over"):
-            return top / self.sum()
-        if not self.accept("choose"):
+        if self.next.kind not in ("over", "choose"):
             return top
+        if self.take().kind == "over":
+            return top / self.sum()
         word, bottom = self.previous, self.sum()
         is_sum = any(isinstance(side, Op) and side.head == "+" for side in (top, bottom))
         is_product = isinstance(top, Op) and top.head == "*"
@@ -100,11 +105,13 @@ class _Parser(Cursor):
                 self.take()
                 return Op("...", tuple(terms))
             terms.append(self.term() if adds else -self.term())
-        return joined("+", terms)
+        return Op("+", tuple(terms)) if len(terms) > 1 else terms[0]
 
     def term(self) -> Expr:
         depth = self.depth
         factors = [self.signed()]
+        if self.next.kind in _AFTER_TERM:
+            return factors[0]
         while True:
             if self.accept("/"):
                 self.deepen()
@@ -127,6 +134,11 @@ class _Parser(Cursor):
         return self.next.kind in _STARTS or (self.next.kind == "|" and not self.in_bars)
 
     def signed(self) -> Expr:
+        token = self.next
+        if token.kind in ("number", "name") and self.tokens[self.index + 1].kind in _AFTER_ATOM:
+            assert token.node
+            self.take()
+            return token.node
         negative = False
         while self.next.kind in ("+", "-"):
             negative ^= self.take().kind == "-"

@@ -121,8 +121,10 @@ def _scan(text: str, scope: Scope) -> list[Token]:
         group = found.lastgroup
         assert group
         piece, start, position = found[group], found.start(group), found.end()
-        if group == "number":
-            digits = _TRAILING_DOTS.sub("", piece)
+        if group == "sign" and piece != "!" and piece in SIGNS:
+            tokens.append(Token(SIGNS[piece], piece, start, position))
+        elif group == "number":
+            digits = piece if piece[-1].isdigit() else _TRAILING_DOTS.sub("", piece)
             tokens.append(Token("number", digits, start, position, numeral(digits, start)))
         elif group == "grouped":
             tokens.append(
@@ -156,7 +158,7 @@ def _is_factorial(before: list[Token], at: int) -> bool:
 def numeral(text: str, at: int = 0) -> Num:
     """The exact value of `12`, `0.50` or `4.1e-9`, with the place of its last digit."""
     if text.isdigit():
-        return Num(fmpq(fmpz(text)))
+        return Num(fmpq(int(text)))
     mantissa, _, exponent = text.lower().partition("e")
     if abs(int(exponent or 0)) > MAX_EXPONENT:
         raise Unreadable(f"this number is beyond 10^{MAX_EXPONENT}", at)
@@ -190,6 +192,8 @@ def _words(text: str, start: int, scope: Scope) -> list[Token]:
     """A run of letters as one name, as a product of names (`γG1`), or as unknown."""
     whole = _DECORATED.match(text, start)
     assert whole
+    if whole.end() == whole.end(1) and (name := scope.names.get(whole[1])):
+        return [Token("name", whole[1], start, whole.end(), name)]
     tokens: list[Token] = []
     position = start
     while position < whole.end(1):
