@@ -6,6 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from quizrl import compare
+from quizrl.notation.decimals import rounded
 from quizrl.notation.evaluate import TooHard, Undefined, evaluate
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse, read
@@ -101,6 +102,11 @@ def test_a_formula_is_kept_as_written():
     gamma, v = Name("gamma"), Name("v_pi(A)")
     formula = Rational(1, 2) * (2 + gamma * v) + Rational(1, 3) * lift(-4)
     assert text(formula) == "0.5*(2 + gamma*v_pi(A)) + 1/3*(-4)"
+
+
+def test_a_final_five_is_rounded_away_from_zero():
+    assert rounded(Rational(1, 8), 2) == Rational(13, 100)
+    assert rounded(Rational(-1, 8), 2) == Rational(-13, 100)
 
 
 def test_a_key_cannot_hold_a_float():

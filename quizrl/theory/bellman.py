@@ -9,10 +9,9 @@ from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, joined, lift, times, total
 from quizrl.theory.mdp import MDP, Outcome, Policy
-from quizrl.worksheet import Rule, Sheet, Slips
+from quizrl.worksheet import Formula, Rule, Sheet
 
 Values: TypeAlias = Mapping[str, Expr]  # by state; terminal states have no entry
-Formula: TypeAlias = tuple[Expr, Slips]
 
 NO_DISCOUNT = "left out the discount"
 DISCOUNTED_REWARD = "discounted the immediate reward"

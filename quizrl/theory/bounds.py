@@ -1,12 +1,9 @@
 """Hoeffding and VC bounds (Learning From Data, sections 1.3 and 2.1)."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
 
 from quizrl.notation.tree import Expr, Name, Rational, lift, op, put_in, substitute, times
-from quizrl.worksheet import Sheet, Slips
-
-Formula: TypeAlias = tuple[Expr, Slips]
+from quizrl.worksheet import Formula, Sheet
 
 UNSQUARED = "wrote epsilon for epsilon squared"
 NO_UNION = "lost the factor M of the union bound"

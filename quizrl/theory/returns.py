@@ -3,7 +3,7 @@
 from quizrl.errors import InputError
 from quizrl.notation.tree import ONE, Expr, Name, lift, power, times, total
 from quizrl.theory.rewards import Rewards
-from quizrl.worksheet import Rule, Sheet, Slips
+from quizrl.worksheet import Formula, Rule, Sheet
 
 DISCOUNTED_FIRST = "discounted the first reward"
 NO_DISCOUNT = "left out the discount"
@@ -60,7 +60,7 @@ def returns(
     return g
 
 
-def closed_form(rewards: Rewards, gamma: Expr) -> tuple[Expr, Slips]:
+def closed_form(rewards: Rewards, gamma: Expr) -> Formula:
     """G_0 in one formula, with its slips."""
 
     def discounted(values: tuple[Expr, ...]) -> list[Expr]:

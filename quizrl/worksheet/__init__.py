@@ -7,6 +7,6 @@ student's own answers, and `marking` gets follow-through and diagnosis from thos
 
 from quizrl.worksheet.replay import Worksheet
 from quizrl.worksheet.sheet import Sheet
-from quizrl.worksheet.step import Rule, Slips, Step, Value
+from quizrl.worksheet.step import Formula, Rule, Slips, Step, Value
 
-__all__ = ["Rule", "Sheet", "Slips", "Step", "Value", "Worksheet"]
+__all__ = ["Formula", "Rule", "Sheet", "Slips", "Step", "Value", "Worksheet"]

@@ -13,6 +13,7 @@ Value: TypeAlias = Expr | Words
 # Known wrong formulas for a step, each under what it does wrong: "discounted the first reward".
 # One that is costly to build may be a function, which is called only in runs that need it.
 Slips: TypeAlias = Mapping[str, Expr | Callable[[], Expr]]
+Formula: TypeAlias = tuple[Expr, Slips]  # the right one, and its slips
 
 
 @dataclass(frozen=True)
