@@ -92,7 +92,7 @@ class Condition(Mathematics):
         x = self.variable
         match tree:
             case Op("and", (Op("in", (name, first)), *others)) if name == x:
-                return joined("and", [self.relations(x) for x in (first, *others)])
+                return joined("and", [self.relations(arg) for arg in (first, *others)])
             case Op("and", (Op(sign, (left, end)), Op("=", (same, last)))) if (
                 sign in RELATIONS and end == same and not names_in(end - last)
             ):
@@ -102,10 +102,11 @@ class Condition(Mathematics):
             case Op("in" | "=", (name, Op("()" | "[]" | "(]" | "[)" | "{}") as inner)) if name == x:
                 return self.relations(inner)
             case Op("()", args) if not any(map(is_value, args)):
-                every = joined("and", [self.relations(arg) for arg in args])
+                members = [self.relations(arg) for arg in args]
+                every = joined("and", members)
                 with suppress(ArithmeticError):  # a comma is "and", unless nothing would be left
                     if not self.solution(every, Evaluator(WORK // 20)):
-                        return joined("or", [self.relations(arg) for arg in args])
+                        return joined("or", members)
                 return every
             case Op("{}", args) if all(map(is_value, args)):
                 return joined("or", [op("=", x, arg) for arg in args] or [op(">", x, INFINITY)])

@@ -85,18 +85,24 @@ def _hole(
     key: Expr, answer: Expr, variables: Mapping[str, str], evaluate: Evaluator
 ) -> Match | None:
     """Where the answer divides by zero and the key does not, as `x^2/x` does against `x`."""
-    ours = [node.args[1] for node in walk(key) if isinstance(node, Op) and node.head == "/"]
-    for node in walk(answer) if len(variables) == 1 else ():
-        if isinstance(node, Op) and node.head == "/" and node.args[1] not in ours:
-            [(name, spelling)] = variables.items()
-            domain, below = read_domain(spelling), node.args[1]
-            with suppress(NotRational, TooHard), evaluate.using_at_most(WORK // 10):
-                for root in zeros_and_poles(below, evaluate) if names_in(below) else ():
-                    x = root.value if isinstance(root, Num) else None
-                    if x is not None and x in domain and list(defined(key, [{name: x}], evaluate)):
-                        fit = Fit.UNSURE if x in (domain.low, domain.high) else Fit.WRONG
-                        return Match(fit, f"it has no value at {name} = {write(x)}")
+    if len(variables) > 1:
+        return None
+    [(name, spelling)] = variables.items()
+    domain, ours = read_domain(spelling), _divisors(key)
+    for below in _divisors(answer):
+        if below in ours or not names_in(below):
+            continue
+        with suppress(NotRational, TooHard), evaluate.using_at_most(WORK // 10):
+            roots = (r.value for r in zeros_and_poles(below, evaluate) if isinstance(r, Num))
+            for x in roots:
+                if x in domain and list(defined(key, [{name: x}], evaluate)):
+                    fit = Fit.UNSURE if x in (domain.low, domain.high) else Fit.WRONG
+                    return Match(fit, f"it has no value at {name} = {write(x)}")
     return None
+
+
+def _divisors(expr: Expr) -> list[Expr]:
+    return [node.args[1] for node in walk(expr) if isinstance(node, Op) and node.head == "/"]
 
 
 def _match_pieces(
@@ -104,30 +110,27 @@ def _match_pieces(
 ) -> Match:
     """Look where a formula may change its form, however far out or near an end that is."""
     gap = answer - key
-    if len(variables) == 1 and heads_in(gap) & PIECEWISE:
+    heads = heads_in(gap)
+    is_piecewise, is_costly = bool(heads & PIECEWISE), bool(heads & {"sum", "prod"})
+    if len(variables) == 1 and is_piecewise:
         [(name, domain)] = variables.items()
         with suppress(NotRational, TooHard), evaluate.using_at_most(WORK // 3):
             if solve(op("!=", answer, key), name, read_domain(domain), evaluate):
                 return Match(Fit.WRONG, "it differs from the key on part of the domain")
             return _SAME
-    is_piecewise = bool(heads_in(gap) & PIECEWISE)
-    turning = (
-        [gap]
-        if is_piecewise
-        else [
-            arg
-            for node in walk(gap)
-            if isinstance(node, Op)
-            for arg in node.args[_LIMITS.get(node.head, len(node.args)) :]
-        ]
-    )
+    turning = [gap] if is_piecewise else _cut_offs(gap)
     sizes = [leaf.value for tree in turning for leaf in walk(tree) if isinstance(leaf, Num)]
-    is_costly = bool(heads_in(gap) & {"sum", "prod"})
     for point in edge_points(variables, sizes, far=is_piecewise and not is_costly):
         with suppress(TooLarge):
             if _differs(key, gap, point, variables, evaluate, at_edge=True):
                 return _differs_at(point)
     return _SAME
+
+
+def _cut_offs(expr: Expr) -> list[Expr]:
+    """The limits of its sums and products, and the k of each C(n,k) and B(N,k)."""
+    calls = (node for node in walk(expr) if isinstance(node, Op) and node.head in _LIMITS)
+    return [arg for call in calls for arg in call.args[_LIMITS[call.head] :]]
 
 
 def _differs(

@@ -70,6 +70,7 @@ class Judgement:
     read_as: str
     reason: str
     at: int | None = None
+    worst: Fit = Fit.WRONG  # of all its readings, or of all the members of a hedge
 
     @property
     def verdict(self) -> Verdict:
@@ -144,12 +145,14 @@ class Kind(ABC, Generic[V]):
             return Judgement(Fit.WRONG, "(blank)", "no answer was given")
         matches = self.matches(key, response)
         shown = [self.write(reading) for reading in response.readings]
+        worst = min(match.fit for match in matches)
         if response.hedged:
-            return Judgement(Fit.UNSURE, " or ".join(shown), "this offers more than one answer")
-        if len({match.fit.verdict for match in matches}) > 1:
+            reason = "this offers more than one answer"
+        elif len({match.fit.verdict for match in matches}) > 1:
             reason = "this has two fair readings: make plain which is meant"
-            return Judgement(Fit.UNSURE, " or ".join(shown), reason)
-        return Judgement(matches[0].fit, shown[0], matches[0].reason)
+        else:
+            return Judgement(matches[0].fit, shown[0], matches[0].reason, worst=worst)
+        return Judgement(Fit.UNSURE, " or ".join(shown), reason, worst=worst)
 
     def matches(self, key: V, response: Response[V]) -> list[Match]:
         """How each reading fits the key."""

@@ -10,8 +10,9 @@ from quizrl.bank.drawing import faults
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.record import Record, unreadable_key
 from quizrl.bank.variant import Box, Variant
-from quizrl.notation.evaluate import evaluate, holds
-from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, difference, substitute
+from quizrl.notation.evaluate import Evaluator, evaluate
+from quizrl.notation.regions import is_true
+from quizrl.notation.tree import INFINITY, Expr, Num, Rational, difference, substitute
 from quizrl.worksheet.marking import Outcome
 
 
@@ -51,7 +52,11 @@ def _agrees(box: Box, expected: Any) -> bool:
     for point, value in expected:
         exact = {name: Num(_exact(x)) for name, x in point.items()}
         at = substitute(difference(key) if isinstance(box.kind, Equation) else key, exact)
-        if not (_is_true(at) == value if isinstance(box.kind, Condition) else _is_close(at, value)):
+        if not (
+            is_true(at, Evaluator()) == value
+            if isinstance(box.kind, Condition)
+            else _is_close(at, value)
+        ):
             return False
     return bool(expected)
 
@@ -65,10 +70,3 @@ def _exact(number: Any) -> Rational:
 def _is_close(key: Expr, expected: Any) -> bool:
     value = math.inf if key == INFINITY else float(evaluate(key).number)
     return math.isclose(value, expected, rel_tol=1e-9, abs_tol=1e-9)
-
-
-def _is_true(condition: Expr) -> bool:
-    assert isinstance(condition, Op)
-    if condition.head in ("and", "or"):
-        return (all if condition.head == "and" else any)(map(_is_true, condition.args))
-    return holds(condition)

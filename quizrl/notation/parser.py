@@ -3,7 +3,7 @@
     list     = logic {("," | ";") logic}
     logic    = relation {("and" | "or") relation}
     relation = choose {("=" | "<" | "in" | ...) choose}
-    choose   = sum ["choose" sum]
+    choose   = sum [("choose" | "over") sum]
     sum      = term {("+" | "-") term} ["+" "..."]
     term     = signed {["*" | "/"] signed}         a missing sign is a product
     signed   = {"+" | "-"} power
@@ -160,10 +160,7 @@ class _Parser(Cursor):
             base = op("binomial", base, self.tex_argument(digit=False))
         if self.accept("^"):
             self.deepen()
-            is_numeral = "number" in (
-                self.next.kind,
-                self.tokens[self.index + (self.next.kind == "-")].kind,
-            )
+            is_numeral = self.tokens[self.index + (self.next.kind == "-")].kind == "number"
             exponent = [self.signed()]
             while base == Op("e") and is_numeral and self.next.kind == "name" and self.fork("e^2N"):
                 exponent.append(self.signed())
@@ -334,7 +331,7 @@ class _Parser(Cursor):
 
 def _percent(base: Expr) -> Expr:
     if isinstance(base, Num):
-        return Num(base.value / 100, (base.unit or numeral("1").value) / 100)
+        return Num(base.value / 100, (base.unit or Rational(1)) / 100)
     return base / 100
 
 

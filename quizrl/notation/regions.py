@@ -79,7 +79,7 @@ def solve(
         if high is not None and high in domain:
             cells.append((places[high], End(places[high], True), End(places[high], True)))
     evaluate.spend(len(cells) * len(walk(condition)))
-    truths = [_holds(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
+    truths = [is_true(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
     intervals = []
     for true, run in groupby(range(len(cells)), key=truths.__getitem__):
         if true:
@@ -112,10 +112,11 @@ def _tight(end: End | None, inward: int, domain: Domain) -> End | None:
     return end
 
 
-def _holds(condition: Expr, evaluate: Evaluator) -> bool:
+def is_true(condition: Expr, evaluate: Evaluator) -> bool:
+    """Whether a condition with no variable left in it holds. With no value, it does not."""
     assert isinstance(condition, Op)
     if condition.head in ("and", "or"):
-        parts = (_holds(arg, evaluate) for arg in condition.args)
+        parts = (is_true(arg, evaluate) for arg in condition.args)
         return all(parts) if condition.head == "and" else any(parts)
     left, right = ((side == INFINITY) - (side == _BELOW_ALL) for side in condition.args)
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from quizrl.answers import Fit, Integer, Kind, Number, Response
+from quizrl.answers import Fit, Integer, Judgement, Kind, Number, Response
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import INFINITY, Expr, Op, names_in
@@ -30,11 +30,14 @@ class Mark:
 
 def mark_alone(kind: Kind[Any], key: Value, response: Response[Any]) -> Mark:
     """An exam's mark from the key alone."""
-    judgement = kind.judge(key, response)
+    return _exam_mark(kind.judge(key, response), response)
+
+
+def _exam_mark(judgement: Judgement, response: Response[Any]) -> Mark:
     read_as, reason = judgement.read_as if response.readings else "", judgement.reason
     if response.blank:
         return Mark(Outcome.WRONG, "", "no answer was given")
-    if _fit(kind, key, response) >= Fit.TWO_DIGITS:
+    if judgement.worst >= Fit.TWO_DIGITS:
         enough = judgement.fit >= Fit.ROUNDED
         return Mark(Outcome.RIGHT, read_as, reason if enough else "it is near enough to the key")
     if response.hedged:
@@ -64,9 +67,8 @@ class Marker:
         return mark
 
     def _mark(self, name: str, kind: Kind[Any], response: Response[Any]) -> Mark:
-        key = self.worksheet.steps[name].value
-        mark = mark_alone(kind, key, response)
-        fit = _fit(kind, key, response)
+        judgement = kind.judge(self.worksheet.steps[name].value, response)
+        mark, fit = _exam_mark(judgement, response), judgement.worst
         if fit == Fit.EXACT or not response.readings or response.hedged:
             return mark
         if mark.outcome == Outcome.RIGHT:
