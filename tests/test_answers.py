@@ -240,6 +240,36 @@ def test_a_bad_key_kind_or_domain_is_the_callers_error(args):
         compare(*args)
 
 
+@pytest.mark.parametrize(
+    ("key", "kind", "rules"),
+    [
+        ("A: x", "policy", {"must_leave": ["A"]}),
+        ("B", "choice", {"options": 5}),
+        ("B", "choice", {"options": list(range(30))}),
+        ("--, +-", "dichotomies", {"break_point": "two"}),
+        ("--, +-", "dichotomies", {"break_point": -1}),
+        ("A", "trajectory", {"moves": [["A"]]}),
+        ("x", "expression", {"forbid": 3}),
+        ("x", "expression", {"forbad": ["sum"]}),
+    ],
+)
+def test_a_bad_rule_is_the_callers_error(key, kind, rules):
+    with pytest.raises(InputError):
+        compare(key, key, kind, **rules)
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "kind"),
+    [
+        ("walk", "walk, or else dash", "action"),
+        ("left", "left, north-east", "action"),
+        ("true", "true, or maybe not", "true-false"),
+    ],
+)
+def test_a_hedge_is_not_taken_for_a_reason(key, response, kind):
+    assert compare(key, response, kind).verdict == "unclear"
+
+
 def test_compare_command():
     assert run("compare", "-1/2", "-0.5").stdout.startswith("right\nRead as: -0.5")
     run("compare", "1/3", "0.33", status=1)

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import ClassVar, TypeAlias
 
 from quizrl.answers.kind import Fit, Kind, Match
-from quizrl.errors import suggestion
+from quizrl.errors import InputError, suggestion
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import tex_word
@@ -14,9 +14,11 @@ from quizrl.notation.tokens import Unreadable, clean
 
 Words: TypeAlias = tuple[str, ...]
 
+_YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
+_DOUBT = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure)\b", re.IGNORECASE)
 _SYNONYMS = (
-    {"true", "yes", "t", "y"},
-    {"false", "no", "f", "n"},
+    _YES,
+    _NO,
     {"left", "←"},
     {"right", "→"},
     {"up", "↑"},
@@ -36,6 +38,10 @@ class Choice(Kind[Words]):
     every: bool = False
     lettered: bool = False  # the paper lists the options as A, B, C...
 
+    def __post_init__(self) -> None:
+        if self.lettered and len(self.options) > len(ascii_uppercase):
+            raise InputError(f"a choice has at most {len(ascii_uppercase)} options")
+
     def readings(self, text: str) -> list[Words]:
         if whole := self.find(text):
             return [(whole,)]
@@ -52,11 +58,12 @@ class Choice(Kind[Words]):
         return [tuple(option for option in self.options if option in picked)]
 
     def explained(self, text: str) -> str:
-        """The option that a text begins with, if only a reason follows: "No, it is above 1"."""
+        """The yes or no that a text begins with, if only a reason follows: "No, it is above 1"."""
         found = re.fullmatch(
             r"\s*(\w{2,})(?:\s*[,:(]|\s+-|\s+(?=because|since|as)|\.\s)(.{6,})", text
         )
-        if not found or self.every or self.lettered:
+        is_yes_or_no = {option.lower() for option in self.options} <= _YES | _NO
+        if not found or not is_yes_or_no or self.every or _DOUBT.search(found[2]):
             return ""
         option, words = self.find(found[1]), re.findall(r"[^\W\d]{2,}", found[2])
         return "" if any(self.find(word) not in ("", option) for word in words) else option

@@ -51,7 +51,7 @@ def compare(
     build = _BUILDERS.get(kind.strip().lower().replace("/", "-").replace("_", "-"))
     if build is None:
         raise unknown("kind", kind, _BUILDERS)
-    judge = build(key, dict(variables or {}), rules)
+    judge = build(key, dict(variables or {}), {name: _rule(name, x) for name, x in rules.items()})
     try:
         value = judge.readings(judge.prepared(key))[0]
         if isinstance(judge, Number) and value not in (INFINITY, -INFINITY):
@@ -59,6 +59,19 @@ def compare(
     except (Unreadable, ArithmeticError) as trouble:
         raise InputError(f"the key cannot be used as kind {kind}: {trouble}") from None
     return judge.judge(value, judge.read(response))
+
+
+def _rule(name: str, value: Any) -> Any:
+    """A rule's value as the type that its kind declares. `_made` refuses an unknown rule."""
+    from pydantic import TypeAdapter, ValidationError  # slow to import, and most calls have no rule
+
+    types = (field.type for kind in KINDS.values() for field in fields(kind) if field.name == name)
+    declared: Any = next(types, Any)
+    adapter = TypeAdapter(declared, config={"coerce_numbers_to_str": True})
+    try:
+        return adapter.validate_python(value)
+    except ValidationError as error:
+        raise InputError(f"the rule {name} cannot be used: {error.errors()[0]['msg']}") from None
 
 
 def _made(kind: Any, rules: dict[str, Any], **settled: Any) -> Kind[Any]:

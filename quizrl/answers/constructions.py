@@ -33,6 +33,12 @@ class Policy(Kind[tuple[Words, ...]]):
     successors: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     must_leave: Words = ()
 
+    def __post_init__(self) -> None:
+        moves = [(state, a) for state, actions in self.actions.items() for a in actions]
+        is_complete = all(a in self.successors.get(state, ()) for state, a in moves)
+        if self.must_leave and not (is_complete and set(self.must_leave) <= set(self.actions)):
+            raise InputError("must_leave needs states of the policy, and each action's successors")
+
     def choices(self) -> list[Choice]:
         return [Choice(tuple(options), self.every) for options in self.actions.values()]
 
@@ -87,6 +93,10 @@ class Dichotomies(Kind[Words]):
     name: ClassVar[str] = "dichotomies"
     break_point: int
 
+    def __post_init__(self) -> None:
+        if self.break_point < 1:
+            raise InputError("break_point must be at least 1")
+
     def readings(self, text: str) -> list[Words]:
         text = text.replace("+1", "+").replace("-1", "-").translate(_SIGNS)
         if stray := re.search(r"[^-+\s,;()\[\]{}]", text):
@@ -128,7 +138,7 @@ class Trajectory(Kind[Words]):
     """
 
     name: ClassVar[str] = "trajectory"
-    moves: Sequence[Sequence[str]]  # each is state, action, reward, next state
+    moves: Sequence[tuple[str, str, str, str]]  # each is state, action, reward, next state
 
     def readings(self, text: str) -> list[Words]:
         states = {word for move in self.moves for word in (move[0], move[3])}
