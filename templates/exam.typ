@@ -2,11 +2,9 @@
 #let solved = {{ solved }}
 #let margin = (x: 19mm, top: 21mm, bottom: 21mm)
 #let text-width = {{ 215.9 if blueprint.paper == "letter" else 210 }}mm - 2 * margin.x
-#let faint = luma(90)
+{% include "pieces.typ" %}
 
 #set document(title: {{ blueprint.title }})
-#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
-#set par(leading: 0.6em, spacing: 0.85em)
 #set page(
   paper: {{ "us-letter" if blueprint.paper == "letter" else "a4" }},
   margin: margin,
@@ -14,55 +12,24 @@
     set text(9pt, fill: faint)
     [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) #{{ student.name }} #h(2mm) ID #{{ student.id }}]
   },
-  footer: context align(center, text(9pt, fill: faint)[
-    Page #counter(page).display() of #counter(page).final().first()
-  ]),
+  footer: page-number,
 )
-
-// A short formula stays on one line.
-#let unbroken(body) = { show math.equation.where(block: false): box; body }
-
-#let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
-  columns: columns, align: center + horizon, inset: (x: 5pt, y: 3pt),
-  stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells,
-)))
-
-// Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
-#let diagram(svg, width, legend, listed) = block(breakable: false, width: 100%, context {
-  let picture(room) = {
-    image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
-    text(8.5pt, fill: faint, legend)
-  }
-  let room = text-width - measure(listed).width - 5mm
-  if room >= 0.8pt * width {
-    grid(columns: (1fr, auto), align: center + horizon, picture(room), listed)
-  } else {
-    align(center, picture(text-width))
-    align(center, listed)
-  }
-})
 
 #let answer-box(caption, width) = box(grid(
   columns: 2, column-gutter: 4pt, align: horizon,
   caption, rect(width: width, height: 9mm, stroke: 0.6pt, radius: 1.5pt),
 ))
 
-#let answer-boxes(captions, wide) = align(right, {
+#let answer-boxes(captions, wide, columns) = align(right, {
   let width = if wide { 115mm } else if captions.len() > 2 { 28mm } else { 38mm }
-  captions.map(caption => answer-box(caption, width)).join(h(4mm))
+  let boxes = captions.map(caption => answer-box(caption, if columns > 2 { 22mm } else { width }))
+  if columns > 0 { grid(columns: columns, column-gutter: 4mm, row-gutter: 2mm, ..boxes) } else { boxes.join(h(4mm)) }
 })
 
 #let worked(body, answer) = {
-  show math.equation.where(block: true): it => {
-    let width = measure(it).width
-    let fit = (text-width - 11mm) / width
-    let shown = box(width: width, it)
-    if fit < 1 { shown = scale(100% * fit, origin: left, reflow: true, shown) }
-    pad(left: 4mm, align(left, shown))
-  }
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
-  block(sticky: true, width: 100%, unbroken(body))
+  block(sticky: true, width: 100%, fitted(body))
   block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answer]
 }
 
@@ -77,7 +44,7 @@
 ))
 
 #let question(q) = {
-  block(sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt))[
+  ruled-heading[
     #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
   ]
   block(sticky: true, width: 100%, unbroken(q.statement))
@@ -88,7 +55,7 @@
       pad(left: 7mm, worked(part.solution, part.answer))
     } else {
       v(1fr * part.weight)
-      block(breakable: false, above: 1mm, below: 0pt, width: 100%, answer-boxes(part.captions, part.wide))
+      block(breakable: false, above: 1mm, below: 0pt, width: 100%, answer-boxes(part.captions, part.wide, part.columns))
     }
   }
 }
@@ -121,6 +88,7 @@
         {% else %}
         captions: ({% for box in part.boxes %}{{ box.caption | markdown }}, {% endfor %}),
         wide: {{ part.is_wide }},
+        columns: {{ part.columns }},
         {% endif %}
       ),
     {% endfor %}

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+import sympy
 from click.testing import CliRunner
 from hypothesis import settings
 
@@ -39,3 +40,27 @@ def write(tmp_path):
         return path
 
     return write
+
+
+def fact(name):
+    """The recomputed answer of a textbook problem."""
+    return next(row["answer"] for row in rows("facts.jsonl") if row["id"] == name)
+
+
+def agrees(found, expected):
+    """Whether exact results match a fact's text, where a decimal has ten significant digits."""
+    if isinstance(expected, dict):
+        same = set(map(str, found)) == set(expected)
+        return same and all(agrees(x, expected[str(key)]) for key, x in found.items())
+    if isinstance(expected, list):
+        found = list(found)
+        return len(found) == len(expected) and all(map(agrees, found, expected))
+    if isinstance(found, str):
+        return found == expected
+    found = sympy.sympify(found)
+    wanted = sympy.sympify(expected, locals={x: sympy.Symbol(x) for x in ("gamma", "N")})
+    if found.has(sympy.Float):
+        return False
+    if wanted.is_Float:
+        return abs(found / wanted - 1) < 1e-9
+    return found == wanted or sympy.simplify(sympy.expand_func(found - wanted)) == 0

@@ -144,7 +144,7 @@ def test_a_bad_blueprint_names_its_line(tmp_path, write, blueprint, message):
 
 
 def test_conventions_and_the_lecturers_own_mdp_reach_the_paper(exam, write):
-    model = write("car.yaml", (DATA / "racing_car.yaml").read_text())
+    model = write("car.yaml", (DATA / "mdps" / "racing_car.yaml").read_text())
     folder = exam(
         "conventions: {sweep: in place}\n"
         "questions: [{family: dp.value-iteration, givens: {mdp: car.yaml, start: [0, 0]}}]"
@@ -166,7 +166,7 @@ def test_conventions_and_the_lecturers_own_mdp_reach_the_paper(exam, write):
     ],
 )
 def test_odd_names_are_printed_and_marked_or_else_refused(tmp_path, write, state, action, status):
-    model = (DATA / "racing_car.yaml").read_text().partition("policies")[0]
+    model = (DATA / "mdps" / "racing_car.yaml").read_text().partition("policies")[0]
     write("m.yaml", model.replace("cool", f"'{state}'").replace("fast", f"'{action}'"))
     blueprint = write(
         "b.yaml",

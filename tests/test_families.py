@@ -19,7 +19,7 @@ from quizrl.worksheet.sheet import Changes
 
 SEEDS = int(os.environ.get("QUIZRL_SEEDS", "25"))
 FAMILIES = catalog.family_ids()
-RACING = DATA / "racing_car.yaml"
+RACING = DATA / "mdps" / "racing_car.yaml"
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -187,7 +187,7 @@ def test_published_values_that_are_not_rational():
 )
 def test_families_solve_the_users_own_mdp(family, name):
     policy = {"policy": "uniform"} if family.startswith("bellman") else {}
-    variant = quizrl.solve(family, mdp=DATA / f"{name}.yaml", **policy)
+    variant = quizrl.solve(family, mdp=DATA / "mdps" / f"{name}.yaml", **policy)
     assert list(disagreements(variant)) == []
 
 
@@ -203,7 +203,7 @@ def test_show_prints_the_problem_and_only_on_request_its_solution(family):
 
 
 def test_list_and_solve_commands():
-    assert [f["id"] for f in run_json("list", "dp")] == ["dp.gpi", "dp.value-iteration"]
+    assert {"dp.gpi", "dp.value-iteration"} <= {f["id"] for f in run_json("list", "dp")}
     solved = run_json("solve", "returns.continuing", "γ=1/2", "rewards=1, 13, 13, ...")
     assert [part["answer"] for part in solved["parts"]] == ["26", "26", "14"]
 

@@ -10,7 +10,7 @@ from quizrl.notation.tree import op
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Marker
 
-RACING = DATA / "racing_car.yaml"
+RACING = DATA / "mdps" / "racing_car.yaml"
 # v(A) = 1 + v(B)/2 and v(B) = 4 + v(A)/2, so v = (4, 6), and q(A, stay) = 2.
 LOOP = {
     "transitions": {

@@ -83,7 +83,7 @@ class SampleSize(Family):
         ])  # fmt: skip
 
     def second_method(self) -> dict[str, Any]:
-        from quizrl.reference import least
+        from quizrl.reference.bounds import least
 
         def risk(n: int, case: dict[str, Any]) -> float:
             sides = 2 if self.sides == "two-sided" else 1

@@ -53,7 +53,7 @@ class GrowthFunction(Family):
         ])  # fmt: skip
 
     def second_method(self) -> dict[str, Any]:
-        from quizrl.reference import dichotomies
+        from quizrl.reference.growth import dichotomies
 
         m = {n: len(dichotomies(self.hypotheses, n)) for n in {*range(1, 9), self.N}}
         shattered = [n for n in range(1, 9) if m[n] == 2**n]

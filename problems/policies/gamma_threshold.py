@@ -87,14 +87,14 @@ class GammaThreshold(Family):
         return Question(statement + ends, parts, routes_figure(self.routes))
 
     def second_method(self) -> dict[str, Any]:
-        from quizrl.reference import discounted_sum
+        from quizrl.reference.returns import discounted_sum
 
         def v(gamma: Rational) -> dict[str, float]:
             streams = {a: [*r.prefix, *r.cycle * 1500] for a, r in self.routes.items()}
-            return {a: round(discounted_sum(stream, gamma), 9) for a, stream in streams.items()}
+            return {a: discounted_sum(stream, gamma) for a, stream in streams.items()}
 
         def best(values: dict[str, float]) -> tuple[str, ...]:
-            return tuple(a for a in values if values[a] == max(values.values()))
+            return tuple(a for a in values if values[a] > max(values.values()) - 1e-9)
 
         grid = [({"gamma": g}, v(g)) for g in (Rational(n, 60) for n in range(58))]
         allowed = [(self.policy,), *[("left", "right")] * (self.claim == "optimal")]

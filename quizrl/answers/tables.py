@@ -12,6 +12,7 @@ _LABEL = re.compile(
     r"""(?:^|(?<=[,;\n])|(?<=[\w)\]}%]\s))\s*["']?"""
     r"((?:[^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\))?))[\"']?\s*(?:=|:|≈|∈|->|→)"
 )
+_ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*,\s*(?=[(\[])")
 _SEPARATORS = [
     re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|]\s", r"\s+", "/")
 ]
@@ -47,7 +48,17 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
             for candidate in (text, text.rstrip(",; ")):
                 if len(pieces := _split(candidate, separator, depths)) == len(names):
                     return pieces
+        if (rows := _matrix_rows(text, depths)) and len(names) % len(rows) == 0:
+            width = len(names) // len(rows)
+            groups = [names[start : start + width] for start in range(0, len(names), width)]
+            return [c for row, xs in zip(rows, groups, strict=True) for c in split_cells(row, xs)]
     raise Unreadable(f"give {len(names)} answers with commas between them: {', '.join(names)}")
+
+
+def _matrix_rows(text: str, depths: list[int]) -> list[str]:
+    """The rows of `[1, 2], [3, 4]` or of `1, 2; 3, 4`, if there are several."""
+    rows = _split(text, _ROW_BREAK, depths)
+    return rows if len(rows) > 1 else []
 
 
 def _unwrapped(text: str) -> str:

@@ -1,6 +1,8 @@
 """What is wrong with a variant, if anything."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -10,15 +12,22 @@ from quizrl.bank.drawing import faults
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.record import Record, unreadable_key
 from quizrl.bank.variant import Box, Variant
+from quizrl.errors import InputError
 from quizrl.notation.evaluate import Evaluator, evaluate
+from quizrl.notation.names import canonical
 from quizrl.notation.regions import is_true
 from quizrl.notation.tree import INFINITY, Expr, Num, Rational, difference, substitute
+from quizrl.render.document import as_pdf
+from quizrl.render.markdown import html
+from quizrl.render.terminal import plain
+from quizrl.render.typst_markup import typst
 from quizrl.worksheet.marking import Outcome
 
 
 def audit(variant: Variant) -> Iterator[str]:
     yield from faults(variant)
     yield from disagreements(variant)
+    yield from _unclear_names(variant)
     again = Variant.of(type(variant.family), variant.family.stored())
     if (again.statement, again.parts) != (variant.statement, variant.parts):
         yield "its stored givens make another problem"
@@ -29,6 +38,34 @@ def audit(variant: Variant) -> Iterator[str]:
         for part, key, marks in zip(variant.parts, keys, marked, strict=True):
             if any(mark.outcome != Outcome.RIGHT for mark in marks):
                 yield f"the printed key of ({part.label}), {key}, does not earn full marks"
+
+
+def render(variant: Variant, compile_pdf: bool) -> None:
+    """Typeset all of the variant's text. Raises `InputError` for what cannot be."""
+    texts = [variant.statement, *variant.solutions(), *(hint for _, hint in variant.hints())]
+    texts += [text for part in variant.parts for text in (part.full_prompt, part.answer)]
+    texts += [box.caption for part in variant.parts for box in part.boxes]
+    for text in texts:
+        html(text)
+        typst(text)
+        if stray := re.search(r"\$|\\[A-Za-z]+", plain(text.replace("\\$", ""))):
+            raise InputError(f"{stray[0]} would be printed as it is, in: {text[:80]}")
+    if compile_pdf:
+        figure = variant.question.figure
+        as_pdf(variant.family.title, [*texts, *([figure] if figure else [])])
+
+
+def _unclear_names(variant: Variant) -> Iterator[str]:
+    """Options that are alike, and steps that a working could not tell apart."""
+    for box in (box for part in variant.parts for box in part.boxes):
+        if isinstance(kind := box.kind, Choice):
+            if len({canonical(option).casefold() for option in kind.options}) < len(kind.options):
+                yield f"two options of {box.step} are the same"
+            if not set(box.key if isinstance(box.key, tuple) else [""]) <= set(kind.options):
+                yield f"the key of {box.step} is not among its options"
+    for name, count in Counter(map(canonical, variant.worksheet.steps)).items():
+        if count > 1:
+            yield f"{count} steps would be written as {name}"
 
 
 def disagreements(variant: Variant) -> Iterator[str]:
@@ -43,10 +80,10 @@ def disagreements(variant: Variant) -> Iterator[str]:
 
 
 def _agrees(box: Box, expected: Any) -> bool:
-    """`expected` is words, a number, or a list of points, each with the value there."""
+    """`expected` is words, a test of them, a number, or points, each with the value there."""
     key = box.key
     if isinstance(key, tuple):
-        return bool(key == expected)
+        return bool(expected(key) if callable(expected) else key == expected)
     if not isinstance(expected, list):
         return _is_close(key, expected)
     for point, value in expected:
@@ -69,4 +106,4 @@ def _exact(number: Any) -> Rational:
 
 def _is_close(key: Expr, expected: Any) -> bool:
     value = math.inf if key == INFINITY else float(evaluate(key).number)
-    return math.isclose(value, expected, rel_tol=1e-9, abs_tol=1e-9)
+    return math.isclose(value, expected, rel_tol=1e-9, abs_tol=1e-9 * (not value))

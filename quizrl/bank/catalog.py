@@ -1,50 +1,89 @@
-"""Finding families: one file each, at problems/TOPIC/NAME.py."""
+"""Finding families: one file each, at TOPIC/NAME.py or TOPIC/NAME.yaml.
+
+They are under problems/, and under a course's own `bank` folder, whose families come first.
+"""
 
 import importlib.util
+from collections.abc import Iterable
 from functools import cache
+from inspect import isabstract
 from pathlib import Path
 
+from quizrl.bank.authors import MODULES
 from quizrl.bank.family import Family
-from quizrl.errors import unknown
+from quizrl.errors import InputError, unknown
 from quizrl.files import bundled
 
 # Topics in the order of a course. Any other comes after these.
-_ORDER = ("returns", "bellman", "policies", "dp", "bounds", "growth")
+_ORDER = "probability returns bellman policies dp model-free bandits bounds growth perceptron"
+
+
+def _found(folder: Path) -> dict[str, Path]:
+    paths = (p for p in folder.glob("[!_.]*/[!_.]*") if p.suffix in (".py", ".yaml", ".yml"))
+    return {f"{path.parent.name}.{path.stem}".replace("_", "-"): path for path in sorted(paths)}
 
 
 @cache
-def _files() -> dict[str, Path]:
-    paths = bundled("problems").glob("*/[!_]*.py")
-    ranked = sorted(paths, key=lambda p: ((*_ORDER, p.parent.name).index(p.parent.name), p.parts))
-    return {f"{path.parent.name}.{path.stem}".replace("_", "-"): path for path in ranked}
+def _files(bank: Path | None) -> dict[str, Path]:
+    if bank and not bank.is_dir():
+        raise InputError(f"there is no folder {bank}. Start one with: quizrl bank new TOPIC.NAME")
+    files = _found(bundled("problems")) | (_found(bank) if bank else {})
+    order = [*_ORDER.split(), *map(topic_of, files)]
+    return dict(sorted(files.items(), key=lambda item: (order.index(topic_of(item[0])), item[0])))
 
 
 def topic_of(family_id: str) -> str:
     return family_id.partition(".")[0]
 
 
-def topics() -> list[str]:
-    return list(dict.fromkeys(map(topic_of, _files())))
+def topics(bank: Path | None = None) -> list[str]:
+    return list(dict.fromkeys(map(topic_of, _files(bank))))
 
 
-def family_ids(topic: str | None = None) -> list[str]:
-    if topic is not None and topic not in topics():
-        raise unknown("topic", topic, topics())
-    return [name for name in _files() if topic in (None, topic_of(name))]
+def family_ids(topic: str | None = None, bank: Path | None = None) -> list[str]:
+    if topic is not None and topic not in topics(bank):
+        raise unknown("topic", topic, topics(bank))
+    return [name for name in _files(bank) if topic in (None, topic_of(name))]
+
+
+def own_ids(bank: Path) -> list[str]:
+    """The families that are in a course's folder."""
+    return list(_found(bank))
+
+
+def matching(names: Iterable[str], bank: Path | None = None) -> list[str]:
+    """The ids of these families, and of those of these topics."""
+    return [i for name in names for i in ([name] if "." in name else family_ids(name, bank))]
+
+
+def load(family_id: str, bank: Path | None = None) -> type[Family]:
+    if family_id not in _files(bank):
+        raise unknown("family", family_id, _files(bank))
+    return _loaded(family_id, _files(bank)[family_id])
 
 
 @cache
-def load(family_id: str) -> type[Family]:
-    if family_id not in _files():
-        raise unknown("family", family_id, _files())
-    spec = importlib.util.spec_from_file_location(f"problems.{family_id}", _files()[family_id])
+def _loaded(family_id: str, path: Path) -> type[Family]:
+    family = _from_python(family_id, path)
+    family.id = family_id
+    return family
+
+
+def _from_python(family_id: str, path: Path) -> type[Family]:
+    spec = importlib.util.spec_from_file_location(MODULES + family_id, path)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    [family] = [
+    families = [
         item
         for item in vars(module).values()
         if isinstance(item, type) and issubclass(item, Family) and item.__module__ == spec.name
     ]
-    family.id = family_id
+    if len(families) != 1:
+        raise InputError(f"{path} must define one subclass of Family, and has {len(families)}.")
+    [family] = families
+    missing = [x for x in ("title", "source", "difficulty", "minutes") if not hasattr(family, x)]
+    if missing or isabstract(family):
+        lacks = ", ".join([*missing, *sorted(family.__abstractmethods__)])
+        raise InputError(f"{path}: add to the class {family.__name__}: {lacks}.")
     return family

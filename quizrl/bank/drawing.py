@@ -50,7 +50,7 @@ def draw(family: type[Family], seed: str, fixed: Mapping[str, Any] | None = None
 def faults(variant: Variant) -> Iterator[str]:
     """Whatever makes a variant a poor question, the cheapest to find first."""
     steps = variant.worksheet.steps
-    for step in steps.values():
+    for step in () if variant.family.calculator else steps.values():
         if isinstance(step.value, Num) and not _is_workable(step.value):
             yield f"{step.name} is awkward to work out by hand"
     if not variant.family.suits(steps):

@@ -2,12 +2,18 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 
 T = TypeVar("T")
+
+
+@cache
+def _numbers(options: str) -> list[Rational]:
+    return list(map(read_rational, options.split()))
 
 
 class Draws:
@@ -28,7 +34,7 @@ class Draws:
 
     def number(self, options: str) -> Rational:
         """One of the exact numbers in a list such as "0.5 0.8 2/3"."""
-        return read_rational(self.choice(options.split()))
+        return self.choice(_numbers(options))
 
     def sample(self, options: Iterable[T], count: int) -> list[T]:
         """Different options, in random order."""

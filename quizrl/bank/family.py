@@ -66,6 +66,8 @@ class Family(ABC):
     source: ClassVar[str]
     difficulty: ClassVar[int]  # 1 to 3
     minutes: ClassVar[int]
+    calculator: ClassVar[bool] = False  # it needs one, so its numbers need not be short
+    few_variants: ClassVar[str] = ""  # why the mathematics has fewer than 200, if it has
 
     def __init__(self, fixed: Mapping[str, Any] | None = None) -> None:
         self.values = dict(fixed or {})

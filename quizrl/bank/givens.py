@@ -5,60 +5,59 @@ from typing import Any, TypeVar
 
 from quizrl.bank.family import Given, MissingGiven
 from quizrl.errors import InputError, unknown
-from quizrl.files import Document, parse_yaml, read_yaml
-from quizrl.notation.domains import read_domain
-from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
+from quizrl.theory import inputs
 from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.mdp_file import read_mdp, read_policy, write_mdp, write_policy
-from quizrl.theory.rewards import Rewards, read_numbers, read_rewards
+from quizrl.theory.mdp_file import named_policy, open_mdp, write_mdp, write_policy
+from quizrl.theory.rewards import Rewards, read_rewards
 
 MAX_STATES = 60
 
 T = TypeVar("T")
 
 
-def _text(data: Any) -> str:
-    """A given as text. A YAML list is its items with commas between them."""
-    if isinstance(data, list):
-        return ", ".join(f"({_text(x)})" if isinstance(x, list) else _text(x) for x in data)
-    if isinstance(data, dict):
-        raise InputError("a value is needed here, not a table")
-    return str(data)
-
-
 def _default(value: T | None) -> Callable[[Any], T] | None:
     return None if value is None else lambda _: value
 
 
-def number(meaning: str, domain: str = "real", default: int | None = None) -> Given[Rational]:
-    def read(data: Any, _: Any) -> Rational:
-        value = read_rational(_text(data))
-        if value not in read_domain(domain):
-            raise InputError(f"{_text(data)} is not in {domain}")
-        return value
+def of(
+    meaning: str,
+    read: Callable[[Any], T],
+    write: Callable[[T], Any] = inputs.plain,
+    default: T | None = None,
+) -> Given[T]:
+    """Any kind of given. `write` gives the plain data that `read` takes."""
+    return Given(meaning, lambda data, _: read(data), write, _default(default))
 
-    return Given(meaning, read, default=_default(None if default is None else Rational(default)))
+
+def number(meaning: str, domain: str = "real", default: int | str | None = None) -> Given[Rational]:
+    usual = None if default is None else inputs.read_number(default)
+    return of(meaning, lambda data: inputs.read_number(data, domain), default=usual)
 
 
 def whole(meaning: str, low: int, high: int, default: int | None = None) -> Given[int]:
-    def read(data: Any, _: Any) -> int:
-        value = int(read_rational(_text(data), whole=True).p)
-        if not low <= value <= high:
-            raise InputError(f"{_text(data)} is not between {low:,} and {high:,}")
-        return value
-
-    return Given(meaning, read, default=_default(default))
+    return of(meaning, lambda data: inputs.read_whole(data, low, high), default=default)
 
 
-def numbers(meaning: str) -> Given[tuple[Rational, ...]]:
-    """A list, which is empty by default."""
-    return Given(
-        meaning,
-        lambda data, _: read_numbers(_text(data)) if data else (),
-        lambda values: list(map(str, values)),
-        lambda _: (),
-    )
+def numbers(
+    meaning: str, domain: str = "real", required: bool = False
+) -> Given[tuple[Rational, ...]]:
+    """A list. Unless it is required, it is empty by default."""
+
+    def read(data: Any) -> tuple[Rational, ...]:
+        return inputs.read_numbers(data, domain) if data or required else ()
+
+    return of(meaning, read, default=None if required else ())
+
+
+def rows(meaning: str, domain: str = "real") -> Given[tuple[tuple[Rational, ...], ...]]:
+    """Lists of numbers, such as points."""
+    return of(meaning, lambda data: inputs.read_rows(data, domain))
+
+
+def table(meaning: str, domain: str = "real") -> Given[dict[str, Rational]]:
+    """A number for each name. It is empty by default."""
+    return of(meaning, lambda data: inputs.read_table(data, domain), default={})
 
 
 def option(
@@ -66,30 +65,21 @@ def option(
 ) -> Given[str]:
     """One of a few words. Unless it is required, the first is the default."""
     words = list(options)
-
-    def read(data: Any, _: Any) -> str:
-        typed = "-".join(_text(data).replace("_", " ").casefold().split())
-        for word in words:
-            if word.casefold() == typed:
-                return word
-        raise unknown("option", _text(data), words)
-
-    default = None if required else _default(words[0])
-    return Given(f"{meaning}: {', '.join(words)}", read, str, default, convention)
+    return Given(
+        f"{meaning}: {', '.join(words)}",
+        lambda data, _: inputs.read_option(data, words),
+        default=None if required else _default(words[0]),
+        convention=convention,
+    )
 
 
 def rewards(meaning: str) -> Given[Rewards]:
-    return Given(meaning, lambda data, _: read_rewards(_text(data)))
+    return of(meaning, lambda data: read_rewards(inputs.as_text(data)), str)
 
 
 def mdp() -> Given[MDP]:
     def read(data: Any, family: Any) -> MDP:
-        if isinstance(data, str) and ":" in data and data.lstrip().startswith("{"):
-            model = read_mdp(parse_yaml(data, "the table"))
-        elif isinstance(data, str):
-            model = read_mdp(read_yaml(family.folder / data))
-        else:
-            model = read_mdp(Document(data, "the table"))
+        model = open_mdp(data, family.folder)
         if len(model.states) > MAX_STATES:
             raise InputError(f"it has more than {MAX_STATES} states, the most for a worked problem")
         return model
@@ -109,28 +99,20 @@ def mdp_discount() -> Given[Rational]:
     return Given("the discount, if not the file's", number("", "[0,1]").read, str, from_file)
 
 
-def policy() -> Given[Policy]:
-    def read(data: Any, family: Any) -> Policy:
-        model: MDP = family.mdp
-        if isinstance(data, dict):
-            return read_policy(Document(data, "the table"), (), data, model)
-        if ":" in (text := _text(data).strip()):
-            document = parse_yaml(text if text[0] == "{" else f"{{{text}}}", "the table")
-            return read_policy(document, (), document.data, model)
-        named = {"uniform": model.uniform(), **model.policies}
-        if text not in named:
-            raise unknown("policy", text, named)
-        return named[text]
-
-    return Given("uniform, a policy of the file, or {state: action, ...}", read, write_policy)
+def policy(meaning: str = "the policy") -> Given[Policy]:
+    return Given(
+        f"{meaning}: uniform, a policy of the file, or {{state: action, ...}}",
+        lambda data, family: named_policy(data, family.mdp),
+        write_policy,
+    )
 
 
 def member(meaning: str, options: Callable[[Any], list[str]]) -> Given[str]:
     """One of the names that earlier givens bring, such as a state. The first is the default."""
 
     def read(data: Any, family: Any) -> str:
-        if _text(data) not in options(family):
-            raise unknown("choice", _text(data), options(family))
-        return _text(data)
+        if (name := inputs.as_text(data)) not in options(family):
+            raise unknown("choice", name, options(family))
+        return name
 
     return Given(meaning, read, default=lambda family: options(family)[0])

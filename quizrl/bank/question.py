@@ -15,6 +15,7 @@ class Part:
     weight: int = 2  # its share of the question's points
     caption: str | None = None  # beside a lone box, in place of the step's name
     may_repeat: bool = False  # its answer may by nature be 0, or a number that is seen elsewhere
+    columns: int = 0  # how many boxes make a row, where they are a matrix
 
     @property
     def boxes(self) -> list[tuple[str, Kind[Any]]]:

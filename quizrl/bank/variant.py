@@ -48,6 +48,7 @@ class SolvedPart:
     prompt: str
     boxes: tuple[Box, ...]
     weight: int
+    columns: int = 0
 
     @property
     def kind(self) -> str:
@@ -150,7 +151,7 @@ class Variant:
             sign = r"\colon" if isinstance(kind, Choice) else "="
             caption = f"${tex(Name(name))} {sign}$" if part.caption is None else part.caption
             boxes.append(Box(name, kind, self.worksheet.steps[name].value, caption))
-        return SolvedPart(label, part.prompt, tuple(boxes), part.weight)
+        return SolvedPart(label, part.prompt, tuple(boxes), part.weight, part.columns)
 
     def working(self) -> list[list[Step]]:
         """For each part, the steps since the part before it, up to its own last one."""

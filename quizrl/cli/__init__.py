@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from quizrl.cli import answers, bank, exams, working
+from quizrl.cli import answers, authoring, bank, exams, working
 from quizrl.errors import InputError
 
 
@@ -29,6 +29,12 @@ class _Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             remedy = "Check the path, its permissions, and that no other program has it open."
             raise _Unusable(f"{place}{error.strerror or error}. {remedy}") from None
+        except Exception as error:
+            from quizrl.bank.authors import blame
+
+            if message := blame(error):
+                raise _Unusable(message) from None
+            raise
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -51,5 +57,6 @@ def main(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-for _command in (*bank.COMMANDS, *working.COMMANDS, *answers.COMMANDS, *exams.COMMANDS):
-    main.add_command(_command)
+for _module in (bank, working, answers, exams, authoring):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

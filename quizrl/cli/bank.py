@@ -3,11 +3,12 @@
 import re
 import secrets
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from quizrl.cli.output import console, json_option, print_json
+from quizrl.cli.output import bank_option, console, json_option, print_json
 from quizrl.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,27 +17,29 @@ if TYPE_CHECKING:
 
 @click.command("list")
 @click.argument("topic", required=False)
+@bank_option
 @json_option
-def list_families(topic: str | None, as_json: bool) -> None:
+def list_families(topic: str | None, bank: Path | None, as_json: bool) -> None:
     """List the problem families."""
     from quizrl.bank import catalog
 
-    families = [catalog.load(family_id) for family_id in catalog.family_ids(topic)]
+    families = [catalog.load(name, bank) for name in catalog.family_ids(topic, bank)]
     if as_json:
         print_json(
             [{"id": f.id, "topic": catalog.topic_of(f.id), "title": f.title} for f in families]
         )
         return
     for family in families:
-        click.echo(f"{family.id:<27}{family.title:<38}{family.minutes:>2} min")
+        click.echo(f"{family.id:<32}{family.title:<42}{family.minutes:>2} min")
 
 
 @click.command()
 @click.argument("problem", metavar="FAMILY[:SEED]")
 @click.option("--solution", is_flag=True, help="Show the worked solution too.")
 @click.option("--hints", type=click.IntRange(min=0), default=0, metavar="N", help="Show N hints.")
+@bank_option
 @json_option
-def show(problem: str, solution: bool, hints: int, as_json: bool) -> None:
+def show(problem: str, solution: bool, hints: int, bank: Path | None, as_json: bool) -> None:
     """Show one problem of a family. The same seed gives the same problem."""
     from quizrl.bank import problems
 
@@ -44,7 +47,7 @@ def show(problem: str, solution: bool, hints: int, as_json: bool) -> None:
     if typed and not re.fullmatch(r"[0-9]{1,30}", typed):
         raise InputError(f"the seed must be a whole number, as in {family_id}:7")
     seed = int(typed) if typed else secrets.randbelow(100_000)
-    variant = problems.show(family_id, seed)
+    variant = problems.show(family_id, seed, bank)
     _print(variant, seed, solution, hints, as_json)
     if not (solution or as_json):
         click.echo(f"\nFor the solution: quizrl show {family_id}:{seed} --solution", err=True)
@@ -53,8 +56,9 @@ def show(problem: str, solution: bool, hints: int, as_json: bool) -> None:
 @click.command()
 @click.argument("family")
 @click.argument("givens", nargs=-1, metavar="NAME=VALUE...")
+@bank_option
 @json_option
-def solve(family: str, givens: tuple[str, ...], as_json: bool) -> None:
+def solve(family: str, givens: tuple[str, ...], bank: Path | None, as_json: bool) -> None:
     """Solve a family's problem on your own numbers, with the working.
 
     With no givens, it lists the ones that the family takes.
@@ -72,7 +76,7 @@ def solve(family: str, givens: tuple[str, ...], as_json: bool) -> None:
         if name in data:
             raise InputError(f"{name} is given twice. Keep one of them.")
         data[name] = value
-    _print(problems.solve(family, **data), None, True, 0, as_json)
+    _print(problems.solve(family, bank, **data), None, True, 0, as_json)
 
 
 def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """What the commands share for showing results."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,6 +10,13 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+bank_option = click.option(
+    "--bank",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    envvar="QUIZRL_BANK",
+    metavar="FOLDER",
+    help="A course's own families.",
+)
 
 
 def print_json(data: Any) -> None:

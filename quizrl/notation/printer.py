@@ -23,6 +23,7 @@ _TEX_FORMS = {
     "binomial": r"\binom{{{}}}{{{}}}",
     "log": r"\log_{{{1}}}\left({0}\right)",
 }
+_TEX_EVENTS = {"|": r"\mid", "∪": r"\cup", "∩": r"\cap"}
 _TEX_ESCAPES = {
     "\\": "∖",
     "^": "ˆ",
@@ -71,6 +72,12 @@ def tex_word(word: str) -> str:
     if indexed := re.fullmatch(r"([A-Za-z]|pi)_?([0-9]+)", word):
         return f"{tex_word(indexed[1])}_{{{indexed[2]}}}"
     return r"\text{" + "".join(_TEX_ESCAPES.get(c, c) for c in " ".join(word.split())) + "}"
+
+
+def _tex_argument(argument: str) -> str:
+    """An argument of a name, which may be an event such as `A|B` or `A∪B`."""
+    pieces = re.split("(?<=.)([|∪∩])(?=.)", argument)
+    return " ".join(_TEX_EVENTS.get(piece) or tex_word(piece) for piece in pieces)
 
 
 class _Text:
@@ -176,7 +183,7 @@ class _Tex(_Text):
         if subscript:
             below = r"\mathcal{H}" if subscript == "H" else tex_word(subscript)
             spelt = f"{{{spelt}}}_{{{below}}}" if "_" in spelt else f"{spelt}_{{{below}}}"
-        return f"{spelt}({', '.join(map(tex_word, args))})" if args else spelt
+        return f"{spelt}({', '.join(map(_tex_argument, args))})" if args else spelt
 
     def sign(self, head: str) -> str:
         return _TEX_SIGNS.get(head, head)

@@ -25,6 +25,7 @@ _HEADS: dict[str, Callable[..., Any]] = {
     "min": sympy.Min,
     "factorial": sympy.factorial,
     "binomial": sympy.binomial,
+    "B": lambda n, k: sympy.Add(*(sympy.binomial(n, i) for i in range(k))),
     "sum": lambda body, *limits: sympy.Sum(body, limits),
     "prod": lambda body, *limits: sympy.Product(body, limits),
     "sin": sympy.sin,

@@ -1,14 +1,36 @@
 """The MDP file format, read with errors that name the line, and written for storage."""
 
+from pathlib import Path
 from typing import Any
 
 from quizrl.errors import InputError, suggestion, unknown
-from quizrl.files import Document, Place
+from quizrl.files import Document, Place, parse_yaml, read_yaml
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
+from quizrl.theory.inputs import read_mapping
 from quizrl.theory.mdp import MDP, Outcome, Policy
 
 _KEYS = ("gamma", "terminal", "transitions", "policies")
+
+
+def open_mdp(data: Any, folder: Path = Path()) -> MDP:
+    """From the name of a file in the folder, from YAML text, or from data of the same shape."""
+    if not isinstance(data, str):
+        return read_mdp(Document(data, "the table"))
+    if ":" in data and (data.lstrip().startswith("{") or "\n" in data):
+        return read_mdp(parse_yaml(data, "the table"))
+    return read_mdp(read_yaml(folder / data))
+
+
+def named_policy(data: Any, mdp: MDP) -> Policy:
+    """`uniform`, the name of one of the MDP's policies, or a table."""
+    named = {"uniform": mdp.uniform(), **mdp.policies}
+    if isinstance(data, str) and data.strip() in named:
+        return named[data.strip()]
+    if isinstance(data, str) and ":" not in data:
+        raise unknown("policy", data, named)
+    table = read_mapping(data)
+    return read_policy(Document(table, "the table"), (), table, mdp)
 
 
 def read_mdp(document: Document) -> MDP:

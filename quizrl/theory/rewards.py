@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from quizrl.errors import InputError
 from quizrl.notation.printer import text as write
-from quizrl.notation.reading import read_rational
 from quizrl.notation.tokens import clean
 from quizrl.notation.tree import Rational
+from quizrl.theory.inputs import MAX_NUMBERS, read_numbers
 
-MAX_REWARDS = 200
+MAX_REWARDS = MAX_NUMBERS
 
 _DOTS = re.compile(r"[\s,;]*(?:\.{2,}|…|⋯|\\[lc]?dots|forever)[\s.]*$")
 _BLOCK = re.compile(r"(?:(.*?)[\s,;]+)?\(([^()]*)\)", re.DOTALL)
@@ -58,22 +58,3 @@ def read_rewards(text: str) -> Rewards:
     while prefix and prefix[-1] == last:
         prefix.pop()
     return Rewards(tuple(prefix), (last,))
-
-
-def read_numbers(text: str) -> tuple[Rational, ...]:
-    """Numbers with commas, semicolons or spaces between them."""
-    text = text.strip(" ,;[]")
-    if ";" in text:
-        pieces = text.split(";")
-    elif ", " in text and re.search(r"[0-9],[0-9]", text):
-        raise InputError(
-            f"the commas of '{text[:40]}' may be decimal ones. "
-            "Use decimal points, and put a space after every comma or after none"
-        )
-    else:
-        pieces = text.split(",") if "," in text else text.split()
-    if not pieces:
-        raise InputError("there are no numbers here")
-    if len(pieces) > MAX_REWARDS:
-        raise InputError(f"there are more than {MAX_REWARDS} numbers")
-    return tuple(read_rational(piece.strip()) for piece in pieces)

@@ -2,7 +2,7 @@
 
 Each method records a step and returns the value to go on with. That is the step's own value,
 unless this run has `Changes`: so a solver must always use what it gets back, and must branch
-only on what `argmax`, `choose` and `holds` return.
+only on what `argmax`, `choose`, `select` and `holds` return.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -32,8 +32,6 @@ from quizrl.notation.tree import (
 from quizrl.worksheet.step import Rule, Slips, Step, Value
 from quizrl.worksheet.systems import solve_rows
 
-MAX_STEPS = 5000
-
 T = TypeVar("T")
 
 
@@ -49,7 +47,10 @@ class Changes:
 
 
 class Sheet:
-    def __init__(self, changes: Changes | None = None) -> None:
+    LIMIT = 5000  # steps in one run
+
+    def __init__(self, changes: Changes | None = None, limit: int = LIMIT) -> None:
+        self.limit = limit
         self.is_key = changes is None
         self.changes = changes or Changes()
         self.steps: dict[str, Step] = {}
@@ -153,9 +154,22 @@ class Sheet:
         test: Op | None = None,
     ) -> str:
         """Record a choice among words. `test` is the relation that decided it, if one did."""
+        wrong = {slip: (word,) for slip, word in (slips or {}).items()}
+        return self.select(name, (answer,), wrong, why, test)[0]
+
+    def select(
+        self,
+        name: str,
+        answer: Words,
+        slips: Mapping[str, Words] | None = None,
+        why: str = "",
+        test: Op | None = None,
+        using: Sequence[Name] = (),
+    ) -> Words:
+        """Record several words: every right option, or the pieces of a construction."""
         answer, offered = self._slipped(name, answer, slips)
-        uses = self._uses(test) if test else self._branches
-        return self._branch(Step(name, (answer,), test, uses, offered, why=why))[0]
+        uses = self._uses(*([test] if test else []), *using)
+        return self._branch(Step(name, answer, test, uses, offered, why=why))
 
     def holds(self, relation: Op) -> bool:
         """Whether a relation is true. Every later step depends on the steps in it."""
@@ -189,8 +203,8 @@ class Sheet:
         return used
 
     def _add(self, step: Step) -> Any:
-        if len(self.steps) >= MAX_STEPS:
-            raise TooHard(f"this takes more than {MAX_STEPS:,} steps")
+        if len(self.steps) >= self.limit:
+            raise TooHard(f"this takes more than {self.limit:,} steps")
         assert step.name not in self.steps, f"the step {step.name} is recorded twice"
         self.steps[step.name] = step
         return self.changes.values.get(step.name, step.value)

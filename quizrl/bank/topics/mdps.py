@@ -17,7 +17,7 @@ from quizrl.theory.mdp import MDP, Policy
 from quizrl.worksheet import Sheet
 
 if TYPE_CHECKING:
-    from quizrl.reference import Arrays
+    from quizrl.reference.mdps import Arrays
 
 
 def word(name: str) -> str:
@@ -84,7 +84,7 @@ class MDPFamily(Family):
 
     def arrays(self) -> "Arrays":
         """The MDP in floating point, for the second method."""
-        from quizrl.reference import Arrays
+        from quizrl.reference.mdps import Arrays
 
         return Arrays(self.mdp.transitions, self.gamma)
 

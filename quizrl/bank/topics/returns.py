@@ -95,7 +95,7 @@ class ReturnsFamily(Family):
         return Question(statement, parts)
 
     def second_method(self) -> dict[str, float]:
-        from quizrl.reference import discounted_sum
+        from quizrl.reference.returns import discounted_sum
 
         stream = [*self.rewards.prefix, *self.rewards.cycle * 2000, *[Rational(0)] * 3]
         changed: dict[str, list[Any]] = {

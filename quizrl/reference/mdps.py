@@ -1,19 +1,13 @@
-"""Second methods for checking keys: NumPy and brute force, sharing no code with the solvers."""
+"""An MDP in floating point."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations, product
+from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Vector: TypeAlias = NDArray[np.float64]
-Labels: TypeAlias = tuple[bool, ...]
-
-
-def discounted_sum(rewards: Sequence[Any], gamma: Any) -> float:
-    values = np.array([float(r) for r in rewards[:1500]])
-    return float(values @ float(gamma) ** np.arange(len(values)))
 
 
 class Arrays:
@@ -25,7 +19,7 @@ class Arrays:
         self.P = np.zeros((len(self.pairs), len(self.states)))
         self.R = np.zeros(len(self.pairs))
         for row, (s, a) in enumerate(self.pairs):
-            for probability, successor, reward in transitions[s][a]:
+            for probability, successor, reward, *_ in transitions[s][a]:
                 self.R[row] += float(probability) * float(reward)
                 if successor in self.states:
                     self.P[row, self.states.index(successor)] += float(probability)
@@ -87,41 +81,3 @@ class Arrays:
         sizes = len(self.states), len(self.pairs)
         drawn = [[generator.integers(-99, 99, n).astype(float) for n in sizes] for _ in range(3)]
         return [(self.by_state("v_pi", v) | self.by_pair("q_pi", q), v, q) for v, q in drawn]
-
-
-def least(holds: Callable[[int], bool]) -> int:
-    """The least positive whole number that passes a test which all larger ones pass too."""
-    low, high = 0, 10**15
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
-    return high
-
-
-def dichotomies(hypotheses: str, n: int) -> set[Labels]:
-    """Every labelling that a hypothesis set gives n well-placed points, by trying its members."""
-    x = np.arange(n)
-    cuts = np.arange(n + 1) - 0.5
-    rays = [x > a for a in cuts]
-    intervals = [(a < x) & (x < b) for a in cuts for b in cuts if a <= b]
-    members: dict[str, Callable[[], Iterable[Any]]] = {
-        "positive-rays": lambda: rays,
-        "discs": lambda: [x + 1 < a + 1 for a in cuts],
-        "stumps": lambda: [*rays, *(~h for h in rays)],
-        "intervals": lambda: intervals,
-        "rings": lambda: [(a <= x) & (x <= b) for a in cuts for b in cuts],
-        "signed-intervals": lambda: [*intervals, *(~h for h in intervals)],
-        "arcs": lambda: [np.roll(h, turn) for h in intervals for turn in range(n)],
-        "interval-and-ray": lambda: [g | h for g in intervals for h in rays],
-        "two-intervals": lambda: [g | h for g, h in combinations(intervals, 2)],
-        "two-points": lambda: [(x == a) | (x == b) for a in range(-1, n) for b in range(-1, n)],
-        "convex-sets": lambda: _polygons(n),
-    }
-    return {tuple(map(bool, labels)) for labels in members[hypotheses]()}
-
-
-def _polygons(n: int) -> Iterable[Any]:
-    """Convex sets that half-planes cut from a disc, seen from n points on its edge."""
-    angles = 2 * np.pi * np.arange(n) / n
-    cut_off = np.cos(angles[:, None] - angles[None, :]) > 0.999
-    return (~cut_off[list(used)].any(axis=0) for used in product([False, True], repeat=n))

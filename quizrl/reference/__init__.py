@@ -1,0 +1,1 @@
+"""Second methods for checking keys: NumPy and brute force, sharing no code with the solvers."""

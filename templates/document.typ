@@ -1,0 +1,22 @@
+// A title and its blocks. Every value from the template is a literal.
+#let text-width = {{ 215.9 if paper == "letter" else 210 }}mm - 38mm
+{% include "pieces.typ" %}
+
+#set document(title: {{ title }})
+#set page(paper: {{ "us-letter" if paper == "letter" else "a4" }}, margin: (x: 19mm, y: 21mm), footer: page-number)
+
+#align(center, text(17pt, weight: "bold", {{ title }}))
+#v(2mm)
+{% for kind, item in blocks %}
+
+{% if kind == "Heading" %}
+#ruled-heading(text(12pt, weight: "bold", {{ item.text | markdown }}))
+{% elif kind == "Figure" %}
+{% set drawn = item.dot | drawing %}
+#diagram({{ drawn.svg }}, {{ drawn.width }}, {{ item.legend }}, {{ item.table | markdown }})
+{% elif kind == "Plot" %}
+#align(center, image(bytes({{ item.svg }}), format: "svg", alt: {{ item.description }}, width: 90%))
+{% else %}
+#fitted({{ item | markdown }})
+{% endif %}
+{% endfor %}
