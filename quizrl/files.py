@@ -1,5 +1,6 @@
 """Users' files: text in any encoding, and YAML that keeps its spelling and its line numbers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -42,6 +43,7 @@ class Document:
     data: Any
     source: str
     lines: dict[Place, int] = field(default_factory=dict)
+    verbatim: set[Place] = field(default_factory=set)  # text in quotes, or after a |
 
     def error(self, place: Place, message: str) -> InputError:
         """An error that names the line of the item at this place, or of what holds it."""
@@ -57,37 +59,69 @@ def read_yaml(path: Path) -> Document:
 def parse_yaml(text: str, source: str) -> Document:
     document = Document({}, source)
     try:
-        root = yaml.compose(text.expandtabs(2).replace("\xa0", " "), yaml.BaseLoader)
+        events = yaml.parse(text.expandtabs(2).replace("\xa0", " "), yaml.CBaseLoader)
+        _Builder(document, events).build()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        is_unclosed = "flow" in (error.context or "")  # so name the line of the opening bracket
+        mark: Any = error.context_mark if is_unclosed else error.problem_mark
         remedy = "Check the indentation and brackets, and quote text that holds a colon."
+        line = mark.line + 1 if mark else 1
         raise InputError(f"{source}, line {line}: {error.problem}. {remedy}") from None
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{source} cannot be read as YAML.") from None
-    if root is not None:
-        document.lines[()] = root.start_mark.line + 1
-        document.data = _plain(root, (), document)
     return document
 
 
-def _plain(node: yaml.Node, place: Place, document: Document) -> Any:
-    if len(place) > MAX_YAML_DEPTH or len(document.lines) > MAX_YAML_NODES:
-        raise document.error(place, "this is nested too deeply, or repeated too often.")
-    if isinstance(node, yaml.ScalarNode):
-        return node.value
-    if isinstance(node, yaml.SequenceNode):
-        document.lines |= {(*place, i): n.start_mark.line + 1 for i, n in enumerate(node.value)}
-        return [_plain(item, (*place, i), document) for i, item in enumerate(node.value)]
-    mapping: dict[str, Any] = {}
-    for key, value in node.value:
-        if not isinstance(key, yaml.ScalarNode):
-            raise document.error(place, "a key must be a plain name. Put it in quotes.")
-        inner = (*place, key.value)
-        document.lines[inner] = key.start_mark.line + 1
-        if key.value in mapping:
-            raise document.error(inner, f"'{key.value}' is given twice. Keep one of them.")
-        mapping[key.value] = _plain(value, inner, document)
-    return mapping
+class _Builder:
+    """Builds from the parser's events, since PyYAML's own composer has no limit on depth."""
+
+    def __init__(self, document: Document, events: Iterator[Any]) -> None:
+        self.document, self.events = document, events
+        self.anchors: dict[str, tuple[Any, int]] = {}  # the data, and how many nodes it has
+        self.nodes = 0
+
+    def build(self) -> None:
+        for event in self.events:
+            if hasattr(event, "anchor") and getattr(event, "value", None) != "":
+                is_second = () in self.document.lines
+                self.document.lines[()] = event.start_mark.line + 1
+                if is_second:
+                    raise self.document.error((), "a second document begins. Remove the ---.")
+                self.document.data = self.node(event, ())
+
+    def node(self, event: Any, place: Place) -> Any:
+        before = self.nodes
+        self.nodes += 1
+        if len(place) > MAX_YAML_DEPTH or self.nodes > MAX_YAML_NODES:
+            raise self.document.error(place, "this is nested too deeply, or repeated too often.")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.document.error(place, "put quotes around text that begins with *.")
+            data, size = self.anchors[event.anchor]
+            self.nodes += size
+            return data
+        if isinstance(event, yaml.ScalarEvent):
+            data = event.value
+            if event.style and event.style != ">":
+                self.document.verbatim.add(place)
+        else:
+            data = self.collection(place, isinstance(event, yaml.MappingStartEvent))
+        if event.anchor:
+            self.anchors[event.anchor] = data, self.nodes - before
+        return data
+
+    def collection(self, place: Place, has_keys: bool) -> Any:
+        items: dict[str | int, Any] = {}
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            if has_keys and not isinstance(event, yaml.ScalarEvent):
+                raise self.document.error(place, "a key must be a plain name. Put it in quotes.")
+            key = event.value if has_keys else len(items)
+            inner = (*place, key)
+            self.document.lines[inner] = event.start_mark.line + 1
+            if key in items:
+                raise self.document.error(inner, f"'{key}' is given twice. Keep one of them.")
+            items[key] = self.node(next(self.events) if has_keys else event, inner)
+        return items if has_keys else list(items.values())
 
 
 def bundled(name: str) -> Path:

@@ -132,7 +132,7 @@ def test_a_failed_exam_leaves_nothing_behind(tmp_path, monkeypatch):
         ("questions:\n  - {family: bounds.vc, givens: {delta: 2}}", "line 2: delta: 2 is not in"),
         ("questions:\n  - {family: dp.gpi, givens: {policy: uniform}}", "mdp must be given too"),
         ("conventions: {sweep: sync}\nquestions: [dp]", "line 1: there is no option 'sync'"),
-        ("questions: [dp\ntitle: x", "line 2"),
+        ("questions: [dp\ntitle: x", "line 1: did not find expected"),
         ("instructions: $\\fraq{1}$\nquestions: [dp]", "cannot typeset"),
         ("questions: [{topic: dp, count: 60}, {topic: dp, count: 60}]", "at most 100"),
     ],

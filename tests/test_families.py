@@ -232,7 +232,7 @@ def test_bad_input_gets_a_message(args, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("[1/2, warm, 2]", "[0.4, warm, 2]", "line 6: these probabilities add up to 9/10"),
+        ("[1/2, warm, 2]", "[0.4, warm, 2]", "line 6: these probabilities add up to 0.9"),
         ("[1, done, -10]", "[1, dne, -10]", "line 9: there is no state 'dne'. Did you mean done?"),
         ("  warm:\n", "  cool:\n", "line 7: 'cool' is given twice"),
         ("{cool: slow, warm: slow}", "{cool: slow}", "line 11: the policy has no action for warm"),

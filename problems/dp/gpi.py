@@ -5,7 +5,8 @@ from typing import Any
 
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.mdps import SweepsFamily, policy_in_words
+from quizrl.bank.topics.mdps import policy_in_words
+from quizrl.bank.topics.sweeps import SweepsFamily
 from quizrl.bank.topics.worlds import random_mdp, random_policy
 from quizrl.theory.dp import greedy, improved, sweep
 from quizrl.worksheet import Sheet, Step

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.mdps import SweepsFamily
+from quizrl.bank.topics.sweeps import SweepsFamily
 from quizrl.bank.topics.worlds import random_mdp
 from quizrl.theory.dp import greedy, sweep
 from quizrl.worksheet import Sheet, Step

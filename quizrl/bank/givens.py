@@ -8,7 +8,8 @@ from quizrl.errors import InputError, unknown
 from quizrl.notation.tree import Rational
 from quizrl.theory import inputs
 from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.mdp_file import named_policy, open_mdp, write_mdp, write_policy
+from quizrl.theory.mdp_file import open_mdp, write_mdp
+from quizrl.theory.policy_file import named_policy, write_policy
 from quizrl.theory.rewards import Rewards, read_rewards
 
 MAX_STATES = 60
@@ -82,6 +83,8 @@ def mdp() -> Given[MDP]:
         model = open_mdp(data, family.folder)
         if len(model.states) > MAX_STATES:
             raise InputError(f"it has more than {MAX_STATES} states, the most for a worked problem")
+        if model.unknown:
+            raise InputError(f"a family needs numbers for all rewards, not {model.unknown.name}")
         return model
 
     return Given("an MDP file", read, write_mdp)

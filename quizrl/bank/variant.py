@@ -17,6 +17,8 @@ from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
 from quizrl.worksheet import Rule, Step, Value, Worksheet, solution
 
+_LONG_KINDS = "expression equation condition dichotomies labellings trajectory term written".split()
+
 
 @dataclass(frozen=True)
 class Box:
@@ -59,8 +61,8 @@ class SolvedPart:
 
     @property
     def is_wide(self) -> bool:
-        """Whether its answer is a formula, which needs a long box."""
-        return self.kind in ("expression", "equation", "condition")
+        """Whether its answer needs a long box."""
+        return self.kind in _LONG_KINDS
 
     @property
     def key(self) -> str:

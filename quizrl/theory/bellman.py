@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined
-from quizrl.notation.tree import ONE, ZERO, Expr, Name, joined, lift, times, total
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, joined, times, total
 from quizrl.theory.mdp import MDP, Outcome, Policy
 from quizrl.worksheet import Formula, Rule, Sheet
 
@@ -80,7 +80,7 @@ class Backup:
         )
 
     def _target(self, outcome: Outcome, slip: str) -> Expr:
-        reward = ZERO if slip == NO_REWARD else lift(outcome.reward)
+        reward = ZERO if slip == NO_REWARD else self.mdp.reward(outcome)
         ahead = self.values.get(outcome.state)
         if slip == DISCOUNTED_REWARD:
             return self.gamma * (reward + ahead if ahead else reward)
@@ -115,7 +115,8 @@ def evaluate_policy(
         if not sheet.is_key:
             raise
         raise InputError(
-            "with gamma = 1, the policy must reach a terminal state from every state"
+            "with gamma = 1, the policy must reach a terminal state from every state. "
+            "`quizrl solve FILE.yaml` also solves an MDP where it does not."
         ) from None
 
 

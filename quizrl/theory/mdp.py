@@ -1,27 +1,42 @@
 """A finite Markov decision process, and policies for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 
-from quizrl.notation.tree import Rational
+from quizrl.notation.domains import Domain
+from quizrl.notation.tree import Expr, Name, Rational, lift, times, total
 
 Policy: TypeAlias = Mapping[str, Mapping[str, Rational]]  # state: action: probability
+Layout: TypeAlias = tuple[tuple[str, ...], ...]  # a grid's states by row, with "" for a wall
 
 
 class Outcome(NamedTuple):
     probability: Rational
     state: str
     reward: Rational
+    slope: Rational = Rational(0)  # the reward is `reward + slope * unknown`, if there is one
+
+
+Transitions: TypeAlias = Mapping[str, Mapping[str, tuple[Outcome, ...]]]  # state: action: outcomes
+
+
+class Unknown(NamedTuple):
+    """A symbol in the rewards, and the values that it may take."""
+
+    name: str
+    domain: Domain = Domain()
 
 
 @dataclass(frozen=True)
 class MDP:
-    transitions: Mapping[str, Mapping[str, tuple[Outcome, ...]]]  # state: action: outcomes
+    transitions: Transitions
     terminal: tuple[str, ...] = ()
     gamma: Rational | None = None
     policies: Mapping[str, Policy] = field(default_factory=dict)
+    layout: Layout = ()
+    unknown: Unknown | None = None
 
     @property
     def states(self) -> list[str]:
@@ -33,6 +48,23 @@ class MDP:
 
     def mean_reward(self, state: str, action: str) -> Rational:
         return sum((o.probability * o.reward for o in self.transitions[state][action]), Rational(0))
+
+    def reward(self, outcome: Outcome) -> Expr:
+        """The outcome's reward as a formula, in the unknown if it has that."""
+        if not (self.unknown and outcome.slope):
+            return lift(outcome.reward)
+        term = times(abs(outcome.slope), Name(self.unknown.name))
+        return total([*filter(None, [outcome.reward]), term if outcome.slope > 0 else -term])
+
+    def at(self, value: Rational) -> "MDP":
+        """The MDP with this value for its unknown."""
+
+        def known(o: Outcome) -> Outcome:
+            return Outcome(o.probability, o.state, o.reward + o.slope * value) if o.slope else o
+
+        rows = self.transitions.items()
+        table = {s: {a: tuple(map(known, xs)) for a, xs in row.items()} for s, row in rows}
+        return replace(self, transitions=table, unknown=None)
 
     def successors(self, state: str) -> list[str]:
         """The states, other than terminal ones, that can come next."""

@@ -1,16 +1,27 @@
-"""The MDP file format, read with errors that name the line, and written for storage."""
+"""The MDP file, in its long form and its short form for grids, and written for storage."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from quizrl.errors import InputError, suggestion, unknown
+from quizrl.errors import InputError, unknown
 from quizrl.files import Document, Place, parse_yaml, read_yaml
-from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import read_mapping
-from quizrl.theory.mdp import MDP, Outcome, Policy
+from quizrl.theory.entries import Entries
+from quizrl.theory.gridworld import Gridworld, Pay, layout_of, read_picture
+from quizrl.theory.inputs import read_option
+from quizrl.theory.mdp import MDP, Outcome
+from quizrl.theory.policy_file import read_policy
 
-_KEYS = ("gamma", "terminal", "transitions", "policies")
+EXIT = "exit"  # the one action of a state that pays a reward of its own and ends the task
+SURE = Rational(1)
+
+_SHARED = ("gamma", "unknown", "policies")
+_LONG = ("terminal", "transitions", "rewards")
+_SHORT = ("grid", "step", "noise", "bump", "exits", "jumps")
+_SYNONYMS = {"discount": "gamma", "γ": "gamma", "terminals": "terminal", "reward": "rewards"}
+_OUTCOMES = "write outcomes as [[probability, next state, reward], ...]"
 
 
 def open_mdp(data: Any, folder: Path = Path()) -> MDP:
@@ -22,67 +33,21 @@ def open_mdp(data: Any, folder: Path = Path()) -> MDP:
     return read_mdp(read_yaml(folder / data))
 
 
-def named_policy(data: Any, mdp: MDP) -> Policy:
-    """`uniform`, the name of one of the MDP's policies, or a table."""
-    named = {"uniform": mdp.uniform(), **mdp.policies}
-    if isinstance(data, str) and data.strip() in named:
-        return named[data.strip()]
-    if isinstance(data, str) and ":" not in data:
-        raise unknown("policy", data, named)
-    table = read_mapping(data)
-    return read_policy(Document(table, "the table"), (), table, mdp)
-
-
 def read_mdp(document: Document) -> MDP:
-    data = _mapping(document, (), document.data, "gamma, terminal and transitions")
-    for key in data:
-        if key not in _KEYS:
-            raise document.error((key,), str(unknown("setting", key, _KEYS)))
-    table = _mapping(document, ("transitions",), data.get("transitions"), "transitions by state")
-    listed = data.get("terminal") or []
-    terminal = tuple(map(str, [listed] if isinstance(listed, str) else listed))
-    known = dict.fromkeys([*table, *terminal])
-    transitions = {}
-    for state, row in table.items():
-        place = ("transitions", state)
-        if state in terminal:
-            raise document.error(place, f"{state} is terminal, so it can have no actions.")
-        transitions[state] = {
-            action: _outcomes(document, (*place, action), outcomes, known)
-            for action, outcomes in _mapping(document, place, row, "this state's actions").items()
-        }
-    gamma = _share(document, ("gamma",), data["gamma"]) if "gamma" in data else None
-    mdp = MDP(transitions, terminal, gamma)
-    named = data.get("policies") and _mapping(document, ("policies",), data["policies"], "policies")
+    file = _File(document)
+    if "unknown" in file.settings:
+        file.declare(*file.settings["unknown"])
+    mdp = file.grid() if "grid" in file.settings else file.table()
+    if not mdp.transitions:
+        raise file.error((), "every state is terminal, so there is nothing to solve.")
+    place, gamma = file.setting("gamma", "symbolic")
+    mdp = replace(mdp, gamma=None if gamma == "symbolic" else file.share(place, gamma))
+    place, named = file.setting("policies")
     policies = {
-        name: read_policy(document, ("policies", name), rows, mdp)
-        for name, rows in (named or {}).items()
+        name: read_policy(file, (*place, name), rows, mdp)
+        for name, rows in (file.mapping(place, named, "policies") if named else {}).items()
     }
-    return MDP(transitions, terminal, gamma, policies)
-
-
-def read_policy(document: Document, place: Place, data: Any, mdp: MDP) -> Policy:
-    """`{cool: slow, warm: {slow: 3/4, fast: 1/4}}`. A state with one action may be left out."""
-    rows = _mapping(document, place, data, "an action for each state")
-    for state in rows:
-        if state not in mdp.transitions:
-            raise document.error((*place, state), str(unknown("state", state, mdp.states)))
-    policy = {}
-    for state in mdp.states:
-        here, actions = (*place, state), mdp.actions(state)
-        if state not in rows and len(actions) > 1:
-            raise document.error(place, f"the policy has no action for {state}. Add one.")
-        row = rows.get(state, actions[0])
-        row = _mapping(document, here, {row: "1"} if isinstance(row, str) else row, "an action")
-        for action in row:
-            if action not in actions:
-                raise document.error(
-                    here, str(unknown(f"action in {state} named", action, actions))
-                )
-        shares = {action: _share(document, here, share) for action, share in row.items()}
-        _require_sum_of_one(document, here, list(shares.values()))
-        policy[state] = {action: share for action, share in shares.items() if share}
-    return policy
+    return replace(mdp, policies=policies, unknown=file.unknown)
 
 
 def write_mdp(mdp: MDP) -> dict[str, Any]:
@@ -90,58 +55,140 @@ def write_mdp(mdp: MDP) -> dict[str, Any]:
     return {
         "terminal": list(mdp.terminal),
         "transitions": {
-            state: {
-                action: [list(map(str, o)) for o in outcomes] for action, outcomes in row.items()
-            }
+            state: {a: [list(map(str, o[:3])) for o in outcomes] for a, outcomes in row.items()}
             for state, row in mdp.transitions.items()
         },
     }
 
 
-def write_policy(policy: Policy) -> dict[str, Any]:
-    return {state: {a: str(share) for a, share in row.items()} for state, row in policy.items()}
+class _File(Entries):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.settings: dict[str, tuple[Place, Any]] = {}
+        for key, data in self.mapping((), document.data, "gamma and transitions").items():
+            name = _SYNONYMS.get(key.casefold(), key.casefold())
+            if name in self.settings:
+                raise self.error((key,), f"'{name}' is given twice. Keep one of them.")
+            self.settings[name] = (key,), data
+        allowed = (*_SHARED, *(_SHORT if "grid" in self.settings else _LONG))
+        for name, (place, _) in self.settings.items():
+            if name not in allowed:
+                raise self.error(place, unknown("setting", name, dict.fromkeys([*allowed, "grid"])))
+
+    def setting(self, name: str, default: Any = None) -> tuple[Place, Any]:
+        return self.settings.get(name, ((), default))
+
+    def table(self) -> MDP:
+        place, listed = self.setting("terminal")
+        names = listed.split(",") if isinstance(listed, str) else listed or []
+        if not all(isinstance(name, str) for name in names):
+            raise self.error(place, "list the terminal states, as in [won, lost].")
+        terminal = dict.fromkeys(filter(None, map(str.strip, names)))
+        place, data = self.setting("transitions")
+        rows = self.mapping(place, data, "transitions by state")
+        self.states = dict.fromkeys([*rows, *terminal])
+        rewards, transitions = self.rewards(rows), {}
+        for state, row in rows.items():
+            here = (*place, state)
+            if state in terminal and row:
+                raise self.error(here, f"{state} is terminal, so it can have no actions.")
+            if state not in terminal:
+                actions = self.mapping(
+                    here, row, f"the actions of {state} (or list it as terminal)"
+                )
+                transitions[state] = {
+                    a: self.outcomes((*here, a), outcomes, rewards.get((state, a)))
+                    for a, outcomes in actions.items()
+                }
+        exits = {s: pay for s in terminal if (pay := rewards.get((s, EXIT))) and any(pay)}
+        mdp = _with_exits(MDP(transitions, tuple(terminal)), exits)
+        return replace(mdp, layout=layout_of([*mdp.states, *mdp.terminal]))
+
+    def rewards(self, rows: Mapping[str, Any]) -> dict[tuple[str, str], Pay]:
+        """One reward for every move, one for each state, or one for each state and action."""
+        place, data = self.setting("rewards")
+        if data is None:
+            return {}
+        if isinstance(data, str):
+            data = {state: data for state, row in rows.items() if row}
+        rewards = {}
+        for state, entry in self.mapping(place, data, "a reward for each state").items():
+            here = (*place, self.state((*place, state), state))
+            actions = list(row) if isinstance(row := rows.get(state), dict) and row else [EXIT]
+            by_action = entry if isinstance(entry, dict) else dict.fromkeys(actions, entry)
+            for action, text in by_action.items():
+                if action not in actions:
+                    raise self.error(here, unknown(f"action in {state} named", action, actions))
+                rewards[state, action] = self.pay((*here, action), text)
+        return rewards
+
+    def outcomes(self, place: Place, data: Any, listed: Pay | None) -> tuple[Outcome, ...]:
+        """Each has its own reward, unless the rewards list one for this state and action."""
+        if isinstance(data, dict):
+            data = [[probability, state] for state, probability in data.items()]
+        elif isinstance(data, str) and data:
+            data = [["1", data]]
+        if not isinstance(data, list) or not data:
+            raise self.error(place, f"{_OUTCOMES}.")
+        outcomes = []
+        for index, item in enumerate([data] if isinstance(data[0], str) else data):
+            here = (*place, index)
+            if not (isinstance(item, list) and len(item) in (2, 3) and isinstance(item[1], str)):
+                raise self.error(here, f"{_OUTCOMES}.")
+            self.state(here, item[1], " Give its actions, or list it under terminal.")
+            if listed and len(item) == 3:
+                raise self.error(here, "this has a reward here and under rewards. Keep one.")
+            if not listed and len(item) == 2:
+                raise self.error(here, f"this has no reward: {_OUTCOMES}, or add it to rewards.")
+            pay = listed or self.pay(here, item[2])
+            outcomes.append(Outcome(self.share(here, item[0]), item[1], *pay))
+        self.require_sum_of_one(place, [outcome.probability for outcome in outcomes])
+        return tuple(outcome for outcome in outcomes if outcome.probability)
+
+    def grid(self) -> MDP:
+        place, text = self.setting("grid")
+        is_kept = place in self.document.verbatim or not self.document.lines
+        if not (isinstance(text, str) and is_kept):  # or else # would begin a comment
+            raise self.error(place, "write grid: | and then its rows, indented, one a line.")
+        try:
+            picture = read_picture(text)
+            place, convention = self.setting("exits", "on-leaving")
+            is_on_entry = read_option(convention, ["on-leaving", "on-entry"]) == "on-entry"
+        except InputError as error:
+            raise self.error(place, error) from None
+        cells = {s: (r, c) for r, row in enumerate(picture.layout) for c, s in enumerate(row) if s}
+        self.states = cells
+        exits = {s: self.pay(self.setting("grid")[0], mark) for s, mark in picture.exits.items()}
+        step = self.pay(*self.setting("step", "0"))
+        bump = self.pay(*self.setting("bump")) if "bump" in self.settings else step
+        noise, terminal = self.share(*self.setting("noise", "0")), (*picture.ends, *exits)
+        jumps = self.jumps(terminal)
+        world = Gridworld(picture.layout, step, bump, noise, exits if is_on_entry else {}, jumps)
+        transitions = {s: world.actions(*at) for s, at in cells.items() if s not in terminal}
+        mdp = _with_exits(MDP(transitions, terminal), {} if is_on_entry else exits)
+        in_order = {s: mdp.transitions[s] for s in cells if s in mdp.transitions}
+        return replace(mdp, transitions=in_order, layout=picture.layout)
+
+    def jumps(self, terminal: tuple[str, ...]) -> dict[str, Outcome]:
+        place, data = self.setting("jumps")
+        jumps = {}
+        for state, jump in (self.mapping(place, data, "jumps") if data else {}).items():
+            here = (*place, state)
+            is_pair = isinstance(jump, list) and len(jump) == 2 and isinstance(jump[0], str)
+            if not is_pair or state in terminal:
+                raise self.error(here, "write a jump from an open cell, as in A: [B, 10].")
+            to = self.state(here, jump[0])
+            jumps[self.state(here, state)] = Outcome(SURE, to, *self.pay(here, jump[1]))
+        return jumps
 
 
-def _mapping(document: Document, place: Place, data: Any, wanted: str) -> dict[str, Any]:
-    if not isinstance(data, dict) or not data:
-        raise document.error(place, f"give {wanted} here, as name: value.")
-    return data
-
-
-def _outcomes(
-    document: Document, place: Place, data: Any, known: dict[str, None]
-) -> tuple[Outcome, ...]:
-    outcomes = []
-    for index, item in enumerate(data if isinstance(data, list) and data else [None]):
-        here = (*place, index)
-        if not (isinstance(item, list) and len(item) == 3 and isinstance(item[1], str)):
-            raise document.error(
-                here, "write outcomes as [[probability, next state, reward], ...]."
-            )
-        if item[1] not in known:
-            hint = suggestion(item[1], known) or " Give its actions, or list it under terminal."
-            raise document.error(here, f"there is no state '{item[1]}'.{hint}")
-        reward = _number(document, here, item[2])
-        outcomes.append(Outcome(_share(document, here, item[0]), item[1], reward))
-    _require_sum_of_one(document, place, [outcome.probability for outcome in outcomes])
-    return tuple(outcome for outcome in outcomes if outcome.probability)
-
-
-def _number(document: Document, place: Place, text: Any) -> Rational:
-    try:
-        return read_rational(text)
-    except InputError as error:
-        raise document.error(place, str(error)) from None
-
-
-def _share(document: Document, place: Place, text: Any) -> Rational:
-    number = _number(document, place, text)
-    if not 0 <= number <= 1:
-        raise document.error(place, f"{text} must be between 0 and 1.")
-    return number
-
-
-def _require_sum_of_one(document: Document, place: Place, shares: list[Rational]) -> None:
-    if (whole := sum(shares, Rational(0))) != 1:
-        remedy = "Write exact fractions such as 1/3, and list every case."
-        raise document.error(place, f"these probabilities add up to {whole}, not 1. {remedy}")
+def _with_exits(mdp: MDP, exits: Mapping[str, Pay]) -> MDP:
+    """These terminal states pay a reward of their own, on one more step to a new terminal state."""
+    if not exits:
+        return mdp
+    done = "done"
+    while done in mdp.transitions or done in exits:
+        done += "'"
+    leaving = {state: {EXIT: (Outcome(SURE, done, *pay),)} for state, pay in exits.items()}
+    terminal = dict.fromkeys([*(state for state in mdp.terminal if state not in exits), done])
+    return MDP({**mdp.transitions, **leaving}, tuple(terminal))

@@ -1,10 +1,10 @@
 """Optimal values and actions (Sutton and Barto, section 3.6)."""
 
-from quizrl.errors import InputError
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import ONE, Expr, Name, Rational, joined, times, total
 from quizrl.theory.bellman import MEAN_FOR_BEST, Backup, action_values, evaluate_policy
-from quizrl.theory.dp import greedy, improved
-from quizrl.theory.mdp import MDP, Policy, deterministic
+from quizrl.theory.mdp import MDP
+from quizrl.theory.planning import optimal
 from quizrl.worksheet import Rule, Sheet
 
 ONE_ROUND = "counted a loop once instead of for ever"
@@ -25,10 +25,8 @@ def optimal_values(sheet: Sheet, mdp: MDP, gamma: Name) -> dict[str, dict[str, N
     """Record v* and q*, and return q* by state and action."""
     order = mdp.backward_order()
     has_loops = order is None or any(s in mdp.successors(s) for s in mdp.states)
-    if has_loops and gamma.value == ONE:
-        raise InputError("this MDP has loops, so its optimal values need gamma below 1")
-    if order is None:
-        policy = _optimal_policy(mdp, gamma)
+    if order is None or (has_loops and gamma.value == ONE):
+        policy = optimal(mdp, evaluate(gamma).number).policy
         v = evaluate_policy(sheet, mdp, gamma, policy, "v_*", _GUESS)
         return {s: action_values(sheet, Backup(mdp, gamma, v), s, "q_*") for s in mdp.states}
     v, q = {}, {}
@@ -54,15 +52,3 @@ def _looping(sheet: Sheet, backup: Backup, state: str) -> Name:
         for_ever.append(rest / (1 - times(stay, backup.gamma)) if stay else rest)
     slips = {ONE_ROUND: joined("max", once)}
     return sheet.step(f"v_*({state})", joined("max", for_ever), slips, why=_LOOP)
-
-
-def _optimal_policy(mdp: MDP, gamma: Name) -> Policy:
-    """Policy iteration. An action is kept on a tie, so it ends."""
-    policy = deterministic({state: mdp.actions(state)[0] for state in mdp.states})
-    while True:
-        scratch = Sheet()
-        values = evaluate_policy(scratch, mdp, gamma, policy)
-        better = improved(policy, greedy(scratch, mdp, gamma, values, "pi"))
-        if better == policy:
-            return policy
-        policy = better

@@ -1,6 +1,8 @@
-"""Simultaneous linear equations, solved exactly by SymPy."""
+"""Simultaneous linear equations, solved exactly."""
 
 from collections.abc import Iterator, Mapping, Sequence
+
+from flint import fmpq_mat
 
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.tree import Expr, Name, Rational, op, times, total
@@ -36,17 +38,10 @@ def solve_rows(
     rows: Sequence[Row], unknowns: Sequence[str], fixed: Mapping[str, Rational]
 ) -> dict[str, Rational]:
     """The one solution, where `fixed` gives some of the unknowns and the rows give the rest."""
-    from sympy import QQ  # SymPy is slow to import
-    from sympy.polys.matrices import DomainMatrix
-
-    size = len(unknowns)
     pinned = [[*(Rational(int(x == y)) for y in unknowns), value] for x, value in fixed.items()]
-    entries = [[QQ(int(c.p), int(c.q)) for c in row] for row in (*rows, *pinned)]
-    reduced, pivots = DomainMatrix(entries, (size, size + 1), QQ).rref()
-    if pivots != tuple(range(size)):
-        raise Undefined("these equations do not have exactly one solution")
-    last = [row[-1] for row in reduced.to_list()]
-    return {
-        x: Rational(int(c.numerator), int(c.denominator))
-        for x, c in zip(unknowns, last, strict=True)
-    }
+    system = [*rows, *pinned]
+    try:
+        solution = fmpq_mat([row[:-1] for row in system]).solve(fmpq_mat([r[-1:] for r in system]))
+    except ZeroDivisionError:
+        raise Undefined("these equations do not have exactly one solution") from None
+    return dict(zip(unknowns, solution.entries(), strict=True))

@@ -4,8 +4,7 @@ from html import escape
 
 from quizrl.bank.question import Figure, table
 from quizrl.notation.printer import tex, tex_word, text
-from quizrl.notation.tree import Rational
-from quizrl.theory.mdp import MDP
+from quizrl.theory.mdp import MDP, Outcome
 
 _STYLE = """rankdir=LR; nodesep=0.2; ranksep=0.12; pad=0.06; bgcolor=transparent
 node [shape=circle, fontsize=11, width=0.42, margin=0.02, penwidth=0.8]
@@ -19,7 +18,7 @@ def mdp_figure(mdp: MDP) -> Figure:
             f"${tex_word(action)}$" if o == 0 else "",
             f"${tex_word(outcome.state)}$",
             f"${tex(outcome.probability)}$",
-            f"${tex(outcome.reward)}$",
+            f"${tex(mdp.reward(outcome))}$",
         ]
         for state, row in mdp.transitions.items()
         for a, (action, outcomes) in enumerate(row.items())
@@ -38,21 +37,22 @@ def mdp_dot(mdp: MDP) -> str:
     for state, row in mdp.transitions.items():
         for index, (action, outcomes) in enumerate(row.items()):
             if len(outcomes) == 1:
-                label = f"{action}, {_signed(outcomes[0].reward)}" if action else ""
-                label = _padded(label or _signed(outcomes[0].reward))
+                label = f"{action}, {_signed(mdp, outcomes[0])}" if action else ""
+                label = _padded(label or _signed(mdp, outcomes[0]))
                 lines.append(f"{node[state]} -> {node[outcomes[0].state]} [label={label}]")
                 continue
             dot = f"{node[state]}a{index}"
             lines.append(f"{dot} [shape=point, width=0.07]")
             lines.append(f"{node[state]} -> {dot} [label={_padded(action)}, dir=none, weight=3]")
             for outcome in outcomes:
-                label = _padded(f"{text(outcome.probability)}, {_signed(outcome.reward)}")
+                label = _padded(f"{text(outcome.probability)}, {_signed(mdp, outcome)}")
                 lines.append(f"{dot} -> {node[outcome.state]} [label={label}, style=dashed]")
     return "\n".join(["digraph {", _STYLE, *lines, "}"])
 
 
-def _signed(reward: Rational) -> str:
-    return f"+{text(reward)}" if reward > 0 else text(reward).replace("-", "−")
+def _signed(mdp: MDP, outcome: Outcome) -> str:
+    sign = "+" if outcome.reward > 0 and not outcome.slope else ""
+    return sign + text(mdp.reward(outcome)).replace("-", "−")
 
 
 def _quoted(label: str) -> str:

@@ -10,11 +10,9 @@ from quizrl.bank.family import Family
 from quizrl.bank.question import Part, Question, listing
 from quizrl.bank.topics.diagrams import mdp_figure
 from quizrl.bank.topics.worlds import opening
-from quizrl.errors import InputError
 from quizrl.notation.printer import tex, tex_word
-from quizrl.notation.tree import Name, Rational
+from quizrl.notation.tree import Name
 from quizrl.theory.mdp import MDP, Policy
-from quizrl.worksheet import Sheet
 
 if TYPE_CHECKING:
     from quizrl.reference.mdps import Arrays
@@ -87,36 +85,3 @@ class MDPFamily(Family):
         from quizrl.reference.mdps import Arrays
 
         return Arrays(self.mdp.transitions, self.gamma)
-
-
-class SweepsFamily(MDPFamily):
-    start = givens.numbers("V_0 of each state that is not terminal; by default, zeros")
-    sweep = givens.option("how a sweep updates", ["synchronous", "in-place"], convention=True)
-
-    @property
-    def in_place(self) -> bool:
-        return self.sweep == "in-place"
-
-    @property
-    def start_values(self) -> dict[str, Rational]:
-        states = self.mdp.states
-        if self.start and len(self.start) != len(states):
-            raise InputError(f"start: give one value for each of {', '.join(states)}")
-        return dict(zip(states, self.start or [Rational(0)] * len(states), strict=True))
-
-    def draw_start(self, draws: Draws) -> None:
-        self.start = tuple(draws.number("-4 0 2 4 6 8 10") for _ in self.mdp.states)
-
-    def first_values(self, sheet: Sheet) -> dict[str, Name]:
-        return {s: sheet.given(f"V_0({s})", value) for s, value in self.start_values.items()}
-
-    def sweeps_in_words(self) -> str:
-        values = [f"${tex(Name(f'V_0({s})'))} = {tex(v)}$" for s, v in self.start_values.items()]
-        start = listing(values) if any(self.start) else "$V_0 = 0$ in every state"
-        order = ", ".join(map(word, self.mdp.states))
-        how = (
-            f"Sweeps are in place, in the order {order}: each update uses the newest values."
-            if self.in_place
-            else "Sweeps are synchronous: each uses only the values of the sweep before it."
-        )
-        return f"Start from {start}, and let $V_n$ be the values after $n$ sweeps. {how}"
