@@ -1,22 +1,50 @@
-"""Hoeffding and VC bounds (Learning From Data, sections 1.3 and 2.1)."""
+"""Bounds for a finite class (Learning From Data, section 1.3; Mitchell, section 7.3).
 
-from collections.abc import Callable, Mapping
+A bound is a formula in the free names below, and `filled` puts a problem's values in.
+"""
 
-from quizrl.notation.tree import Expr, Name, Rational, lift, op, put_in, substitute, times
-from quizrl.worksheet import Formula, Sheet
+from collections.abc import Mapping
+from functools import cache
+from typing import TypeAlias
+
+from quizrl.notation.tree import (
+    ONE,
+    Expr,
+    Name,
+    Operand,
+    Rational,
+    lift,
+    op,
+    put_in,
+    substitute,
+    times,
+)
+from quizrl.theory.logarithms import base_ten, chance
+from quizrl.worksheet import Formula, Rule, Sheet
 
 UNSQUARED = "wrote epsilon for epsilon squared"
+SQUARED = "squared epsilon, although the bound for a consistent learner does not"
 NO_UNION = "lost the factor M of the union bound"
 NO_TWO = "lost the 2 in the exponent"
+NO_RANGE = "took the loss to lie between 0 and 1"
 OTHER_SIDES = "mixed up the one-sided and the two-sided bound"
 ROUNDED_DOWN = "rounded a sample size down"
 LOG_TEN = "took the logarithm to base 10"
-NO_ROOT = "left out the square root"
-NOT_DOUBLED = "used the growth function at N instead of at 2N"
+NOT_CONSISTENT = "used the bound for a consistent learner, although g makes training errors"
+LOOSER = "used the looser of two bounds that both apply"
+NO_E_IN = "gave the margin, and did not add the training error"
 
+SIDES = ("two-sided", "one-sided")
 DOMAINS = {"M": "integer>=1", "N": "integer>=1", "epsilon": "(0,1)", "delta": "(0,1)"}
 M, N, EPSILON, DELTA = map(Name, DOMAINS)
+RANGE = Name("L")
 
+Known: TypeAlias = Mapping[str, Expr]  # what stands for each free name
+
+CONSISTENT = Rule(
+    r"A hypothesis with error above $\varepsilon$ fits all $N$ examples with probability at most",
+    r"(1 - \varepsilon)^N \le e^{-\varepsilon N}",
+)
 _REARRANGED = {
     "N": "Take logarithms, and divide by $-2\\varepsilon^2$.",
     "epsilon": "Take logarithms, divide by $-2N$, and take the root.",
@@ -24,25 +52,98 @@ _REARRANGED = {
 }
 
 
-def hoeffding(unknown: str, two_sided: bool) -> Formula:
-    """`delta = sides*M*exp(-2*epsilon^2*N)`, solved for "N", "epsilon" or "delta"."""
-    sides = 2 if two_sided else 1
+def named(**values: Operand) -> dict[str, Expr]:
+    """Values from the problem, each shown by its name."""
+    return {name: Sheet.given(name, value) for name, value in values.items()}
 
-    def solved(factor: Expr, two: int = 2, exponent: int = 2) -> Expr:
-        tolerance = EPSILON**2 if exponent == 2 else EPSILON
+
+def filled(formula: Formula, known: Known) -> tuple[Expr, dict[str, Expr]]:
+    right, slips = formula
+    built = {slip: wrong() if callable(wrong) else wrong for slip, wrong in slips.items()}
+    return substitute(right, known), {slip: substitute(x, known) for slip, x in built.items()}
+
+
+@cache
+def hoeffding(unknown: str, sides: str, count: Expr = M, width: Expr = ONE) -> Formula:
+    """`delta = 2*M*exp(-2*epsilon^2*N/L^2)`, solved for "N", "epsilon" or "delta".
+
+    One side has no leading 2. `count` and `width` are M and L, and are left out where they are 1.
+    """
+    tails = 2 if sides == "two-sided" else 1
+
+    def solved(
+        tails: int = tails, count: Expr = count, width: Expr = width, two: int = 2, power: int = 2
+    ) -> Expr:
+        factor = lift(tails) if count == ONE else times(tails, count)
+        rate = times(two, EPSILON**2 if power == 2 else EPSILON)
+        log = op("ln", factor / DELTA)
         if unknown == "delta":
-            return times(factor, op("exp", -(times(two, tolerance) * N)))
+            return times(factor, op("exp", -(rate * N if width == ONE else rate * N / width**2)))
         if unknown == "N":
-            return op("ln", factor / DELTA) / times(two, tolerance)
-        square = op("ln", factor / DELTA) / times(two, N)
-        return op("sqrt", square) if exponent == 2 else square
+            return (log if width == ONE else width**2 * log) / rate
+        square = log / times(two, N)
+        return times(width, op("sqrt", square) if power == 2 else square)
 
-    return solved(times(sides, M)), {
-        UNSQUARED: solved(times(sides, M), exponent=1),
-        NO_UNION: solved(lift(sides)),
-        NO_TWO: solved(times(sides, M), two=1),
-        OTHER_SIDES: solved(times(3 - sides, M)),
+    return solved(), {
+        UNSQUARED: solved(power=1),
+        NO_UNION: solved(count=ONE),
+        NO_TWO: solved(two=1),
+        OTHER_SIDES: solved(tails=3 - tails),
+        NO_RANGE: solved(width=ONE),
     }
+
+
+@cache
+def consistent(unknown: str) -> Formula:
+    """`delta = M*exp(-epsilon*N)`, solved for "N", "epsilon" or "delta"."""
+    if unknown == "delta":
+        return M * op("exp", -(EPSILON * N)), {}
+    log, other = op("ln", M) + op("ln", 1 / DELTA), EPSILON if unknown == "N" else N
+    slips = {NO_UNION: op("ln", 1 / DELTA) / other, LOG_TEN: base_ten(log) / other}
+    return log / other, slips | ({SQUARED: log / EPSILON**2} if unknown == "N" else {})
+
+
+def round_up(sheet: Sheet, name: str, real: Name) -> Name:
+    why = "A sample size is whole, and must not fall below the bound, so round up."
+    return sheet.step(name, op("ceil", real), {ROUNDED_DOWN: op("floor", real)}, why=why)
+
+
+def least_size(
+    sheet: Sheet, name: str, formula: Formula, rule: Rule | None = None, why: str = ""
+) -> Name:
+    """A sample size as a real number, under its name in lower case, and then rounded up."""
+    return round_up(sheet, name, sheet.step(name.lower(), *formula, rule, why))
+
+
+def solve_for(sheet: Sheet, unknown: str, formula: Formula, known: Known) -> Expr:
+    """The value of a bound that is already solved for this unknown."""
+    right, slips = filled(formula, known)
+    if unknown == "delta":
+        return chance(sheet, right)
+    if unknown == "N":
+        return least_size(sheet, "N", (right, slips))
+    return sheet.step("epsilon", right, slips)
+
+
+def both_sizes(sheet: Sheet, sides: str, known: Known) -> None:
+    """N_c and N_a, the least sizes for a consistent learner and for an agnostic one."""
+    why = r"Add this over all $M$, set the sum to $\delta$, and take logarithms."
+    least_size(sheet, "N_c", filled(consistent("N"), known), CONSISTENT, why)
+    why = r"Without a perfect fit, the size grows as $1/\varepsilon^2$ and not as $1/\varepsilon$."
+    least_size(sheet, "N_a", filled(hoeffding("N", sides), known), why=why)
+
+
+def best_guarantee(sheet: Sheet, sides: str, known: Known, error: Rational) -> None:
+    """b, the least bound on E_out, for a hypothesis with this training error."""
+    fitted = filled(consistent("epsilon"), known)[0]
+    agnostic = Sheet.given("E_in", error) + filled(hoeffding("epsilon", sides), known)[0]
+    if error:
+        why = "$g$ makes training errors, so only the agnostic bound applies."
+        slips = {NOT_CONSISTENT: Sheet.given("E_in", error) + fitted, NO_E_IN: agnostic - error}
+        sheet.step("b", agnostic, slips, why=why)
+    else:
+        why = "$g$ is consistent, so both bounds apply. Take the smaller."
+        sheet.step("b", op("min", fitted, agnostic), {LOOSER: op("max", fitted, agnostic)}, why=why)
 
 
 def solved_for(unknown: str) -> str:
@@ -50,45 +151,11 @@ def solved_for(unknown: str) -> str:
     return f"{unknown}({','.join(name for name in DOMAINS if name != unknown)})"
 
 
-def sample_size(
-    sheet: Sheet, unknown: str, two_sided: bool, cases: Mapping[str, Mapping[str, Rational]]
-) -> None:
+def sample_size(sheet: Sheet, unknown: str, sides: str, cases: Mapping[str, Known]) -> None:
     """The bound solved for the unknown, and then the least N for each case's M, epsilon, delta."""
     for name in dict.fromkeys([unknown, "N"]):
         why = _REARRANGED[name] if name == unknown else "Solve the bound for $N$."
-        formula = sheet.step(solved_for(name), *hoeffding(name, two_sided), why=why)
-    for name, case in cases.items():
-        values = {x: sheet.given(x, value) for x, value in case.items()}
-        real = sheet.step(name.lower(), substitute(put_in(formula), values), using=[formula])
-        why = "A sample size is whole, and must not fall below the bound, so round up."
-        sheet.step(name, op("ceil", real), {ROUNDED_DOWN: op("floor", real)}, why=why)
-
-
-# What stands in for the growth function m(n), given the VC dimension d.
-GROWTH_BOUNDS: dict[str, Callable[[Expr, Expr], Expr]] = {
-    "power-plus-one": lambda n, d: n**d + 1,
-    "power": lambda n, d: n**d,
-    "binomials": lambda n, d: op("sum", op("binomial", n, Name("i")), Name("i"), 0, d),
-}
-
-
-def vc_formula(d: Expr, n: Expr, delta: Expr, growth: Expr | None) -> Formula:
-    """Learning From Data's equation 2.12 for `growth` = m(2N), or with none, Vapnik's form."""
-
-    def square(log: Callable[[Expr], Expr]) -> Expr:
-        if growth:
-            return 8 / n * log(4 * growth / delta)
-        return (d * log(2 * op("e") * n / d) + log(4 / delta)) / n
-
-    natural, common = square(lambda x: op("ln", x)), square(lambda x: op("log", x, 10))
-    return op("sqrt", natural), {NO_ROOT: natural, LOG_TEN: op("sqrt", common)}
-
-
-def vc_margin(sheet: Sheet, d: Name, n: Name, delta: Name, stand_in: str) -> Name:
-    """Epsilon of the VC bound, through one of `GROWTH_BOUNDS`, or with none in Vapnik's form."""
-    growth = None
-    if stand_in:
-        m = GROWTH_BOUNDS[stand_in]
-        why = "The bound counts dichotomies on $2N$ points: the sample and a ghost sample."
-        growth = sheet.step("m_H(2N)", m(2 * n, d), {NOT_DOUBLED: m(n, d)}, why=why)
-    return sheet.step("epsilon", *vc_formula(d, n, delta, growth))
+        formula = sheet.step(solved_for(name), *hoeffding(name, sides), why=why)
+    for name, known in cases.items():
+        real = sheet.step(name.lower(), substitute(put_in(formula), known), using=[formula])
+        round_up(sheet, name, real)

@@ -1,0 +1,83 @@
+"""The exact tail of a sample's frequency, beside Hoeffding's bound on it."""
+
+from typing import Any
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.topics import bounds as topic
+from quizrl.bank.topics.samples import SAMPLES
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import ONE, Rational
+from quizrl.theory import binomial
+from quizrl.theory.bounds import hoeffding
+from quizrl.worksheet import Sheet
+
+
+class Hoeffding(Family):
+    title = "An exact tail and Hoeffding's bound"
+    source = "Learning From Data, section 1.3"
+    difficulty = 1
+    minutes = 7
+    calculator = True
+
+    N = givens.whole("the size of the sample", 1, 200)
+    mu = givens.number("the chance of a success", "(0,1)")
+    k = givens.whole("the count at which the tail begins", 0, 200)
+    event = givens.option("whether the event has one tail or both", ["tail", "both"])
+    story = givens.option("the setting", SAMPLES)
+    sides = topic.sides()
+
+    def draw(self, draws: Draws) -> None:
+        for _ in range(topic.TRIES):
+            self.N = draws.choice([5, 6, 8, 10, 10, 12])
+            self.mu = draws.number("0.2 0.25 0.3 0.4 0.5 0.6 0.7 0.75 0.8 0.9")
+            self.k = draws.choice([1, 2, max(self.N - 2, 0), self.N - 1])
+            self.event = draws.choice(["tail", "both"])
+            self.story = draws.choice(list(SAMPLES))
+            gap = abs(Rational(self.k, self.N) - self.mu)
+            counts = binomial.tail(self.N, self.mu, self.k, self.event == "both")
+            is_shaped = self.event == "tail" or {0, self.N} <= set(counts)
+            if 2 * self.N * gap**2 > 1 and len(counts) <= 4 and is_shaped:
+                return
+
+    def solve(self, sheet: Sheet) -> None:
+        if self.k > self.N or self.k == self.N * self.mu:
+            raise InputError("k: give a count from 0 to N that is not the mean, N times mu")
+        mu = sheet.given("mu", self.mu)
+        binomial.tail_and_bound(sheet, self.N, mu, self.k, self.event == "both", self.sides)
+
+    def ask(self) -> Question:
+        is_low, k = self.k < self.N * self.mu, self.k
+        bound = tex(hoeffding("delta", self.sides, ONE)[0])
+        deviation = topic.gap(r"\nu - \mu", self.sides)
+        mirror = r" The same holds for $\mu - \nu$." * (self.sides == "one-sided")
+        statement = (
+            f"{SAMPLES[self.story]} Let {topic.values(N=self.N)} and {topic.values(mu=self.mu)}, "
+            r"and write $\nu = K/N$. Hoeffding's inequality says that for any $\varepsilon > 0$,"
+            f"\n\n$$\\mathbb{{P}}[{deviation} \\ge \\varepsilon] \\le {bound}.$$\n\n{mirror}"
+        )
+        event = rf"$K \le {k}$" if is_low else rf"$K \ge {k}$"
+        if self.event == "both":
+            event = rf"$\nu$ is at least as far from $\mu$, on either side, as it is for $K = {k}$"
+        return Question(statement.strip(), [
+            Part(f"Find the probability $p_{{{k}}}$ that $K = {k}$.", f"p_{k}", Number()),
+            Part(f"Let $A$ be the event that {event}. Find its exact probability $P$.",
+                 "P", Number(), 3),
+            Part(r"Find the largest $\varepsilon$ such that $A$ implies "
+                 r"$|\nu - \mu| \ge \varepsilon$.", "epsilon", Number(), 1, may_repeat=True),
+            Part("Find the upper bound $b$ on $P$ that the inequality gives with this "
+                 r"$\varepsilon$.", "b", topic.UPPER_BOUND),
+        ])  # fmt: skip
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bounds import count_law, hoeffding_risk
+
+        n, mu, both = self.N, float(self.mu), self.event == "both"
+        law, gap = count_law(n, mu), self.k / n - mu
+        ratios = [(count / n - mu) / gap for count in range(n + 1)]
+        tail = sum(
+            p for p, x in zip(law, ratios, strict=True) if (abs(x) if both else x) > 1 - 1e-9
+        )
+        b = hoeffding_risk("two-sided" if both else self.sides, 1, n, gap)
+        return {f"p_{self.k}": law[self.k], "P": tail, "epsilon": abs(gap), "b": b}

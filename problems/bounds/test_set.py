@@ -1,0 +1,84 @@
+"""The bound from a test set, beside that from training."""
+
+from typing import Any
+
+from quizrl.answers import Choice, Number
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.topics import bounds as topic
+from quizrl.bank.topics.samples import HOLDOUTS, holdout_statement
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Rational
+from quizrl.theory.bounds import named
+from quizrl.theory.holdout import Holdout
+from quizrl.worksheet import Sheet
+
+
+class HeldOut(Family):
+    title = "Training set against test set"
+    source = "Learning From Data, section 2.2.3"
+    difficulty = 2
+    minutes = 7
+    calculator = True
+
+    M = givens.whole("the number of hypotheses", 1, 10**100)
+    N = givens.whole("the number of training examples", 1, 10**12)
+    K = givens.whole("the number of test examples", 1, 10**12)
+    delta = givens.number("the chance of failure", "(0,1)")
+    E_in = givens.number("the training error", "[0,oo)", default=0)
+    E_test = givens.number("the test error", "[0,oo)", default=0)
+    L = givens.number("the largest loss, the least being 0", "(0,oo)", default=1)
+    last = givens.option("what the last part asks", ["size", "reuse"])
+    epsilon = givens.number("the margin that a new test set must give", "(0,oo)", default="1/20")
+    finalists = givens.whole("how many the test set is reused to choose from", 2, 10**9, default=5)
+    story = givens.option("the setting", HOLDOUTS)
+    sides = topic.sides()
+
+    def draw(self, draws: Draws) -> None:
+        self.story, self.last = draws.choice(list(HOLDOUTS)), draws.choice(["size", "reuse"])
+        self.L = Rational(1) if self.story in ("plain", "digits") else draws.number("2 4 5 10")
+        self.finalists = draws.choice([3, 4, 5, 8, 10, 20])
+        self.K = draws.choice([100, 150, 200, 250, 300, 400, 500])
+        self.N = self.K * draws.between(2, 4)
+        for _ in range(topic.TRIES):
+            self.M = draws.choice([50, 100, 200, 500, 1000, 2000, 5000, 10000])
+            self.delta = draws.number("0.01 0.02 0.05 0.1")
+            self.epsilon = self.L * draws.number("0.02 0.025 0.03 0.04 0.05")
+            if topic.has_clear_size(self.sides, 1, self.epsilon / self.L, self.delta):
+                break
+        self.E_in = self.L * draws.between(6, 20) / 100
+        self.E_test = self.E_in + self.L * draws.between(-1, 2) / 100
+
+    def solve(self, sheet: Sheet) -> None:
+        sizes = named(M=self.M, N=self.N, K=self.K, L=self.L, delta=self.delta)
+        holdout = Holdout(self.sides, sizes | named(E_in=self.E_in, E_test=self.E_test))
+        holdout.compare(sheet)
+        if self.last == "size":
+            holdout.size(sheet, sheet.given("epsilon", self.epsilon))
+        else:
+            holdout.reuse(sheet, sheet.given("F", self.finalists))
+
+    def ask(self) -> Question:
+        sets = [("training", "N", self.N, self.E_in), ("test", "K", self.K, self.E_test)]
+        statement = holdout_statement(self.story, self.sides, self.M, self.L, self.delta, sets)
+        size = Part("Find the least size $K'$ of a test set that gives a margin of at most "
+                    rf"$\varepsilon = {tex(self.epsilon)}$.", "K'", topic.SIZE)  # fmt: skip
+        reuse = Part(f"Suppose instead that training leaves $F = {self.finalists}$ finalists, and "
+                     "that $g$ is the one with the least test error. Find the margin "
+                     r"$\varepsilon'$ from the test set.", "epsilon'", Number())  # fmt: skip
+        return Question(statement, [
+            Part("Find the margin that the training set gives for $g$.", "epsilon_train", Number()),
+            Part("Find the margin that the test set gives for $g$.", "epsilon_test", Number()),
+            Part(r"Which set gives the smaller upper bound on $E_\text{out}(g)$? Answer training "
+                 "or test.", "lower", Choice(("training", "test")), 1, caption="Answer:"),
+            size if self.last == "size" else reuse,
+        ])  # fmt: skip
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bounds import hoeffding_margin, hoeffding_size
+
+        cases = [(self.M, self.N), (1, self.K), (self.finalists, self.K)]
+        train, test, reused = (hoeffding_margin(self.sides, *x, self.delta, self.L) for x in cases)
+        lower = "test" if float(self.E_test) + test <= float(self.E_in) + train else "training"
+        size = hoeffding_size(self.sides, 1, self.epsilon, self.delta, self.L)
+        margins = {"epsilon_train": train, "epsilon_test": test, "epsilon'": reused}
+        return margins | {"lower": (lower,), "K'": size}

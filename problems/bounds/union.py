@@ -1,0 +1,85 @@
+"""The chance that one of M hypotheses looks good by luck: exactly, and by the union bound."""
+
+from typing import Any
+
+from quizrl.answers import Integer, Number
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.topics import bounds as topic
+from quizrl.bank.topics.samples import CROWDS
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import ONE
+from quizrl.theory import binomial
+from quizrl.theory.bounds import hoeffding
+from quizrl.worksheet import Sheet
+
+LAST = {
+    "safe": "the largest number $M'$, in place of $M$, for which the bound of (c) is at most",
+    "likely": "the least number $M'$, in place of $M$, for which the chance in (b) is at least",
+}
+
+
+class Union(Family):
+    title = "A bad sample among M hypotheses"
+    source = "Learning From Data, section 1.3.2"
+    difficulty = 2
+    minutes = 8
+    calculator = True
+
+    M = givens.whole("the number of hypotheses", 1, 10**4)
+    N = givens.whole("the number of examples", 1, 50)
+    mu = givens.number("the true error of each hypothesis", "(0,1)")
+    k = givens.whole("the most errors of a lucky hypothesis", 0, 11, default=0)
+    delta = givens.number("the level in the last part", "(0,1)", default="1/2")
+    last = givens.option("what the last part asks", LAST)
+    story = givens.option("the setting", CROWDS)
+    sides = topic.sides()
+
+    def draw(self, draws: Draws) -> None:
+        for _ in range(topic.TRIES):
+            self.mu, self.k = draws.number("0.4 0.5 0.5 0.6 0.75"), draws.between(0, 1)
+            self.N = draws.between(6, 12)
+            self.M = draws.choice([10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100])
+            self.last, self.story = draws.choice(list(LAST)), draws.choice(list(CROWDS))
+            self.delta = draws.number("0.05 0.1 0.2" if self.last == "safe" else "0.5 0.75 0.9")
+            if topic.is_fair_crowd(self.M, self.N, self.mu, self.k, self.delta, self.last):
+                return
+
+    def solve(self, sheet: Sheet) -> None:
+        if self.k >= self.N * self.mu:
+            raise InputError("k: a lucky count of errors must be below the mean, N times mu")
+        mu, count = sheet.given("mu", self.mu), sheet.given("M", self.M)
+        chance = binomial.luckiest(sheet, self.N, mu, self.k, count, self.sides)
+        binomial.crowd(sheet, chance, sheet.given("delta", self.delta), self.last == "safe")
+
+    def ask(self) -> Question:
+        story, one = CROWDS[self.story]
+        errors = {0: "no error", 1: "at most one error"}.get(self.k, f"at most ${self.k}$ errors")
+        statement = (
+            rf"{story} Each answer of a {one} is wrong with probability $\mu$, independently of "
+            f"that {one}'s other answers. Let {topic.values(M=self.M, N=self.N, mu=self.mu)}. "
+            f"A {one} with {errors} is called lucky. {topic.LATE_ROUNDING}"
+        )
+        gap = topic.gap(r"\mu - \nu", self.sides)
+        inequality = rf"[{gap} \ge \varepsilon] \le {tex(hoeffding('delta', self.sides, ONE)[0])}"
+        return Question(statement, [
+            Part(f"Find the probability $P$ that one given {one} is lucky.", "P", Number()),
+            Part("Suppose that all $M$ are independent of each other. Find the probability $Q$ "
+                 "that at least one is lucky.", "Q", Number()),
+            Part("Now assume nothing about how they depend on each other. Find the union bound "
+                 "$U$ on the chance that at least one is lucky.", "U", topic.UPPER_BOUND, 1),
+            Part(rf"An error rate $\nu$ obeys $\mathbb{{P}}{inequality}$. Redo (c) with the best "
+                 "bound that this gives in place of $P$. Give the result $b$ even if it exceeds "
+                 "$1$.", "b", topic.UPPER_BOUND),
+            Part(rf"Find {LAST[self.last]} $\delta = {tex(self.delta)}$.", "M'", Integer()),
+        ])  # fmt: skip
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bounds import count_law, hoeffding_risk, least
+
+        p, delta = sum(count_law(self.N, float(self.mu))[: self.k + 1]), float(self.delta)
+        safe = least(lambda m: m * p > delta) - 1
+        crowd = safe if self.last == "safe" else least(lambda m: 1 - (1 - p) ** m >= delta)
+        b = hoeffding_risk(self.sides, self.M, self.N, float(self.mu) - self.k / self.N)
+        first_lucky = sum(p * (1 - p) ** before for before in range(self.M))
+        return {"P": p, "Q": first_lucky, "U": self.M * p, "b": b, "M'": crowd}

@@ -1,0 +1,72 @@
+"""Error off the training set, over all targets (Learning From Data, section 1.3.1)."""
+
+from collections.abc import Sequence
+
+from quizrl.notation.tree import Expr, Name, lift, op
+from quizrl.worksheet import Sheet
+
+ALL_TARGETS = "counted all targets, and not only those that agree with the data"
+BASE_FOR_POWER = "swapped the base and the exponent"
+WHOLE_SPACE = "divided by the number of all inputs, and not of the unseen ones"
+AGREEMENTS = "counted where g is right, and not where it is wrong"
+NO_PLACES = "left out the choice of the inputs on which g is wrong"
+ONE_WRONG_LABEL = "allowed only one wrong label at each input"
+COIN_TOSS = "took g to be wrong half of the time"
+STILL_UNIFORM = "took all targets to be equally likely still"
+
+
+def targets(sheet: Sheet, classes: int, unseen: int, seen: int = 0) -> Name:
+    """T, the number of targets that agree with the data."""
+    slips = {ALL_TARGETS: lift(classes) ** (unseen + seen)}
+    if classes**unseen != unseen**classes:
+        slips[BASE_FOR_POWER] = lift(unseen) ** classes
+    why = "The data fix the target on the seen inputs. Each unseen input may have any label."
+    return sheet.step("T", lift(classes) ** unseen, slips, why=why)
+
+
+def error(sheet: Sheet, guesses: Sequence[int], target: Sequence[int], seen: int) -> Name:
+    """E_off of a hypothesis for one target, from their labels on the unseen inputs."""
+    unseen = len(guesses)
+    wrong = sum(g != f for g, f in zip(guesses, target, strict=True))
+    slips = {WHOLE_SPACE: lift(wrong) / (unseen + seen)}
+    if 2 * wrong != unseen:
+        slips[AGREEMENTS] = lift(unseen - wrong) / unseen
+    why = f"$g$ and $f$ differ on ${wrong}$ of the ${unseen}$ unseen inputs."
+    return sheet.step("E_off", lift(wrong) / unseen, slips, why=why)
+
+
+def with_errors(sheet: Sheet, classes: int, unseen: int, errors: int) -> Name:
+    """How many of those targets differ from a hypothesis on exactly so many unseen inputs."""
+    places, labels = op("binomial", unseen, errors), (lift(classes) - 1) ** errors
+    why = "Choose the unseen inputs on which $g$ is wrong"
+    if classes == 2:
+        why += ". With two labels, that fixes the target."
+        return sheet.step(f"T_{errors}", places, why=why)
+    slips = {NO_PLACES: labels, ONE_WRONG_LABEL: places}
+    why += ", and then one of the other labels for each."
+    return sheet.step(f"T_{errors}", places * labels, slips, why=why)
+
+
+def mean_error(sheet: Sheet, classes: int, count: Name) -> Name:
+    """The mean of E_off over all `count` targets, which is the same for every hypothesis."""
+    slips: dict[str, Expr] = {COIN_TOSS: lift(1) / 2, AGREEMENTS: lift(1) / classes}
+    why = (
+        f"At each unseen input, $T/{classes}$ of the targets have each label, so $g$ is wrong for "
+        "all the rest. This does not depend on $g$: no learner beats another on average."
+    )
+    mean = (count - count / classes) / count
+    return sheet.step("E_all", mean, slips if classes > 2 else {}, why=why)
+
+
+def expected_error(sheet: Sheet, classes: int, guesses: Sequence[int], p: Name) -> Name:
+    """The mean of E_off where an unseen label is 1 with chance p, and the others share the rest."""
+    ones, unseen = guesses.count(1), len(guesses)
+    elsewhere = p if classes == 2 else 1 - (1 - p) / (classes - 1)
+    mean = (ones * (1 - p) + (unseen - ones) * elsewhere) / unseen
+    slips = {STILL_UNIFORM: lift(classes - 1) / classes, AGREEMENTS: 1 - mean}
+    why = (
+        f"$g$ says $1$ on ${ones}$ of the unseen inputs, and another label on ${unseen - ones}$. "
+        "Average its chance of being wrong over them. Once some targets are likelier than others, "
+        "the choice of $g$ matters."
+    )
+    return sheet.step("E_p", mean, slips, why=why)
