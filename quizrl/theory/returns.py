@@ -1,7 +1,9 @@
 """Discounted returns (Sutton and Barto, section 3.3)."""
 
+from collections.abc import Sequence
+
 from quizrl.errors import InputError
-from quizrl.notation.tree import ONE, Expr, Name, lift, power, times, total
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, Operand, lift, power, times, total
 from quizrl.theory.rewards import Rewards
 from quizrl.worksheet import Formula, Rule, Sheet
 
@@ -19,6 +21,28 @@ PERIODIC = Rule(
 )
 
 
+def definition(first: int) -> Rule:
+    """What a return is. `first` is the index of the first reward."""
+    one, two = ("t+1", "t+2") if first else ("t", "t+1")
+    return Rule("The return", rf"G_t = R_{{{one}}} + \gamma R_{{{two}}} + \cdots")
+
+
+def require_discount(cycle: Sequence[Operand], gamma: Name) -> None:
+    if cycle and gamma.value == ONE:
+        raise InputError("rewards that go on for ever need gamma below 1")
+
+
+def named_reward(rewards: Rewards, t: int, first: int) -> Name:
+    """The reward of the move that is made at time t."""
+    return Sheet.given(f"R_{t + first}", rewards.at(t))
+
+
+def discounted(values: Sequence[Operand], gamma: Expr) -> list[Expr]:
+    """Each value times its power of gamma, leaving out zeros."""
+    terms = enumerate(map(lift, values))
+    return [times(r, power(gamma, k)) if k else r for k, r in terms if r != ZERO]
+
+
 def returns(
     sheet: Sheet, rewards: Rewards, gamma: Name, latest: int = 0, first: int = 1
 ) -> dict[int, Name]:
@@ -26,55 +50,66 @@ def returns(
 
     `first` is the index of the first reward: 1 for Sutton and Barto, 0 for Russell and Norvig.
     """
-    if rewards.cycle and gamma.value == ONE:
-        raise InputError("rewards that go on for ever need gamma below 1")
-
-    def reward(t: int) -> Name:
-        return sheet.given(f"R_{t + first}", rewards.at(t))
-
+    require_discount(rewards.cycle, gamma)
     top = max(latest, len(rewards.prefix)) if rewards.cycle else len(rewards.prefix)
     if rewards.cycle:
         period = len(rewards.cycle)
-        block = total(times(power(gamma, k), reward(top + k)) for k in range(period))
+        block = ahead(rewards, top, period, gamma, first)
         tail = block / (1 - power(gamma, period))
         wrong = {DISCOUNTED_FIRST: gamma * tail, WRONG_PERIOD: block / (1 - gamma)}
         if top and rewards.at(top - 1) != rewards.at(top + period - 1):
-            wrong[ONE_EARLY] = reward(top - 1) + gamma * tail
+            wrong[ONE_EARLY] = named_reward(rewards, top - 1, first) + gamma * tail
         if top > 1:
             wrong[FROM_TIME_ZERO] = gamma**top * tail
-        g = {top: sheet.step(f"G_{top}", tail, wrong, GEOMETRIC if period == 1 else PERIODIC)}
+        last = sheet.step(f"G_{top}", tail, wrong, GEOMETRIC if period == 1 else PERIODIC)
     else:
-        g = {top: sheet.step(f"G_{top}", 0, why="No reward comes after the end of the episode.")}
+        last = sheet.step(f"G_{top}", 0, why="No reward comes after the end of the episode.")
+    return backward(sheet, rewards, gamma, top, last, first)
+
+
+def ahead(rewards: Rewards, t: int, count: int, gamma: Expr, first: int) -> Expr:
+    """The discounted sum of so many rewards from time t on, each by its name."""
+    return total(times(power(gamma, k), named_reward(rewards, t + k, first)) for k in range(count))
+
+
+def backward(
+    sheet: Sheet, rewards: Rewards, gamma: Name, top: int, last: Name, first: int
+) -> dict[int, Name]:
+    """G_t for each t up to `top`, whose return is `last`."""
+    g = {top: last}
     index = "t+1" if first else "t"
     recursion = Rule("Work backward", rf"G_t = R_{{{index}}} + \gamma\, G_{{t+1}}")
     for t in reversed(range(top)):
-        r, later = reward(t), g[t + 1]
+        r, later = named_reward(rewards, t, first), g[t + 1]
         wrong = {DISCOUNTED_FIRST: gamma * (r + later)}
         is_last = not rewards.cycle and t == top - 1
         if not is_last:
             wrong[NO_DISCOUNT] = r + later
         if t:
             wrong[FROM_TIME_ZERO] = power(gamma, t) * r + later
-            wrong[ONE_EARLY] = reward(t - 1) + gamma * (r if is_last else later)
+            wrong[ONE_EARLY] = named_reward(rewards, t - 1, first) + gamma * (
+                r if is_last else later
+            )
         g[t] = sheet.step(f"G_{t}", r + gamma * later, wrong, recursion)
     return g
 
 
 def closed_form(rewards: Rewards, gamma: Expr) -> Formula:
     """G_0 in one formula, with its slips."""
+    return summed(rewards.prefix, rewards.cycle, gamma)
 
-    def discounted(values: tuple[Expr, ...]) -> list[Expr]:
-        return [times(r, power(gamma, k)) if k else r for k, r in enumerate(values) if r != lift(0)]
 
-    head = discounted(tuple(map(lift, rewards.prefix)))
-    if not any(rewards.cycle):
+def summed(prefix: Sequence[Operand], cycle: Sequence[Operand], gamma: Expr) -> Formula:
+    """The return of a prefix and then a cycle for ever, whose rewards may be unknowns."""
+    head, repeated = discounted(prefix, gamma), discounted(cycle, gamma)
+    if not repeated:
         return total(head), {DISCOUNTED_FIRST: gamma * total(head)}
-    block = total(discounted(tuple(map(lift, rewards.cycle))))
+    block = total(repeated)
 
     def with_tail(delay: int, period: int) -> Expr:
         return total([*head, times(power(gamma, delay), block / (1 - power(gamma, period)))])
 
-    delay, period = len(rewards.prefix), len(rewards.cycle)
+    delay, period = len(prefix), len(cycle)
     right = with_tail(delay, period)
     slips = {DISCOUNTED_FIRST: gamma * right, WRONG_PERIOD: with_tail(delay, 1)}
     return right, slips | ({LATE_TAIL: with_tail(delay + 1, period)} if head else {})
