@@ -1,0 +1,89 @@
+"""Action probabilities and expected reward of an epsilon-greedy agent, now and in the long run."""
+
+from typing import Any
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics import bandits as topic
+from quizrl.notation.printer import tex
+from quizrl.theory import bandit_policies as policies
+from quizrl.theory.bandits import check_arms, numbered
+from quizrl.worksheet import Sheet
+
+LAST = {
+    "mistakes": "From then on, how many of {n} pulls go to an arm that is not optimal, on average?",
+    "budget": r"Find the largest $\varepsilon$ for which $r_\text{{late}}$ would be at most "
+    "${loss}$ below the best arm's true value.",
+}
+LATE = "Once the estimates are the true values, the greedy arms are the optimal ones."
+
+
+class EpsilonGreedy(topic.BanditFamily):
+    title = "An epsilon-greedy agent"
+    source = "Sutton and Barto, sections 2.2 and 2.3"
+    difficulty = 1
+    minutes = 7
+
+    Q = givens.numbers("each arm's estimate", required=True)
+    epsilon = givens.number("the chance of exploring", "(0,1]")
+    means = givens.numbers("each arm's true value, if not its estimate")
+    last = givens.option("what the last part asks for", LAST)
+    pulls = givens.whole("the pulls in which mistakes are counted", 1, 10**9, default=1000)
+    loss = givens.number("the loss a step that the budget allows", "(0,oo)", default="0.1")
+    explore = topic.exploring()
+
+    def draw(self, draws: Draws) -> None:
+        k, tied = self.fixed_length("Q", "means") or draws.between(3, 5), draws.choice([1, 1, 2])
+        halves = sorted(draws.sample(range(1, k + 13), k + 1 - tied))
+        self.Q = topic.scaled(draws.shuffled(halves + halves[-1:] * (tied - 1)), 2)
+        self.means = topic.misjudged_means(draws, self.Q)
+        self.epsilon = topic.draw_epsilon(draws, self.size, {1, tied}, self.explore)
+        self.last, self.pulls = draws.choice(list(LAST)), draws.choice([200, 500, 1000, 2000])
+        gaps = sum(max(self.means) - mean for mean in self.means)
+        self.loss = gaps * draws.number("0.01 0.02 0.03 0.04 0.05 0.06")
+        self.draw_story(draws)
+
+    @property
+    def size(self) -> int:
+        return len(self.Q)
+
+    def solve(self, sheet: Sheet) -> None:
+        check_arms(Q=self.Q, means=self.means or self.Q)
+        q, means = numbered("Q({})", self.Q), numbered("q_*({})", self.means or self.Q)
+        rate = sheet.given("epsilon", self.epsilon)
+        now = policies.epsilon_policy(sheet, q, rate, self.explore)
+        policies.expected_reward(sheet, "r_now", now, means, q if self.means else None)
+        late = policies.epsilon_policy(sheet, means, rate, self.explore, "_late", LATE)
+        reward = policies.expected_reward(sheet, "r_late", late, means)
+        if self.last == "mistakes":
+            policies.mistakes(sheet, late, means, self.pulls)
+        else:
+            policies.largest_epsilon(sheet, rate, reward, means, sheet.given("d", self.loss))
+
+    def ask(self) -> Question:
+        rows = {"Estimate $Q(a)$": self.Q, "True value $q_*(a)$": self.means or self.Q}
+        statement = (
+            rf"{self.opening()} The agent is $\varepsilon$-greedy, and does not know the true "
+            f"values. {topic.agent_in_words(self.epsilon, self.explore)}"
+        )
+        late = (
+            "Much later, the estimates equal the true values. Find the expected reward of a pull."
+        )
+        last = LAST[self.last].format(n=self.pulls, loss=tex(self.loss))
+        parts = [
+            self.each_arm("Find the probability that each arm is pulled next.", "pi({})", 3, True),
+            Part("Find the expected reward of that pull.", "r_now", Number()),
+            Part(late, "r_late", Number()),
+            Part(last, "n" if self.last == "mistakes" else "epsilon_max", Number(bound="<=")),
+        ]
+        return topic.with_arms(statement, rows, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bandits import by_arm, epsilon_greedy, floats
+
+        means = floats(self.means or self.Q)
+        now, late = (epsilon_greedy(q, self.epsilon, self.explore) for q in (self.Q, means))
+        worst = (means.max() - means) @ epsilon_greedy(means, 1, self.explore)
+        found = by_arm("pi({})", now) | {"r_now": now @ means, "r_late": late @ means}
+        n = self.pulls * (1 - late[means == means.max()].sum())
+        return found | {"n": n, "epsilon_max": float(self.loss) / max(worst, float(self.loss))}

@@ -1,0 +1,88 @@
+"""Gaps, pseudo-regret beside realised regret, and the regret that exploring goes on adding."""
+
+from typing import Any
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics import bandits as topic
+from quizrl.theory import bandit_policies as policies
+from quizrl.theory import bandits, regret
+from quizrl.worksheet import Sheet
+
+PLANS = {
+    "uniform": "pulls arms uniformly at random.",
+    "epsilon": r"is $\varepsilon$-greedy, and arm {arm} stays its only greedy arm. {agent}",
+}
+
+
+class Regret(topic.BanditFamily):
+    title = "Regret"
+    source = "Lattimore and Szepesvári, Bandit Algorithms, chapter 4"
+    difficulty = 2
+    minutes = 7
+
+    means = givens.numbers("each arm's true mean", required=True)
+    N = topic.counts("each arm's number of pulls", required=True)
+    totals = givens.numbers("the total reward from each arm")
+    plan = givens.option("how the later pulls are chosen", PLANS)
+    pulls = givens.whole("the number of later pulls", 1, 10**9, default=100)
+    epsilon = givens.number("their chance of exploring", "[0,1]", default="0.1")
+    arm = givens.whole("their greedy arm", 1, bandits.MAX_ARMS, default=1)
+    explore = topic.exploring()
+
+    def draw(self, draws: Draws) -> None:
+        k = self.fixed_length("means", "N", "totals") or draws.between(3, 5)
+        self.means = topic.scaled(draws.sample(range(1, max(k + 1, 10)), k), draws.choice([2, 10]))
+        self.N = tuple(draws.sample([4, 5, 6, 8, 10, 12, 15, 20, 25, 30] * 2, k))
+        self.totals = topic.likely_totals(draws, self.means, self.N)
+        self.plan, self.pulls = draws.choice([*PLANS, "epsilon"]), draws.choice([60, 120, 300, 600])
+        self.epsilon = topic.draw_epsilon(draws, self.size, {1}, self.explore)
+        self.arm = draws.between(1, self.size)
+        self.draw_story(draws)
+
+    @property
+    def size(self) -> int:
+        return len(self.means)
+
+    def solve(self, sheet: Sheet) -> None:
+        bandits.check_arms(means=self.means, N=self.N, totals=self.totals or self.N)
+        self.check_arm(self.arm)
+        means, n = bandits.numbered("mu_{}", self.means), bandits.numbered("N({})", self.N)
+        best, gaps = regret.gaps(sheet, means)
+        regret.so_far(sheet, best, gaps, n, self.totals)
+        rate, policy = sheet.given("epsilon", self.epsilon), None
+        if self.plan == "epsilon":
+            policy = policies.arm_chances(sheet, gaps, (str(self.arm),), rate, self.explore)
+        regret.to_come(sheet, gaps, policy, self.pulls)
+
+    def ask(self) -> Question:
+        rows: topic.Rows = {
+            r"True mean $\mu_a$": self.means,
+            "Pulls": self.N,
+            "Total reward": self.totals,
+        }
+        statement = f"{self.opening()} The table sums up the first {sum(self.N)} pulls."
+        agent = topic.agent_in_words(self.epsilon, self.explore)
+        plan = PLANS[self.plan].format(arm=self.arm, agent=agent)
+        realised = "Find the realised regret, measured against the best arm's true mean."
+        parts = [
+            self.each_arm(r"Find each arm's suboptimality gap $\Delta_a$.", "Delta_{}", 2, True),
+            Part("Find the pseudo-regret of these pulls.", "L", Number(), 3),
+            *([Part(realised, "L_real", Number())] if self.totals else []),
+            Part(f"For the next {self.pulls} pulls the agent {plan} Find the expected "
+                 "pseudo-regret of those pulls alone.", "L_next", Number(), 3),
+        ]  # fmt: skip
+        return topic.with_arms(statement, rows, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bandits import by_arm, epsilon_greedy, floats
+
+        means, best = floats(self.means), float(max(self.means))
+        favoured = [int(self.plan == "epsilon" and a == self.arm) for a in range(1, self.size + 1)]
+        later = epsilon_greedy(favoured, self.epsilon, self.explore) @ means
+        ideal = sum(self.N) * best
+        found = by_arm("Delta_{}", best - means) | {"L": ideal - means @ self.N}
+        return found | {
+            "L_real": ideal - float(sum(self.totals)),
+            "L_next": self.pulls * (best - later),
+        }

@@ -1,0 +1,87 @@
+"""Boltzmann probabilities at a temperature, and what the temperature does."""
+
+import math
+from typing import Any
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics.bandits import BanditFamily, scaled, with_arms
+from quizrl.notation.printer import tex
+from quizrl.theory import softmax
+from quizrl.theory.bandit_policies import expected_reward
+from quizrl.theory.bandits import MAX_ARMS, check_arms, numbered
+from quizrl.worksheet import Sheet
+
+INVERSE = {
+    "estimate": "What estimate would give arm {arm} a probability of one half, all else the same?",
+    "temperature": "At what temperature is arm {high} ${odds}$ times as likely as arm {low}?",
+}
+LIMITS = {"cold": r"\tau \to 0", "hot": r"\tau \to \infty"}
+
+
+class Softmax(BanditFamily):
+    title = "Softmax exploration"
+    source = "Sutton and Barto, section 2.8"
+    difficulty = 2
+    minutes = 7
+    calculator = True
+
+    Q = givens.numbers("each arm's estimate", required=True)
+    tau = givens.number("the temperature", "(0,oo)")
+    inverse = givens.option("what the third part solves for", INVERSE)
+    arm = givens.whole("the arm whose estimate is solved for", 1, MAX_ARMS, default=1)
+    odds = givens.number("the best arm's odds against the worst, to be reached", "(1,oo)", 2)
+    limit = givens.option("the limit of the temperature that is asked", LIMITS)
+
+    def draw(self, draws: Draws) -> None:
+        self.tau = draws.number("0.2 0.25 0.4 0.5 2 4 5")
+        steps = draws.sample(range(-2, 11), draws.between(3, 4))
+        self.Q = scaled(steps, 10 if self.tau < 1 else 2 if self.tau < 3 else 1)
+        self.inverse, self.limit = draws.choice(list(INVERSE)), draws.choice(list(LIMITS))
+        self.arm, self.odds = draws.between(1, self.size), draws.number("2 3 4 5 10 20")
+        self.draw_story(draws)
+
+    @property
+    def size(self) -> int:
+        return len(self.Q)
+
+    def solve(self, sheet: Sheet) -> None:
+        check_arms(Q=self.Q)
+        self.check_arm(self.arm)
+        q, tau = numbered("Q({})", self.Q), sheet.given("tau", self.tau)
+        weights = softmax.weights(sheet, q, tau)
+        expected_reward(sheet, "r", softmax.normalised(sheet, weights), q)
+        if self.inverse == "estimate":
+            softmax.estimate_for_half(sheet, weights, str(self.arm), tau)
+        else:
+            softmax.temperature_for(sheet, q, self.odds)
+        softmax.limit(sheet, q, self.limit == "cold")
+
+    def ask(self) -> Question:
+        statement = (
+            f"{self.opening()} The agent picks an arm by the softmax (Boltzmann) distribution over "
+            rf"its estimates, at the temperature $\tau = {tex(self.tau)}$."
+        )
+        high, low = (self.Q.index(pick(self.Q)) + 1 for pick in (max, min))
+        inverse = INVERSE[self.inverse].format(
+            arm=self.arm, high=high, low=low, odds=tex(self.odds)
+        )
+        parts = [
+            self.each_arm("Find the probability that each arm is pulled next.", "pi({})", 4),
+            Part("Find the expected reward of that pull, if the estimates are the true values.",
+                 "r", Number()),
+            Part(inverse, "Q_new" if self.inverse == "estimate" else "tau_new", Number()),
+            Part(f"With the table's estimates, what does $r$ tend to as ${LIMITS[self.limit]}$?",
+                 "r_limit", Number(), 1, may_repeat=True),
+        ]  # fmt: skip
+        return with_arms(statement, {"Estimate $Q(a)$": self.Q}, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference import bandits as reference
+
+        q, tau, i = reference.floats(self.Q), float(self.tau), self.arm - 1
+        pi, far = (reference.softmax(q, x) for x in (tau, 1e-6 if self.limit == "cold" else 1e15))
+        found = reference.by_arm("pi({})", pi) | {"r": pi @ q, "r_limit": round(far @ q, 12)}
+        log_odds = math.log(pi.max() / pi.min())
+        found["tau_new"] = tau * log_odds / math.log(self.odds)
+        return found | {"Q_new": q[i] - tau * math.log(pi[i] / (1 - pi[i]))}

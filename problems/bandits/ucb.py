@@ -1,0 +1,89 @@
+"""Upper confidence bounds: the indices and the arm of one round, and the round after it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quizrl.answers import Integer
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics import bandits as topic
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name, Rational
+from quizrl.theory import ucb
+from quizrl.theory.bandits import check_arms, numbered
+from quizrl.worksheet import Sheet, Step
+
+
+class UCB(topic.BanditFamily):
+    title = "Upper confidence bounds"
+    source = "Sutton and Barto, section 2.7"
+    difficulty = 2
+    minutes = 9
+    calculator = True
+
+    Q = givens.numbers("each arm's average reward", required=True)
+    N = topic.counts("each arm's number of pulls", required=True)
+    c = givens.number("the weight of the bonus, in the form sutton", "(0,oo)", default=2)
+    reward = givens.number("what the next pull pays", default=0)
+    layout = givens.option("how the rewards are shown", ["averages", "totals"])
+    last = givens.option("what the last part asks for", ["arm", "pulls"])
+    width = givens.number("the bonus that the pulls asked for must reach", "(0,oo)", "0.1")
+    ucb_form = givens.option("the form of the bonus", ucb.FORMS, convention=True)
+    ucb_time = givens.option("what t counts", ucb.TIMES, convention=True)
+
+    def draw(self, draws: Draws) -> None:
+        k = self.fixed_length("Q", "N") or 3
+        self.N, self.c = tuple(draws.sample(range(1, k + 4), k)), draws.number("1 1.5 2 2")
+        c = self.c if self.ucb_form == "sutton" else Rational(7, 5)
+        self.Q = topic.close_averages(draws, self.N, c)
+        self.reward, self.width = draws.number("0 0.5 1 2 3"), draws.number("0.2 0.25 0.3 0.4 0.5")
+        self.layout = draws.choice(["averages", "totals"])
+        self.last = draws.choice(["arm", "pulls"])
+        self.draw_story(draws)
+
+    @property
+    def size(self) -> int:
+        return len(self.Q)
+
+    def solve(self, sheet: Sheet) -> None:
+        check_arms(Q=self.Q, N=self.N)
+        c = sheet.given("c", self.c) if self.ucb_form == "sutton" else None
+        q, n = numbered("Q({})", self.Q), numbered("N({})", self.N)
+        q = ucb.from_totals(sheet, q, n) if self.layout == "totals" else q
+        now = ucb.Round.first(sheet, q, n, c, self.ucb_time)
+        later = now.after(sheet, now.pick(sheet, now.indices(sheet))[0], self.reward)
+        indices = later.indices(sheet)
+        if self.last == "arm":
+            later.pick(sheet, indices)
+        else:
+            later.pulls_for(sheet, sheet.given("b", self.width))
+
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        return topic.has_clear_choices(steps)
+
+    def ask(self) -> Question:
+        c = Name("c") if self.ucb_form == "sutton" else None
+        totals = [q * n for q, n in zip(self.Q, self.N, strict=True)]
+        shown = {"Total reward": totals} if self.layout == "totals" else {"Average": list(self.Q)}
+        statement = (
+            f"{self.opening()} The agent uses UCB, with sample averages $Q(a)$ and the bonus "
+            f"${tex(ucb.bonus(Name('t'), Name('N(a)'), c)[0])}$. Here "
+            f"{f'$c = {tex(self.c)}$, and ' if c else ''}$t$ is the number of pulls made so far"
+            f"{', plus 1' * (self.ucb_time != 'pulls')}."
+        )
+        pulls = f"In that round, find the least $N(a)$ whose bonus is at most ${tex(self.width)}$."
+        paid = f"That pull pays ${tex(self.reward)}$. Find each arm's index in the next round."
+        parts = [
+            self.each_arm("Find each arm's UCB index.", "U({})"),
+            self.which_arm("Which arm is pulled next?", "A"),
+            self.each_arm(paid, "U'({})"),
+            self.which_arm("Which arm is pulled after that?", "A'") if self.last == "arm"
+            else Part(pulls, "n", Integer(bound=">="), 1),
+        ]  # fmt: skip
+        return topic.with_arms(statement, {"Pulls $N(a)$": self.N, **shown}, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bandits import ucb_rounds
+
+        c = float(self.c) if self.ucb_form == "sutton" else 2**0.5
+        t = sum(self.N) + (self.ucb_time != "pulls")
+        return ucb_rounds(self.Q, self.N, t, c, float(self.reward), float(self.width))

@@ -1,0 +1,88 @@
+"""Next-state probabilities and expected rewards from a table of p(s', r | s, a)."""
+
+from typing import Any
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.question import listing
+from quizrl.bank.topics.mdps import word
+from quizrl.bank.topics.probability import SETTINGS, draw_outcomes, outcomes_table
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name, Rational
+from quizrl.theory.dynamics import MAX_OUTCOMES, Dynamics, read_outcomes, states_of
+from quizrl.worksheet import Sheet
+
+LAST = {
+    "reward": ("r(s,a,{})", "Find the expected reward, given that the next state is {state}."),
+    "state": (
+        "p({}|s,a,r)",
+        "Given that the reward is ${r}$, how likely is the next state {state}?",
+    ),
+    "backup": (
+        "q(s,a)",
+        r"Let {values}. Find the expected value $q(s, a)$ of $r + {gamma}\,v(s')$.",
+    ),
+}
+
+
+class Expectation(Family):
+    title = "Expectations from the dynamics"
+    source = "Sutton and Barto, section 3.1"
+    difficulty = 1
+    minutes = 6
+
+    outcomes = givens.of("probability, next state, reward: 0.3, A, 2; 0.7, B, 0", read_outcomes)
+    hidden = givens.whole("which outcome's probability is left out", 1, MAX_OUTCOMES, default=1)
+    last = givens.option("what the last part asks for", LAST)
+    entry = givens.whole("the outcome whose state and reward it names", 1, MAX_OUTCOMES, default=1)
+    v = givens.table("each next state's value, for a backup")
+    gamma = givens.number("the discount, for a backup", "[0,1]", default=1)
+    layout = givens.option("the form of the table", ["grid", "list"])
+    story = givens.option("the setting", SETTINGS)
+
+    def draw(self, draws: Draws) -> None:
+        self.story, self.layout = draws.choice(list(SETTINGS)), draws.choice(["grid", "list"])
+        self.outcomes = draw_outcomes(draws, SETTINGS[self.story].states.split())
+        self.hidden, self.entry = (draws.between(1, len(self.outcomes)) for _ in range(2))
+        self.last, self.gamma = draws.choice(list(LAST)), draws.number("0.5 0.8 0.9")
+        self.v = {state: Rational(draws.between(1, 10) * 2) for state in states_of(self.outcomes)}
+
+    def solve(self, sheet: Sheet) -> None:
+        if max(self.hidden, self.entry) > len(self.outcomes):
+            raise InputError(f"hidden and entry count the outcomes, from 1 to {len(self.outcomes)}")
+        table = Dynamics(sheet, self.outcomes, self.hidden - 1)
+        chances, mean = {state: table.next_state(state) for state in table.states}, table.reward()
+        _, state, reward = self.outcomes[self.entry - 1]
+        if self.last == "reward":
+            table.reward_given(state, chances[state])
+        elif self.last == "state":
+            table.state_given(state, reward, chances[state])
+        else:
+            table.backup(mean, chances, self.v, sheet.given("gamma", self.gamma))
+
+    def ask(self) -> Question:
+        statement = (
+            f"{SETTINGS[self.story].sentence} The table gives the probability of each next state "
+            r"$s'$ and reward $r$ together, $p(s', r \mid s, a)$. One entry, $x$, is missing."
+            f"\n\n{outcomes_table(self.outcomes, self.hidden - 1, self.layout)}"
+        )
+        (_, state, reward), (step, prompt) = self.outcomes[self.entry - 1], LAST[self.last]
+        values = listing([f"${tex(Name(f'v({s})'))} = {tex(x)}$" for s, x in self.v.items()])
+        prompt = prompt.format(
+            state=word(state), r=tex(reward), values=values, gamma=tex(self.gamma)
+        )
+        states = [f"p({s}|s,a)" for s in states_of(self.outcomes)]
+        parts = [
+            Part("Find $x$.", "x", Number(), 1),
+            Part("Find the probability of each next state.", states, Number()),
+            Part("Find the expected reward.", "r(s,a)", Number(), 3),
+            Part(prompt, step.format(state), Number(), 3),
+        ]
+        return Question(statement, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.probability import expectations
+
+        found = expectations(self.outcomes, self.entry - 1, self.v, float(self.gamma))
+        return found | {"x": float(self.outcomes[self.hidden - 1].probability)}
