@@ -25,6 +25,15 @@ def unrolled(rewards: Any, start: int = 0, ratio: Any = 1, blocks: int = HORIZON
     return (prefix + np.outer(float(ratio) ** np.arange(count), cycle).ravel().tolist())[start:]
 
 
+def periodic(rewards: Any, gamma: Any, late: int, extra: Any) -> dict[str, float]:
+    """Some returns, the steady reward of equal worth, and the worth of blocks with a bonus."""
+    times, (*early, last) = (0, len(rewards.prefix), late), rewards.cycle
+    found = {f"G_{t}": discounted_sum(unrolled(rewards, t), gamma) for t in times}
+    found["c"] = found["G_0"] / discounted_sum([1] * HORIZON, gamma)
+    found["G'"] = discounted_sum([*early, last + extra] * HORIZON, gamma)
+    return found | {"b": discounted_sum(rewards.cycle, gamma)}
+
+
 def root(f: Callable[[float], float], low: float, high: float) -> float:
     """Where a function changes its sign, by bisection."""
     rising = f(high) > f(low)
@@ -71,6 +80,8 @@ def chance_of(
     transitions: Mapping[str, Any], policy: Mapping[str, Any], path: Sequence[Any]
 ) -> float:
     """The probability of some moves, each a state, action, reward and next state."""
+    if not path:
+        return 1
     wanted = (path[0][0], *(x for move in path for x in move[1:]))
     runs = trajectories(transitions, policy, wanted[0], len(path))
     return sum(chance for run, chance in runs if run == wanted)

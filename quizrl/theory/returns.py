@@ -39,8 +39,11 @@ def named_reward(rewards: Rewards, t: int, first: int) -> Name:
 
 def discounted(values: Sequence[Operand], gamma: Expr) -> list[Expr]:
     """Each value times its power of gamma, leaving out zeros."""
-    terms = enumerate(map(lift, values))
-    return [times(r, power(gamma, k)) if k else r for k, r in terms if r != ZERO]
+
+    def term(r: Expr, k: int) -> Expr:
+        return -power(gamma, k) if r == lift(-1) else times(r, power(gamma, k))
+
+    return [term(r, k) if k else r for k, r in enumerate(map(lift, values)) if r != ZERO]
 
 
 def returns(

@@ -8,7 +8,7 @@ from quizrl.answers.choices import Words
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex_word
-from quizrl.notation.tree import Expr, Name, Rational, joined, op, times, total
+from quizrl.notation.tree import ONE, Expr, Name, Rational, joined, op, times, total
 from quizrl.theory.inputs import as_text, read_mapping, read_number
 from quizrl.theory.returns import NO_DISCOUNT, closed_form, definition, require_discount
 from quizrl.theory.rewards import Rewards, read_rewards
@@ -125,8 +125,9 @@ def mixed_value(sheet: Sheet, q: Mapping[str, Name], shares: Mapping[str, Ration
 
 
 def winning_chance(sheet: Sheet, prospects: Prospects, found: Appraisal) -> Name:
-    """The chance that, with one episode of each action, the best has strictly the highest return."""
+    """The chance that, in one episode of each action, the best has strictly the highest return."""
     best, g = found.best[0], found.returns
+    chances = {x: e.probability for row in prospects.values() for x, e in row.items()}
     terms, facts = [], []
     for letter, episode in prospects[best].items():
         beaten = [
@@ -134,13 +135,12 @@ def winning_chance(sheet: Sheet, prospects: Prospects, found: Appraisal) -> Name
             for action, row in prospects.items()
             if action != best
         ]
-        chances = {x: e.probability for row in prospects.values() for x, e in row.items()}
         factors = [total(chances[x] for x in row) for row in beaten]
         terms.append(joined("*", [episode.probability, *factors]))
         named = ", ".join(f"${x}$" for row in beaten for x in row)
         facts.append(f"${letter}$ beats {named or 'none'}")
     why = (
-        f"Of the episodes of ${tex_word(best)}$, {'; '.join(facts)}. Multiply the probability of each "
-        "by the chance, for each other action, of an episode that it beats."
+        f"Of the episodes of ${tex_word(best)}$, {'; '.join(facts)}. Multiply the probability "
+        "of each by the chance, for each other action, of an episode that it beats."
     )
-    return sheet.step("P", total(terms), {ALWAYS: total([1])}, why=why)
+    return sheet.step("P", total(terms), {ALWAYS: ONE}, why=why)

@@ -10,7 +10,7 @@ from quizrl.notation.evaluate import Evaluator, Undefined, evaluate
 from quizrl.notation.polynomials import NotRational, Polynomial, Ring, zeros_and_poles
 from quizrl.notation.printer import tex, text
 from quizrl.notation.tree import Expr, Name, Rational, lift, op, power, put_in, substitute
-from quizrl.theory.returns import NO_DISCOUNT, definition, require_discount, summed
+from quizrl.theory.returns import FROM_TIME_ZERO, NO_DISCOUNT, definition, require_discount, summed
 from quizrl.theory.rewards import read_rewards
 from quizrl.worksheet import Rule, Sheet
 
@@ -136,11 +136,10 @@ def _roots(p: Polynomial, ring: Ring) -> list[Expr]:
 def next_return(sheet: Sheet, rewards: Gapped, gamma: Name, x: Expr) -> Name:
     """G_1, once gamma and x are both known."""
     prefix, cycle = rewards.prefix, rewards.cycle
-    formula, slips = summed(prefix[1:], cycle if prefix else cycle[1:] + cycle[:1], gamma)
-    known = {"x": x}
-    wrong = {slip: substitute(f, known) for slip, f in slips.items() if isinstance(f, Expr)}
+    formula, _ = summed(prefix[1:], cycle if prefix else cycle[1:] + cycle[:1], gamma)
+    known = substitute(formula, {"x": x})
     why = "Leave out the first reward, and count the discount from time 1."
-    return sheet.step("G_1", substitute(formula, known), wrong, why=why)
+    return sheet.step("G_1", known, {FROM_TIME_ZERO: gamma * known}, why=why)
 
 
 def bonus_for(sheet: Sheet, rewards: Gapped, rise: Rational, gamma: Name, delay: int) -> Name:

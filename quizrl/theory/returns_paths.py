@@ -75,7 +75,7 @@ def moves(mdp: MDP, policy: Policy, state: str) -> list[Move]:
 
 
 def outcome_chance(mdp: MDP, move: Move) -> Name:
-    """The chance of the move's next state and reward. Its name has the reward where that matters."""
+    """The chance of the move's next state and reward, named with the reward if that matters."""
     same = [o for o in mdp.transitions[move.state][move.action] if o.state == move.target]
     chances = [o.probability for o in same if o.reward == move.reward]
     outcome = move.target if len(chances) == len(same) else f"{move.target},{text(move.reward)}"
@@ -136,7 +136,7 @@ def example(mdp: MDP, policy: Policy, start: str, length: int) -> Path:
     return tuple(path)
 
 
-def record_example(sheet: Sheet, name: str, path: Path) -> None:
+def record_example(sheet: Sheet, path: Path) -> None:
     """A path as one right answer among many, with how it is found."""
     told = [
         f"In ${tex_word(m.state)}$ it takes ${tex_word(m.action)}$, which can pay "
@@ -144,4 +144,6 @@ def record_example(sheet: Sheet, name: str, path: Path) -> None:
         for m in path
     ]
     why = ["Follow the policy, and pick any outcome that can happen.", *told]
-    sheet.select(name, spelt(path), why=" ".join([*why, "Any other such choice is right too."]))
+    sheet.select(
+        "episode", spelt(path), why=" ".join([*why, "Any other such choice is right too."])
+    )

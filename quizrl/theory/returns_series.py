@@ -2,7 +2,7 @@
 
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Expr, Name, Rational, lift, power, times, total
+from quizrl.notation.tree import Expr, Name, Rational, lift, power, put_in, substitute, times, total
 from quizrl.theory.returns import (
     DISCOUNTED_FIRST,
     FROM_TIME_ZERO,
@@ -69,8 +69,8 @@ def late_return(
         slips[ONE_LATE] = from_time(t + 1)
     again = t + (start - t) % period
     why = (
-        f"A block begins at times {start}, {start + period}, {start + 2 * period} and so on, and so "
-        f"at time {again}. The future looks the same at each, so $G_{{{again}}} = {tex(tail)}$."
+        f"A block begins at times {start}, {start + period}, {start + 2 * period} and so on, "
+        f"up to {again}. The future looks the same at each, so $G_{{{again}}} = {tex(tail)}$."
     )
     return sheet.step(
         f"G_{t}", from_time(t), slips | {DISCOUNTED_FIRST: gamma * from_time(t)}, why=why
@@ -79,7 +79,7 @@ def late_return(
 
 def steady_reward(sheet: Sheet, g: Name, gamma: Name) -> Name:
     """The reward that, paid at every step for ever, has the return g."""
-    slips = {DISCOUNTED_FIRST: (1 - gamma) * g / gamma, "divided by 1 - gamma": g / (1 - gamma)}
+    slips = {"divided by 1 - gamma instead of multiplying by it": g / (1 - gamma)}
     why = rf"A reward $c$ at every step is worth $c / (1 - \gamma)$. Set this equal to ${tex(g)}$."
     return sheet.step("c", (1 - gamma) * g, slips, why=why)
 
@@ -137,6 +137,15 @@ def return_formula(
     slips = {LATE_TAIL: joined(start + 1), EARLY_TAIL: joined(start - 1)}
     why = f"Seen from time 0, all of ${tex(tail)}$ is discounted by ${tex(power(GAMMA, start))}$."
     return sheet.step("G_0", joined(start), slips, definition(first), why)
+
+
+def value_at(sheet: Sheet, g: Name, gamma: Rational, count: int) -> Name:
+    """The number that a recorded formula gives at this discount and this count of blocks."""
+    step = sheet.steps[g.text]
+    # The formula as it was built is easier to work out than the one fraction that it reduces to.
+    formula = step.formula if step.formula and step.value == g.value else g
+    at = {"gamma": lift(gamma), "n": lift(count)}
+    return sheet.step("g", substitute(put_in(formula), at), using=[g])
 
 
 def is_bounded(rewards: Rewards, ratio: Rational, counted: bool) -> bool:

@@ -1,25 +1,89 @@
-"""Questions that ask for some returns of one reward sequence, and then change it a little."""
+"""What questions about the returns of a reward sequence share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import givens
 from quizrl.bank.draws import Draws
-from quizrl.bank.family import Family
+from quizrl.bank.family import Family, Given
 from quizrl.bank.question import Part, Question, table
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Name, Rational
-from quizrl.theory.returns import DISCOUNTED_FIRST, NO_DISCOUNT, returns
+from quizrl.notation.tree import Name, Operand, Rational, lift
+from quizrl.theory.inputs import read_number
+from quizrl.theory.returns import DISCOUNTED_FIRST, NO_DISCOUNT, definition, returns
 from quizrl.theory.rewards import MAX_REWARDS
 from quizrl.worksheet import Sheet
+from quizrl.worksheet.sheet import reduced
 
 EXTRA_POWER = "discounted by one power of gamma too many"
 
 
-class ReturnsFamily(Family):
+def first_reward() -> Given[str]:
+    return givens.option("the name of the first reward", ["R1", "R0"], convention=True)
+
+
+def optional_discount(meaning: str) -> Given[Rational | None]:
+    def read(data: Any, _: Family) -> Rational | None:
+        return None if data == "unknown" else read_number(data, "[0,1]")
+
+    return Given(meaning, read, lambda x: "unknown" if x is None else str(x), lambda _: None)
+
+
+class IndexedFamily(Family):
+    """A question that numbers its rewards. It declares `first = first_reward()`."""
+
     source = "Sutton and Barto, section 3.3"
+    first: Given[str]
+
+    @property
+    def offset(self) -> int:
+        return int(self.first[1])
+
+    def defined(self, gamma: Rational | None) -> str:
+        """The discount, if it is known, and what a return is."""
+        lead = "The" if gamma is None else rf"The discount is $\gamma = {tex(gamma)}$, and the"
+        return f"{lead} return from time $t$ is ${definition(self.offset).tex}$."
+
+    def listed(self, rewards: Sequence[Operand], layout: str, dots: bool = False) -> str:
+        """The end of a sentence that names the rewards from the first on, as a list or a table."""
+        names = [tex(Name(f"R_{i + self.offset}")) for i in range(len(rewards))]
+        values, more = list(map(tex, rewards)), [r"$\ldots$"] * dots
+        if layout == "table":
+            header, cells = ([f"${x}$" for x in row] + more for row in (names, values))
+            return f":\n\n{table(header, [cells])}\n\n"
+        pairs = ", ".join(f"${name} = {x}$" for name, x in zip(names, values, strict=True))
+        return f" {pairs}{', and so on' * dots}. "
+
+    def described(
+        self,
+        prefix: Sequence[Operand],
+        cycle: Sequence[Operand],
+        layout: str,
+        ratio: Rational | int = 1,
+        counted: bool = False,
+    ) -> str:
+        """Rewards that end or repeat, in sentences. A block may fade, or come just n times."""
+        again = cycle if ratio == 1 else [reduced(lift(r) * ratio) for r in cycle]
+        shown = prefix if counted else [*prefix, *cycle, *again]
+        listed = self.listed(shown, layout, dots=bool(cycle) and not counted)
+        told = f"The rewards, in order, are{listed}" if shown else ""
+        if not cycle:
+            return f"{told}Then the episode ends."
+        block, piece = ", ".join(map(tex, cycle)), "block" if cycle[1:] else "reward"
+        start = f"$R_{{{len(prefix) + self.offset}}}$"
+        if ratio != 1:
+            ending = f"The episode ends after $n$ such {piece}s." if counted else "This never ends."
+            fading = f"and each later {piece} is ${tex(ratio)}$ times the one before"
+            return f"{told}At {start} comes the {piece} ${block}$, {fading}. {ending}"
+        how = "comes $n$ times in a row. Then the episode ends" if counted else "repeats for ever"
+        return f"{told}From {start} on, the {piece} ${block}$ {how}."
+
+
+class ReturnsFamily(IndexedFamily):
+    """Some returns of one reward sequence, and then a small change to it."""
+
     difficulty = 1
     minutes = 5
 
@@ -29,11 +93,7 @@ class ReturnsFamily(Family):
     change = givens.option("a change to ask about", ["none", "bonus", "earlier", "delay"])
     amount = givens.number("the size of the bonus, or the earlier reward", default=1)
     layout = givens.option("how the rewards are shown", ["list", "table"])
-    first = givens.option("the name of the first reward", ["R1", "R0"], convention=True)
-
-    @property
-    def offset(self) -> int:
-        return int(self.first[1])
+    first = first_reward()
 
     @property
     def asked(self) -> list[int]:
@@ -71,18 +131,9 @@ class ReturnsFamily(Family):
 
     def question(self, story: str, ending: str) -> Question:
         """The story, the rewards as a list or a table, and how they end."""
-        shown = [(Name(f"R_{i + self.offset}"), r) for i, r in enumerate(self.rewards.prefix)]
-        if self.layout == "table" and shown:
-            cells = [f"${tex(r)}$" for _, r in shown]
-            listed = f":\n\n{table([f'${tex(name)}$' for name, _ in shown], [cells])}\n\n"
-        else:
-            listed = " " + ", ".join(f"${tex(name)} = {tex(r)}$" for name, r in shown) + ". "
-        first, second = ("t+1", "t+2") if self.offset else ("t", "t+1")
-        statement = (
-            f"{story} {f'The rewards, in order, are{listed}' if shown else ''}{ending} "
-            rf"The discount is $\gamma = {tex(self.gamma)}$, and the return from time $t$ is "
-            rf"$G_t = R_{{{first}}} + \gamma R_{{{second}}} + \cdots$."
-        )
+        prefix = self.rewards.prefix
+        shown = f"The rewards, in order, are{self.listed(prefix, self.layout)}" if prefix else ""
+        statement = f"{story} {shown}{ending} {self.defined(self.gamma)}"
         parts = [Part(f"Find $G_{{{t}}}$.", f"G_{t}", Number()) for t in self.asked]
         changes: Mapping[str, str] = {
             "bonus": f"$R_{2 + self.offset}$ were larger by ${tex(self.amount)}$",

@@ -1,0 +1,78 @@
+"""G_t with a repeating block of rewards."""
+
+from quizrl.answers import Number
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics.returns import IndexedFamily, first_reward
+from quizrl.bank.topics.returns_draws import whole_rewards
+from quizrl.bank.topics.returns_stories import LOOPS
+from quizrl.bank.topics.routes import routes_figure
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.theory import returns_series as series
+from quizrl.theory.returns import backward
+from quizrl.worksheet import Sheet
+
+
+class Periodic(IndexedFamily):
+    title = "Returns of rewards that repeat"
+    difficulty = 2
+    minutes = 7
+
+    gamma = givens.number("the discount", "[0,1)")
+    rewards = givens.rewards("the rewards, as in 1, (0, 2), ... for a block that repeats")
+    late = givens.whole("a later time whose return is asked", 0, series.MAX_TIME, default=0)
+    change = givens.option("a last thing to ask", ["none", "steady", "raise"])
+    amount = givens.number("how much the block's last reward is raised", default=1)
+    story = givens.option("the setting", LOOPS)
+    layout = givens.option("how the rewards are shown", ["list", "table", "diagram"])
+    first = first_reward()
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("0.5 0.5 0.5 2/3 0.6 0.75 0.8 0.9")
+        gamma, q = self.gamma, int(self.gamma.q)
+        once, size = draws.between(1, 2), draws.between(2, 3) if q == 2 else 2
+        self.rewards = whole_rewards(draws, gamma, once, size, draws.between(2, 20))
+        start, period = len(self.rewards.prefix), max(len(self.rewards.cycle), 2)
+        self.late = start + period * draws.between(5, 50) + draws.between(1, period - 1)
+        self.change = draws.choice(["steady", "raise"])
+        self.amount = (1 - gamma**size) * q**size * draws.between(1, 1 + 4 // q)
+        self.story = draws.choice(list(LOOPS))
+        self.layout = draws.choice(["list", "table", "diagram"])
+
+    def solve(self, sheet: Sheet) -> None:
+        rewards, gamma = self.rewards, sheet.given("gamma", self.gamma)
+        start = len(rewards.prefix)
+        if not rewards.cycle:
+            raise InputError("these rewards end: write a block as in 1, (0, 2), ...")
+        if 0 < self.late <= start:
+            raise InputError(f"late: give a time after {start}, when the block first begins")
+        tail = series.block_return(sheet, rewards, gamma, self.offset)
+        if self.late:
+            series.late_return(sheet, rewards, gamma, tail, self.late, self.offset)
+        g = backward(sheet, rewards, gamma, start, tail, self.offset)[0]
+        if self.change == "steady":
+            series.steady_reward(sheet, g, gamma)
+        elif self.change == "raise":
+            series.raised_return(sheet, rewards, gamma, tail, self.amount)
+
+    def ask(self) -> Question:
+        rewards, start = self.rewards, len(self.rewards.prefix)
+        told, figure = self.described(rewards.prefix, rewards.cycle, self.layout), None
+        if self.layout == "diagram":
+            figure = routes_figure({"": rewards})
+            told = f"It is in $S$ at time 0, and its first move pays $R_{self.offset}$."
+        block = ", ".join(map(tex, rewards.cycle))
+        asked = {"b": f"Find the discounted sum $b$ of one block, ${block}$, seen from its start."}
+        asked |= {f"G_{t}": f"Find $G_{{{t}}}$." for t in (start, self.late or start, 0)}
+        if self.change == "steady":
+            asked["c"] = "Which reward $c$, paid at every step for ever, gives the same $G_0$?"
+        elif self.change == "raise":
+            raised = f"the last reward of every block were larger by ${tex(self.amount)}$"
+            asked["G'"] = f"Suppose that {raised}. Find the new return $G'$ from time {start}."
+        parts = [Part(prompt, step, Number()) for step, prompt in asked.items()]
+        return Question(f"{LOOPS[self.story]} {told} {self.defined(self.gamma)}", parts, figure)
+
+    def second_method(self) -> dict[str, float]:
+        from quizrl.reference.returns import periodic
+
+        return periodic(self.rewards, self.gamma, self.late, self.amount)

@@ -1,0 +1,80 @@
+"""The effect of adding a constant to the rewards, in an episodic task and in a continuing one."""
+
+from typing import Any
+
+from quizrl.answers import Choice, Condition, Expression, Number
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.topics.returns import IndexedFamily, first_reward
+from quizrl.bank.topics.returns_draws import tied_routes
+from quizrl.bank.topics.returns_stories import FORKS
+from quizrl.bank.topics.routes import routes_figure
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Rational
+from quizrl.theory import returns_shift as shift
+from quizrl.theory.rewards import Rewards
+from quizrl.worksheet import Sheet
+
+C = {"c": "real"}
+IN_C = Expression(variables=C, forbid=("sum",))
+ENDLESS = "Make the task continuing: once in $T$, the agent gets $0$ at every step for ever. "
+
+
+class Shift(IndexedFamily):
+    title = "Adding a constant to the rewards"
+    source = "Sutton and Barto, exercises 3.15 and 3.16"
+    difficulty = 2
+    minutes = 8
+
+    gamma = givens.number("the discount", "[0,1]")
+    left = givens.rewards("the rewards of going left, as in 4, 2 or 0, 1, 1, ...")
+    right = givens.rewards("the rewards of going right")
+    amount = givens.number("the constant that is added in the continuing task", default=1)
+    compare = givens.option("the route asked to be better, or a tie", ["left", "right", "tie"])
+    story = givens.option("the setting", FORKS)
+    first = first_reward()
+
+    @property
+    def routes(self) -> dict[str, Rewards]:
+        return {"left": self.left, "right": self.right}
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("0.5 0.5 0.6 0.75 0.8")
+        tie = draws.choice([-4, -3, -2, -1, 1, 2, 3, 4])
+        self.left, self.right = draws.shuffled(tied_routes(draws, self.gamma, tie))
+        # Past the tie, so that the episodic task and the continuing one have different answers.
+        self.amount = Rational(tie + draws.between(1, 4) * (1 if tie > 0 else -1))
+        self.compare = draws.choice(["left", "right", "tie"])
+        self.story = draws.choice(list(FORKS))
+
+    def solve(self, sheet: Sheet) -> None:
+        gamma = sheet.given("gamma", self.gamma)
+        before, after = shift.shifted_routes(sheet, self.routes, gamma, self.offset)
+        shift.compare(sheet, after, self.compare)
+        if self.gamma < 1:
+            shift.continued(sheet, before, after, gamma, self.amount)
+
+    def ask(self) -> Question:
+        ends = not self.left.cycle or not self.right.cycle
+        statement = f"{FORKS[self.story]}{' The episode ends in $T$.' * ends}"
+        compared = Part("For which $c$ do the routes tie?", "c_*", Number(), 3, "$c =$")
+        if self.compare != "tie":
+            prompt = f"For which $c$ is going {self.compare} strictly better? Give an inequality."
+            compared = Part(prompt, "range", Condition(variables=C, solved=True), 3, "Condition:")
+        parts = [
+            Part("Find the return from $S$ of each route.", ["G_left", "G_right"], Number()),
+            Part("A constant $c$ is added to the reward of every move shown. Find each route's new "
+                 "return, as a formula in $c$.", ["G'_left", "G'_right"], IN_C, 3),
+            compared,
+            Part(f"Go back to the rewards shown. {ENDLESS * ends}Add ${tex(self.amount)}$ to every "
+                 f"reward{', these too' * ends}. Find the change in the return of going left.",
+                 "Delta", Number()),
+            Part("Which way is better in that continuing task, after the change?", "pi_*(S)",
+                 Choice(("left", "right")), 1, "Answer:"),
+        ][: 5 if self.gamma < 1 else 3]  # fmt: skip
+        figure = routes_figure(self.routes)
+        return Question(f"{statement} {self.defined(self.gamma)}", parts, figure)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.returns import shifted
+
+        return shifted(self.routes, self.gamma, self.amount, self.compare)
