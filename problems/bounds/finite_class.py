@@ -8,9 +8,8 @@ from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.topics import bounds as topic
 from quizrl.bank.topics.samples import FINITE_CLASSES
 from quizrl.errors import InputError
-from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Rational, lift
+from quizrl.notation.tree import Rational
 from quizrl.theory.bounds import best_guarantee, both_sizes, consistent, hoeffding, named
 from quizrl.worksheet import Sheet
 
@@ -37,10 +36,7 @@ class Finite(Family):
             self.size = draws.choice(kind.sizes)
             self.epsilon = draws.number("0.02 0.04 0.05 0.08 0.1 0.15 0.2")
             self.delta = draws.number("0.01 0.02 0.05 0.1")
-            count = int(evaluate(kind.count(lift(min(self.size, kind.largest)))).number)
-            fitted = (math.log(count) - math.log(self.delta)) / float(self.epsilon)
-            is_clear = topic.has_clear_size(self.sides, count, self.epsilon, self.delta)
-            if is_clear and topic.is_clear(fitted):
+            if kind.has_clear_sizes(self.size, self.sides, self.epsilon, self.delta):
                 break
         self.N = draws.choice([200, 300, 400, 500, 800, 1000, 2000])
         self.E_in = Rational(0 if draws.chance(0.5) else draws.between(2, 12), 100)
@@ -83,9 +79,7 @@ class Finite(Family):
         from quizrl.reference import bounds
 
         count = bounds.class_size(self.hypotheses, self.size)
-        fitted = bounds.least(
-            lambda n: count * math.exp(-float(self.epsilon) * n) <= float(self.delta)
-        )
+        fitted = bounds.consistent_size(count, self.epsilon, self.delta)
         b = float(self.E_in) + bounds.hoeffding_margin(self.sides, count, self.N, self.delta)
         b = b if self.E_in else min(b, math.log(count / float(self.delta)) / self.N)
         agnostic = bounds.hoeffding_size(self.sides, count, self.epsilon, self.delta)

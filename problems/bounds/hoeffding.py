@@ -30,15 +30,15 @@ class Hoeffding(Family):
 
     def draw(self, draws: Draws) -> None:
         for _ in range(topic.TRIES):
-            self.N = draws.choice([5, 6, 8, 10, 10, 12])
+            self.N = draws.choice([5, 6, 7, 8, 9, 10, 10, 12, 15])
             self.mu = draws.number("0.2 0.25 0.3 0.4 0.5 0.6 0.7 0.75 0.8 0.9")
-            self.k = draws.choice([1, 2, max(self.N - 2, 0), self.N - 1])
+            self.k = draws.choice([1, 2, 3, *range(max(self.N - 3, 0), self.N)])
             self.event = draws.choice(["tail", "both"])
             self.story = draws.choice(list(SAMPLES))
             gap = abs(Rational(self.k, self.N) - self.mu)
             counts = binomial.tail(self.N, self.mu, self.k, self.event == "both")
             is_shaped = self.event == "tail" or {0, self.N} <= set(counts)
-            if 2 * self.N * gap**2 > 1 and len(counts) <= 4 and is_shaped:
+            if 2 * self.N * gap**2 > 1 and 2 <= len(counts) <= 4 and is_shaped:
                 return
 
     def solve(self, sheet: Sheet) -> None:

@@ -37,16 +37,18 @@ class HeldOut(Family):
         self.story, self.last = draws.choice(list(HOLDOUTS)), draws.choice(["size", "reuse"])
         self.L = Rational(1) if self.story in ("plain", "digits") else draws.number("2 4 5 10")
         self.finalists = draws.choice([3, 4, 5, 8, 10, 20])
-        self.K = draws.choice([100, 150, 200, 250, 300, 400, 500])
-        self.N = self.K * draws.between(2, 4)
-        for _ in range(topic.TRIES):
-            self.M = draws.choice([50, 100, 200, 500, 1000, 2000, 5000, 10000])
+        winner = draws.choice([1, -1])
+        for _ in range(4 * topic.TRIES):
+            self.K = draws.choice([100, 150, 200, 250, 300, 400, 500])
+            self.N, self.M = self.K * draws.between(2, 4), draws.choice(topic.CLASS_SIZES)
             self.delta = draws.number("0.01 0.02 0.05 0.1")
             self.epsilon = self.L * draws.number("0.02 0.025 0.03 0.04 0.05")
-            if topic.has_clear_size(self.sides, 1, self.epsilon / self.L, self.delta):
-                break
-        self.E_in = self.L * draws.between(6, 20) / 100
-        self.E_test = self.E_in + self.L * draws.between(-1, 2) / 100
+            self.E_in = self.L * draws.between(6, 20) / 100
+            self.E_test = self.E_in + self.L * draws.between(0, 2) / 100
+            lead = topic.training_lead(self.sides, self.M, self.N, self.K, self.delta)
+            is_clear = topic.has_clear_size(self.sides, 1, self.epsilon / self.L, self.delta)
+            if is_clear and winner * (lead + float((self.E_test - self.E_in) / self.L)) > 0.003:
+                return
 
     def solve(self, sheet: Sheet) -> None:
         sizes = named(M=self.M, N=self.N, K=self.K, L=self.L, delta=self.delta)
@@ -64,7 +66,7 @@ class HeldOut(Family):
                     rf"$\varepsilon = {tex(self.epsilon)}$.", "K'", topic.SIZE)  # fmt: skip
         reuse = Part(f"Suppose instead that training leaves $F = {self.finalists}$ finalists, and "
                      "that $g$ is the one with the least test error. Find the margin "
-                     r"$\varepsilon'$ from the test set.", "epsilon'", Number())  # fmt: skip
+                     r"$\varepsilon_F$ from the test set.", "epsilon_F", Number())  # fmt: skip
         return Question(statement, [
             Part("Find the margin that the training set gives for $g$.", "epsilon_train", Number()),
             Part("Find the margin that the test set gives for $g$.", "epsilon_test", Number()),
@@ -80,5 +82,5 @@ class HeldOut(Family):
         train, test, reused = (hoeffding_margin(self.sides, *x, self.delta, self.L) for x in cases)
         lower = "test" if float(self.E_test) + test <= float(self.E_in) + train else "training"
         size = hoeffding_size(self.sides, 1, self.epsilon, self.delta, self.L)
-        margins = {"epsilon_train": train, "epsilon_test": test, "epsilon'": reused}
+        margins = {"epsilon_train": train, "epsilon_test": test, "epsilon_F": reused}
         return margins | {"lower": (lower,), "K'": size}

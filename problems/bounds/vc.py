@@ -1,5 +1,6 @@
 """The VC bound in a stated form, and whether it says anything."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -7,10 +8,11 @@ from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.bounds import UPPER_BOUND, VCFamily, shown, stand_in
 from quizrl.bank.topics.models import MODELS
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import op
+from quizrl.notation.tree import Expr, op
 from quizrl.theory.bounds import named
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Sheet, Step
 
 ABOVE_ONE = "read a bound of 1 or more as if it said something"
 WHY = "An error rate is never above 1, so only a bound below 1 says anything."
@@ -40,6 +42,10 @@ class VCBound(VCFamily):
         b = sheet.step("b", sheet.given("E_in", self.E_in) + epsilon)
         says = "yes" if sheet.holds(test := op("<", b, 1)) else "no"
         sheet.choose("informative", says, {ABOVE_ONE: "yes"}, WHY, test)
+
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        """The bound is not so near 1 that rounding would decide the last part."""
+        return isinstance(b := steps["b"].value, Expr) and 100 * abs(evaluate(b).number - 1) > 1
 
     def ask(self) -> Question:
         form = self.bound.form

@@ -44,7 +44,7 @@ class VCSampleSize(VCFamily):
         size = bound.iterate(sheet, known, self.start)[1]
         if self.last == "budget":
             known |= {"N": sheet.given("N", self.budget)}
-            bound.epsilon(sheet, known, bound.count(sheet, known), "epsilon'")
+            bound.epsilon(sheet, known, bound.count(sheet, known), "epsilon_min")
         else:
             why = "The logarithm changes slowly, so the size is nearly a multiple of the dimension."
             sheet.step("N'", size * sheet.given("d'", self.larger) / known["d_VC"], why=why)
@@ -57,11 +57,11 @@ class VCSampleSize(VCFamily):
             f"{values(epsilon=self.epsilon)} and {values(delta=self.delta)}. The VC bound "
             f"guarantees this if\n\n$$N \\ge {shown(form.size, form)}.$$\n\n"
             f"{stand_in(self.bound.growth) * bool(form.sample)} "
-            "Each sample size needs only 3 significant digits."
+            "Each sample size needs only 3 significant digits. Write it without commas."
         )
         budget = Part(f"Only {values(N=self.budget)} examples can be had. Find the least tolerance "
-                      r"$\varepsilon'$ that the bound guarantees with them, at the same $\delta$.",
-                      "epsilon'", Number())  # fmt: skip
+                      r"$\varepsilon_\text{min}$ that the bound guarantees with them, at the same "
+                      r"$\delta$.", "epsilon_min", Number())  # fmt: skip
         scale = Part("The size needed is nearly proportional to the VC dimension. Use this to "
                      f"estimate the size $N'$ for a model of VC dimension $d' = {self.larger}$.",
                      "N'", ROUGH)  # fmt: skip
@@ -83,4 +83,4 @@ class VCSampleSize(VCFamily):
         iterates = bounds.vc_iterates(*case, epsilon, delta, self.start)
         found = {"d_VC": self.d, "N_1": next(iterates), "N_2": next(iterates), "N": n}
         margin = bounds.vc_side(*case, self.budget, delta)
-        return found | {"epsilon'": margin, "N'": n * self.larger / self.d}
+        return found | {"epsilon_min": margin, "N'": n * self.larger / self.d}

@@ -6,8 +6,6 @@ from functools import cache
 from itertools import product
 from typing import SupportsFloat as Real
 
-import numpy as np
-
 
 def least(holds: Callable[[int], bool]) -> int:
     """The least positive whole number that passes a test which all larger ones pass too."""
@@ -29,10 +27,10 @@ def crossing(holds: Callable[[float], bool], high: float = 1e6) -> float:
 
 def count_law(n: int, mu: float) -> list[float]:
     """The chance of each number of successes, built up one draw at a time."""
-    law = np.ones(1)
+    law = [1.0]
     for _ in range(n):
-        law = np.convolve(law, [1 - mu, mu])
-    return list(map(float, law))
+        law = [a * (1 - mu) + b * mu for a, b in zip([*law, 0], [0, *law], strict=True)]
+    return law
 
 
 def hoeffding_risk(sides: str, M: Real, N: Real, epsilon: Real, L: Real = 1) -> float:
@@ -52,6 +50,10 @@ def hoeffding_points(sides: str) -> list[dict[str, float]]:
     """Some values of M, N, epsilon and delta that meet the bound exactly."""
     cases = [{"M": m, "N": 3 * m * m, "epsilon": 1 / m} for m in (2, 8, 32)]
     return [case | {"delta": hoeffding_risk(sides, **case)} for case in cases]
+
+
+def consistent_size(M: int, epsilon: Real, delta: Real) -> int:
+    return least(lambda n: M * math.exp(-float(epsilon) * n) <= float(delta))
 
 
 def dichotomies(growth: str, n: int, d: int) -> int:

@@ -6,6 +6,7 @@ from quizrl.notation.decimals import HALF
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import ONE, Expr, Name, Num, Rational, lift, op, total
 from quizrl.theory.bounds import NO_UNION, filled, hoeffding, named
+from quizrl.theory.logarithms import decimal
 from quizrl.worksheet import Rule, Sheet
 
 NO_COEFFICIENT = "left out the binomial coefficient"
@@ -14,9 +15,10 @@ ONE_TERM = "took only one count, and not all those in the event"
 IN_COUNTS = "measured the deviation in counts, and not as a fraction of the sample"
 WRONG_WAY = "rounded the number of hypotheses the wrong way"
 ADDED = "added the chances, although the events can happen together"
-ALL_OF_THEM = "found the chance that it happens to none"
+FOR_NONE = "found the chance that it happens to none"
 
 MAX_TERMS = 12  # past this, a probability is one step and not one for each count
+MAX_BITS = 13_000  # Python prints no whole number that is much longer
 
 BINOMIAL = Rule(
     "The chance of a count of exactly $k$", r"p_k = \binom{N}{k} \mu^k (1 - \mu)^{N - k}"
@@ -27,12 +29,12 @@ ANY = Rule(
 )
 
 
-def exactly(sheet: Sheet, n: int, mu: Name, k: int) -> Name:
+def exactly(sheet: Sheet, n: int, mu: Name, k: int, why: str = "") -> Name:
     ways, one_order = op("binomial", n, k), mu**k * (1 - mu) ** (n - k)
     slips: dict[str, Expr] = {NO_COEFFICIENT: one_order} if 0 < k < n else {}
     if mu.value != Num(HALF) and 2 * k != n:
         slips[SWAPPED] = ways * (1 - mu) ** k * mu ** (n - k)
-    return sheet.step(f"p_{k}", ways * mu**k * (1 - mu) ** (n - k), slips, BINOMIAL)
+    return sheet.step(f"p_{k}", ways * mu**k * (1 - mu) ** (n - k), slips, BINOMIAL, why)
 
 
 def among(
@@ -43,8 +45,9 @@ def among(
         why = f"Add $p_k$ over the {len(counts):,} counts in the event."
         value = _sum(n, evaluate(mu).number, counts)
         return sheet.step("P", Name("P", Num(value)), rule=BINOMIAL, why=why)
-    terms = [first if first and k == counts[0] else exactly(sheet, n, mu, k) for k in counts]
-    return sheet.step("P", total(terms), {ONE_TERM: terms[0]} if len(terms) > 1 else {}, why=why)
+    terms = [first if first and k == counts[0] else exactly(sheet, n, mu, k, why) for k in counts]
+    slips = {ONE_TERM: terms[0]} if len(terms) > 1 else {}
+    return sheet.step("P", total(terms), slips, why=why)
 
 
 def _sum(n: int, mu: Rational, counts: Sequence[int]) -> Rational:
@@ -90,8 +93,11 @@ def tail_and_bound(sheet: Sheet, n: int, mu: Name, k: int, both: bool, sides: st
 
 def at_least_one(sheet: Sheet, name: str, chance: Name, count: Name) -> Name:
     """As an exponential, since the power would be a fraction of hundreds of digits."""
-    none = op("exp", count * op("ln", 1 - chance))
-    return sheet.step(name, 1 - none, {ADDED: count * chance, ALL_OF_THEM: none}, ANY)
+    log: Expr = op("ln", 1 - chance)
+    if evaluate(count).number * evaluate(chance).number.height_bits() > MAX_BITS:
+        log = Name("ln(1−P)", decimal(log))  # SymPy would multiply the exponential out
+    none = op("exp", count * log)
+    return sheet.step(name, 1 - none, {ADDED: count * chance, FOR_NONE: none}, ANY)
 
 
 def luckiest(sheet: Sheet, n: int, mu: Name, k: int, count: Name, sides: str) -> Name:
@@ -102,7 +108,7 @@ def luckiest(sheet: Sheet, n: int, mu: Name, k: int, count: Name, sides: str) ->
     sheet.step("U", count * chance, {NO_UNION: chance}, why=why)
     why = r"A lucky one has an error rate $\varepsilon$ or more below $\mu$."
     epsilon = sheet.step("epsilon", mu - lift(k) / n, why=why)
-    why = "Bound $P$ by Hoeffding's inequality, and add over all $M$ again."
+    why = "Bound $P$ by Hoeffding's inequality, and add over all $M$. Above $1$, this says nothing."
     known = named(N=n) | {"M": count, "epsilon": epsilon}
     sheet.step("b", *filled(hoeffding("delta", sides), known), why=why)
     return chance

@@ -4,7 +4,7 @@ A bound is a formula in the free names below, and `filled` puts a problem's valu
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from quizrl.notation.tree import (
@@ -40,9 +40,10 @@ M, N, EPSILON, DELTA = map(Name, DOMAINS)
 RANGE = Name("L")
 
 Known: TypeAlias = Mapping[str, Expr]  # what stands for each free name
+General: TypeAlias = tuple[Expr, Mapping[str, Expr]]  # a formula in free names, and its slips
 
 CONSISTENT = Rule(
-    r"A hypothesis with error above $\varepsilon$ fits all $N$ examples with probability at most",
+    r"The chance that a hypothesis with error above $\varepsilon$ fits $N$ examples is at most",
     r"(1 - \varepsilon)^N \le e^{-\varepsilon N}",
 )
 _REARRANGED = {
@@ -57,14 +58,14 @@ def named(**values: Operand) -> dict[str, Expr]:
     return {name: Sheet.given(name, value) for name, value in values.items()}
 
 
-def filled(formula: Formula, known: Known) -> tuple[Expr, dict[str, Expr]]:
+def filled(formula: General, known: Known) -> Formula:
     right, slips = formula
-    built = {slip: wrong() if callable(wrong) else wrong for slip, wrong in slips.items()}
-    return substitute(right, known), {slip: substitute(x, known) for slip, x in built.items()}
+    wrong = {slip: partial(substitute, x, known) for slip, x in slips.items() if x != right}
+    return substitute(right, known), wrong
 
 
 @cache
-def hoeffding(unknown: str, sides: str, count: Expr = M, width: Expr = ONE) -> Formula:
+def hoeffding(unknown: str, sides: str, count: Expr = M, width: Expr = ONE) -> General:
     """`delta = 2*M*exp(-2*epsilon^2*N/L^2)`, solved for "N", "epsilon" or "delta".
 
     One side has no leading 2. `count` and `width` are M and L, and are left out where they are 1.
@@ -94,7 +95,7 @@ def hoeffding(unknown: str, sides: str, count: Expr = M, width: Expr = ONE) -> F
 
 
 @cache
-def consistent(unknown: str) -> Formula:
+def consistent(unknown: str) -> General:
     """`delta = M*exp(-epsilon*N)`, solved for "N", "epsilon" or "delta"."""
     if unknown == "delta":
         return M * op("exp", -(EPSILON * N)), {}
@@ -115,7 +116,7 @@ def least_size(
     return round_up(sheet, name, sheet.step(name.lower(), *formula, rule, why))
 
 
-def solve_for(sheet: Sheet, unknown: str, formula: Formula, known: Known) -> Expr:
+def solve_for(sheet: Sheet, unknown: str, formula: General, known: Known) -> Expr:
     """The value of a bound that is already solved for this unknown."""
     right, slips = filled(formula, known)
     if unknown == "delta":

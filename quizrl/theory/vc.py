@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from quizrl.errors import InputError
 from quizrl.notation.decimals import rounded
@@ -23,7 +22,7 @@ from quizrl.theory.bounds import EPSILON, LOG_TEN, UNSQUARED, Known, N, least_si
 from quizrl.theory.logarithms import base_ten, chance
 from quizrl.theory.vc_counts import Count, growth_at, is_long, log_growth, with_count
 from quizrl.theory.vc_forms import COUNT, SAMPLES, Form
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Formula, Sheet
 
 NO_ROOT = "left out the square root"
 STOPPED_EARLY = "stopped the iteration before it had settled"
@@ -65,9 +64,9 @@ class Bound:
         right = value(self.growth, SAMPLES[sample], known)
         if evaluate(right).number < (not logs):
             raise Undefined(f"the growth function is below 1 at {sample}")
-        slips = {LOG_TEN: base_ten(right)}
+        slips = {LOG_TEN: lambda: base_ten(right)}
         if sample in WRONG_SAMPLE:
-            slips[WRONG_SAMPLE[sample]] = value(self.growth, N, known)
+            slips[WRONG_SAMPLE[sample]] = lambda: value(self.growth, N, known)
         why = _LOGS if logs else _GHOST if sample == "2N" else ""
         return Count(sheet.step(name, right, slips, why=why), logs)
 
@@ -79,7 +78,7 @@ class Bound:
         slips = {s: substitute(with_count(x, count), known) for s, x in form.slips.items()}
         if isinstance(right, Op) and right.head == "sqrt":
             slips[NO_ROOT] = right.args[0]
-        return sheet.step(name, right, slips | {LOG_TEN: base_ten(right)}, why=form.why)
+        return sheet.step(name, right, {**slips, LOG_TEN: lambda: base_ten(right)}, why=form.why)
 
     def _by_bisection(self, sheet: Sheet, known: Known, name: str) -> Name:
         def suffices(epsilon: Rational) -> bool:
@@ -119,10 +118,10 @@ class Bound:
         steps: list[Name] = []
         why = "Put each value into the right side, and round up."
         for k in range(1, MAX_ROUNDS + 1):
-            side, slips = self._right_side({**known, "N": n}, brief=k > 1)
-            rounded_up = {slip: op("ceil", x) for slip, x in slips.items()}
-            using = [x for x in (n, *known.values()) if isinstance(x, Name)]
-            steps.append(sheet.step(f"N_{k}", op("ceil", side), rounded_up, why=why, using=using))
+            at_n = {**known, "N": n}
+            using = [x for x in at_n.values() if isinstance(x, Name)]
+            side, slips = self._right_side(at_n, brief=k > 1)
+            steps.append(sheet.step(f"N_{k}", op("ceil", side), slips, why=why, using=using))
             sides.append(side)
             last, new = evaluate(n).number, evaluate(steps[-1]).number
             if new > MAX_N:
@@ -130,31 +129,28 @@ class Bound:
             if new == last and has_risen:
                 why = "The value repeats, so it meets the bound, and no smaller one does."
                 return sides, sheet.step("N", steps[-1], {STOPPED_EARLY: steps[1]}, why=why)
-            n, has_risen, why = steps[-1], new > last, "Go on in the same way."
+            n, has_risen, why = steps[-1], new > last and k > 1, "Go on in the same way."
             if new == last:  # from above, rounding up can stall one short of the least
-                n, why = Name(n.text, Num(new - 1)), "It has settled from above, so try one less."
+                n, why = Name(n.text, Num(new - 1)), "It repeats, but one less may do, so try that."
         raise TooHard(f"the iteration has not settled in {MAX_ROUNDS} rounds")
 
-    def _right_side(self, known: Known, brief: bool) -> tuple[Expr, dict[str, Expr]]:
-        """The size that the bound asks for at this N, and its slips. `brief` shows only numbers."""
+    def _right_side(self, known: Known, brief: bool) -> Formula:
+        """The size that the bound asks for at this N, and its slips, which are rounded up."""
         size, sample = self.form.size, self.form.sample
-        logs = bool(sample) and is_long(self.growth, SAMPLES[sample], known)
+        points = SAMPLES.get(sample, N)
+        logs = bool(sample) and is_long(self.growth, points, known)
         known = {name: put_in(x) for name, x in known.items()} if brief else known
 
-        def count(points: Expr) -> Count:
-            return Count((log_growth if logs else growth_at)(self.growth, points, known), logs)
+        def at(formula: Expr, points: Expr) -> Expr:
+            count = (log_growth if logs else growth_at)(self.growth, points, known)
+            return with_count(substitute(formula, known), Count(count, logs))
 
-        def at(formula: Expr, count: Count) -> Expr:
-            return with_count(substitute(formula, known), count)
-
-        right = count(SAMPLES[sample]) if sample else Count(COUNT)
-        slips = {UNSQUARED: at(_unsquared(size), right)}
+        slips = {UNSQUARED: lambda: op("ceil", at(_unsquared(size), points))}
         if sample in WRONG_SAMPLE:
-            slips[WRONG_SAMPLE[sample]] = at(size, count(N))
-        return at(size, right), slips
+            slips[WRONG_SAMPLE[sample]] = lambda: op("ceil", at(size, N))
+        return at(size, points), slips
 
 
-@cache
 def _unsquared(formula: Expr) -> Expr:
     if formula == EPSILON**2:
         return EPSILON

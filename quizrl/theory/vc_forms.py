@@ -9,7 +9,6 @@ from quizrl.theory.bounds import DELTA, EPSILON, N
 from quizrl.theory.inputs import as_text, read_option
 
 NO_RIGHT_SIDE = "dropped the epsilon on the right side instead of solving for it"
-NEGATIVE_ROOT = "took the negative root of the quadratic"
 
 D, POINTS, COUNT = Name("d_VC"), Name("n"), Name("m")  # COUNT is the growth function's value
 
@@ -87,7 +86,7 @@ def _parrondo() -> Form:
         (1 + _sqrt(1 + N * log)) / N,
         r"Squaring gives the quadratic $N \varepsilon^2 - 2 \varepsilon - c = 0$, where $c$ is "
         "the logarithm in the bound. Take its positive root.",
-        {NO_RIGHT_SIDE: _sqrt(log / N), NEGATIVE_ROOT: (1 - _sqrt(1 + N * log)) / N},
+        {NO_RIGHT_SIDE: _sqrt(log / N)},
     )
 
 
@@ -102,7 +101,7 @@ def _devroye() -> Form:
         (2 + _sqrt(4 + lead * log)) / lead,
         r"Squaring gives the quadratic $(2N - 4) \varepsilon^2 - 4 \varepsilon - c = 0$, where "
         "$c$ is the logarithm in the bound. Take its positive root.",
-        {NO_RIGHT_SIDE: _sqrt(log / (2 * N)), NEGATIVE_ROOT: (2 - _sqrt(4 + lead * log)) / lead},
+        {NO_RIGHT_SIDE: _sqrt(log / (2 * N))},
         lift(3),
     )
 

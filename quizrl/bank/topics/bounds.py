@@ -14,6 +14,7 @@ from quizrl.theory.vc import Bound
 from quizrl.theory.vc_forms import COUNT, FORMS, GROWTH_BOUNDS, Form
 
 TRIES = 50  # of a cheap test within one draw
+CLASS_SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10000)
 SIZE = Integer(bound=">=")
 UPPER_BOUND = Number(bound="<=")
 LATE_ROUNDING = "In numerical parts, round only at the last step."
@@ -44,17 +45,28 @@ def is_clear(size: float, margin: float = 0.1) -> bool:
 
 def has_clear_size(sides: str, M: Rational | int, epsilon: Rational, delta: Rational) -> bool:
     """The same of Hoeffding's sample size, in floating point so that draws are screened cheaply."""
-    tails = 2 if sides == "two-sided" else 1
-    return is_clear((math.log(tails * int(M)) - math.log(delta)) / (2 * float(epsilon) ** 2))
+    return is_clear(_rough_log(sides, M, delta) / (2 * float(epsilon) ** 2))
+
+
+def training_lead(sides: str, M: int, N: int, K: int, delta: Rational) -> float:
+    """How much narrower the margin from N training examples is than that from K test examples."""
+    train, test = _rough_log(sides, M, delta) / (2 * N), _rough_log(sides, 1, delta) / (2 * K)
+    return math.sqrt(test) - math.sqrt(train)
+
+
+def _rough_log(sides: str, M: Rational | int, delta: Rational) -> float:
+    return math.log((2 if sides == "two-sided" else 1) * int(M)) - math.log(delta)
 
 
 def is_fair_crowd(M: int, N: int, mu: Rational, k: int, delta: Rational, last: str) -> bool:
     """Whether the union bound is below 1 yet clearly above the exact chance, and M' is clear."""
     x = float(mu)
     p = sum(math.comb(N, i) * x**i * (1 - x) ** (N - i) for i in range(k + 1))
+    if not 0.1 < M * p < 0.95:
+        return False
     size = float(delta) / p if last == "safe" else math.log(1 - delta) / math.log1p(-p)
     is_typable = M * N * math.log10(mu.q) < 900  # the exact chance, as a fraction
-    return 0.1 < M * p < 0.95 and 3 < size < 500 and is_clear(size, 0.2) and is_typable
+    return 3 < size < 500 and is_clear(size, 0.2) and is_typable
 
 
 def guarantee(solved: str, sides: str) -> str:

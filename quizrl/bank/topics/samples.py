@@ -1,12 +1,14 @@
 """Settings in which a sample is drawn, and finite classes to learn from it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from quizrl.bank.question import listing, table
-from quizrl.bank.topics.bounds import LATE_ROUNDING
+from quizrl.bank.topics.bounds import LATE_ROUNDING, has_clear_size, is_clear
 from quizrl.errors import InputError
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE, Expr, Name, Rational, lift, op, substitute
 from quizrl.theory.bounds import RANGE, hoeffding
@@ -106,6 +108,12 @@ class FiniteClass:
     why: str = ""
     slips: Callable[[Expr], dict[str, Expr]] = lambda _: {}
     largest: int = 300
+
+    def has_clear_sizes(self, size: int, sides: str, epsilon: Rational, delta: Rational) -> bool:
+        """Whether neither sample size is near a whole number."""
+        count = int(evaluate(self.count(lift(min(size, self.largest)))).number)
+        fitted = (math.log(count) - math.log(delta)) / float(epsilon)
+        return is_clear(fitted) and has_clear_size(sides, count, epsilon, delta)
 
     def counted(self, sheet: Sheet, size: int) -> Expr:
         return sheet.step("M", self.count(lift(size)), self.slips(lift(size)), why=self.why)
