@@ -13,7 +13,7 @@
 #ruled-heading(text(12pt, weight: "bold", {{ item.text | markdown }}))
 {% elif kind == "Figure" %}
 {% set drawn = item.dot | drawing %}
-#diagram({{ drawn.svg }}, {{ drawn.width }}, {{ item.legend }}, {{ item.table | markdown }})
+#diagram({{ drawn.svg }}, {{ drawn.width }}, {{ item.legend | markdown }}, {{ item.table | markdown }})
 {% elif kind == "Plot" %}
 #align(center, image(bytes({{ item.svg }}), format: "svg", alt: {{ item.description }}, width: 90%))
 {% else %}

@@ -70,7 +70,7 @@
     statement: {{ question.record.statement | markdown }},
     {% if question.record.figure %}
     {% set drawn = question.record.figure.dot | drawing %}
-    figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.legend }}, {{ question.record.figure.table | markdown }}),
+    figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.legend | markdown }}, {{ question.record.figure.table | markdown }}),
     {% else %}
     figure: none,
     {% endif %}

@@ -11,7 +11,8 @@
 
 #let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
   columns: columns, align: center + horizon, inset: (x: 5pt, y: 3pt),
-  stroke: (_, y) => if y == 1 { (top: 0.4pt) }, ..cells,
+  stroke: (_, y) => if y == 1 { (top: 0.4pt) },
+  table.header(..cells.pos().slice(0, columns)), ..cells.pos().slice(columns),
 )))
 
 // Beside its table where it fits with labels of 8 pt or more, and above it otherwise.

@@ -11,6 +11,7 @@ from quizrl.cli import main
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
 )
+settings.register_profile("thorough", deadline=None, max_examples=3000, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent

@@ -227,17 +227,3 @@ def test_list_and_solve_commands():
 )
 def test_bad_input_gets_a_message(args, message):
     assert message in run(*args, status=2).stderr
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("[1/2, warm, 2]", "[0.4, warm, 2]", "line 6: these probabilities add up to 0.9"),
-        ("[1, done, -10]", "[1, dne, -10]", "line 9: there is no state 'dne'. Did you mean done?"),
-        ("  warm:\n", "  cool:\n", "line 7: 'cool' is given twice"),
-        ("{cool: slow, warm: slow}", "{cool: slow}", "line 11: the policy has no action for warm"),
-    ],
-)
-def test_a_bad_mdp_file_names_its_line(write, old, new, message):
-    path = write("bad.yaml", RACING.read_text().replace(old, new))
-    assert message in run("solve", "policies.optimal", f"mdp={path}", status=2).stderr

@@ -1,4 +1,4 @@
-"""quizrl list, show and solve."""
+"""quizrl list and show."""
 
 import re
 import secrets
@@ -48,38 +48,14 @@ def show(problem: str, solution: bool, hints: int, bank: Path | None, as_json: b
         raise InputError(f"the seed must be a whole number, as in {family_id}:7")
     seed = int(typed) if typed else secrets.randbelow(100_000)
     variant = problems.show(family_id, seed, bank)
-    _print(variant, seed, solution, hints, as_json)
+    print_variant(variant, seed, solution, hints, as_json)
     if not (solution or as_json):
         click.echo(f"\nFor the solution: quizrl show {family_id}:{seed} --solution", err=True)
 
 
-@click.command()
-@click.argument("family")
-@click.argument("givens", nargs=-1, metavar="NAME=VALUE...")
-@bank_option
-@json_option
-def solve(family: str, givens: tuple[str, ...], bank: Path | None, as_json: bool) -> None:
-    """Solve a family's problem on your own numbers, with the working.
-
-    With no givens, it lists the ones that the family takes.
-    """
-    from quizrl.bank import problems
-
-    if family.lower().endswith((".yaml", ".yml")):
-        raise InputError(f"name a family first, as in: quizrl solve policies.optimal mdp={family}")
-    data: dict[str, str] = {}
-    for given in givens:
-        name, sign, value = (piece.strip() for piece in given.partition("="))
-        if not (name and sign):
-            remedy = 'Put a given that has spaces in quotes, as in "rewards=1, 2, 3".'
-            raise InputError(f"'{given}' is not NAME=VALUE. {remedy}")
-        if name in data:
-            raise InputError(f"{name} is given twice. Keep one of them.")
-        data[name] = value
-    _print(problems.solve(family, bank, **data), None, True, 0, as_json)
-
-
-def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_json: bool) -> None:
+def print_variant(
+    variant: "Variant", seed: int | None, solved: bool, hints: int, as_json: bool
+) -> None:
     family, parts = variant.family, variant.parts
     if as_json:
         listed = [
@@ -109,4 +85,4 @@ def _print(variant: "Variant", seed: int | None, solved: bool, hints: int, as_js
             screen.print(terminal(f"Answer: {part.answer}", 4), style="green")
 
 
-COMMANDS = (list_families, show, solve)
+COMMANDS = (list_families, show)

@@ -1,6 +1,9 @@
 """What the commands share for showing results."""
 
 import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +31,16 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+@contextmanager
+def status() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows how a long job is going, on a terminal's standard error."""
+    if not sys.stderr.isatty():
+        yield lambda news: None
+        return
+    with console(stderr=True).status("Solving") as line:
+        yield line.update
 
 
 def printable(text: str) -> str:

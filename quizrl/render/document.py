@@ -1,10 +1,16 @@
-"""A plain document of Markdown, figures and plots, as HTML or PDF."""
+"""A plain document of Markdown, figures, grids and plots, as HTML or PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from quizrl.bank import Figure
+from quizrl.bank.question import table
+from quizrl.bank.topics.pictures import Cell, grid_dot
+from quizrl.errors import InputError
+from quizrl.files import write_whole
+from quizrl.notation.printer import tex_word
 
 
 @dataclass(frozen=True)
@@ -18,7 +24,13 @@ class Plot:
     description: str
 
 
-Block: TypeAlias = str | Heading | Figure | Plot
+@dataclass(frozen=True)
+class Grid:
+    rows: Sequence[Sequence[Cell]]
+    legend: str = ""
+
+
+Block: TypeAlias = str | Heading | Figure | Plot | Grid
 
 
 def as_html(title: str, blocks: Sequence[Block]) -> str:
@@ -33,5 +45,27 @@ def as_pdf(title: str, blocks: Sequence[Block], paper: str = "a4") -> bytes:
     return pdf("document.typ", title=title, blocks=_tagged(blocks), paper=paper)
 
 
+def save(title: str, blocks: Iterable[Block], path: Path) -> None:
+    """As PDF or as HTML, by the file's suffix."""
+    if path.suffix.lower() not in (".pdf", ".html", ".htm"):
+        raise InputError(f"{path} must end in .pdf or .html.")
+    write_whole(path, (as_pdf if path.suffix.lower() == ".pdf" else as_html)(title, list(blocks)))
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    """For a notebook. Grids become tables, and plots are left out."""
+
+    def markdown(block: Block) -> str:
+        if isinstance(block, Grid):
+            rows = [[f"${tex_word(cell.text or ' ')}$" for cell in row] for row in block.rows]
+            return f"{block.legend}\n\n{table([' '] * len(rows[0]), rows)}"
+        if isinstance(block, Heading):
+            return f"**{block.text}**"
+        return block if isinstance(block, str) else getattr(block, "table", "")
+
+    return "\n\n".join(filter(None, map(markdown, blocks)))
+
+
 def _tagged(blocks: Sequence[Block]) -> list[tuple[str, Block]]:
-    return [(type(block).__name__, block) for block in blocks]
+    drawn = (Figure(grid_dot(x.rows), "", x.legend) if isinstance(x, Grid) else x for x in blocks)
+    return [(type(block).__name__, block) for block in drawn]

@@ -19,6 +19,8 @@ from quizrl.notation.tree import ONE, ZERO, Name, Rational, substitute
 from quizrl.theory.gridworld import Pay
 from quizrl.theory.mdp import Unknown
 
+MAX_NAME = 100
+
 _LETTER = re.compile(r"(?<![\w.])[^\W\d_γ](?!\w)")
 _RANGE = re.compile(r"(?:([^<>=]+)(<=?))?([^\W\d]\w{0,19})(?:([<>]=?)([^<>=]+))?")
 
@@ -37,7 +39,14 @@ class Entries:
     def mapping(self, place: Place, data: Any, wanted: str) -> dict[str, Any]:
         if not isinstance(data, dict) or not data:
             raise self.error(place, f"give {wanted} here, as name: value.")
+        for name in data:
+            self.name((*place, name), name)
         return data
+
+    def name(self, place: Place, name: str) -> str:
+        if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME):
+            raise self.error(place, f"a name is 1 to {MAX_NAME} printable characters.")
+        return name
 
     def state(self, place: Place, name: str, remedy: str = "") -> str:
         if name not in self.states:

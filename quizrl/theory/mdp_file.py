@@ -83,7 +83,7 @@ class _File(Entries):
         names = listed.split(",") if isinstance(listed, str) else listed or []
         if not all(isinstance(name, str) for name in names):
             raise self.error(place, "list the terminal states, as in [won, lost].")
-        terminal = dict.fromkeys(filter(None, map(str.strip, names)))
+        terminal = dict.fromkeys(self.name(place, name.strip()) for name in names if name)
         place, data = self.setting("transitions")
         rows = self.mapping(place, data, "transitions by state")
         self.states = dict.fromkeys([*rows, *terminal])
@@ -157,7 +157,7 @@ class _File(Entries):
         except InputError as error:
             raise self.error(place, error) from None
         cells = {s: (r, c) for r, row in enumerate(picture.layout) for c, s in enumerate(row) if s}
-        self.states = cells
+        self.states = dict.fromkeys(self.name(place, state) for state in cells)
         exits = {s: self.pay(self.setting("grid")[0], mark) for s, mark in picture.exits.items()}
         step = self.pay(*self.setting("step", "0"))
         bump = self.pay(*self.setting("bump")) if "bump" in self.settings else step

@@ -1,0 +1,1 @@
+"""A user's own MDP: reading the problem, solving it, and showing the result."""

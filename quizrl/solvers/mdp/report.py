@@ -1,0 +1,236 @@
+"""A solved MDP for people, with a number for gamma and for each reward."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from quizrl.bank.question import table
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name
+from quizrl.render.document import Block, Heading
+from quizrl.solvers.mdp.cells import (
+    LEFT_OUT,
+    actions,
+    decimal,
+    exact,
+    mixture,
+    name,
+    names,
+    value_grid,
+)
+from quizrl.solvers.mdp.problem import Problem
+from quizrl.theory.bellman import Backup, action_values, evaluate_policy
+from quizrl.theory.chains import NOTHING, Chain, Endless, Worth
+from quizrl.theory.mdp import MDP
+from quizrl.theory.optimal import optimal_values
+from quizrl.theory.planning import Plan, false_friends
+from quizrl.worksheet import Sheet, Step, solution
+from quizrl.worksheet.sheet import Changes
+
+WORKED_UP_TO = 6  # states, for which the working is shown unasked
+MAX_WORKED = 60
+LISTED_UP_TO = 30  # states, past which q is left out, and a grid stands for the table
+FULL = "`--full` shows everything exactly, as does `--json`."
+
+
+@dataclass(frozen=True)
+class View:
+    working: bool | None = None  # by default, for a small MDP
+    full: bool = False
+
+    def works(self, mdp: MDP) -> bool:
+        pairs = sum(map(len, mdp.transitions.values()))
+        is_small = len(mdp.transitions) <= WORKED_UP_TO and pairs <= 3 * WORKED_UP_TO
+        return is_small if self.working is None else self.working
+
+
+def scratch() -> Sheet:
+    """A sheet that spends no time on slips."""
+    return Sheet(Changes(), limit=10 * Sheet.LIMIT)
+
+
+def heading(problem: Problem) -> Heading:
+    policy = f"the policy {name(problem.policy_name)}" if problem.policy_name else "the policy"
+    what = f"Values of {policy}" if problem.policy else "Optimal values"
+    if problem.gamma is None:
+        return Heading(rf"{what}, for $0 \le \gamma < 1$")
+    symbol = f" in ${tex(Name(problem.symbol))}$" if problem.symbol else ""
+    return Heading(rf"{what}{symbol}, for $\gamma = {tex(problem.gamma)}$")
+
+
+def solved(problem: Problem, view: View) -> Iterator[Block]:
+    if view.works(problem.mdp):
+        yield from _working(problem, problem.plan, "pi" if problem.policy else "*")
+    yield from _tables(
+        problem, problem.plan, view, "pi" if problem.policy else "*", heading(problem)
+    )
+    yield from notes(problem)
+
+
+def _working(problem: Problem, plan: Plan, index: str) -> Iterator[Block]:
+    mdp, sheet = problem.mdp, scratch()
+    gamma = sheet.given("gamma", problem.discount)
+    yield Heading("Working")
+    if len(mdp.transitions) > MAX_WORKED:
+        yield f"The working is shown for up to {MAX_WORKED} states."
+    elif problem.gamma == 1 and (plan.chain.loops or Endless in map(type, plan.v.values())):
+        yield (
+            "Some episodes never end, so the Bellman equations do not fix the values. "
+            "Each value is the limit of the expected sum of the first $n$ rewards."
+        )
+    elif index == "*":
+        optimal_values(sheet, mdp, gamma)
+    else:
+        backup = Backup(mdp, gamma, evaluate_policy(sheet, mdp, gamma, plan.policy, f"v_{index}"))
+        for state in (state for state in mdp.states if len(mdp.actions(state)) > 1):
+            action_values(sheet, backup, state, f"q_{index}")
+    if sheet.steps:
+        yield solution.worked(sheet.steps.values(), set())
+
+
+def _tables(problem: Problem, plan: Plan, view: View, index: str, title: Block) -> Iterator[Block]:
+    mdp, best, is_optimal = problem.mdp, plan.greedy, index == "*"
+    is_listed = view.full or len(mdp.transitions) <= LISTED_UP_TO
+    is_cut = not is_listed
+
+    def cells(value: Worth) -> list[str]:
+        nonlocal is_cut
+        shown = exact(value, full=view.full)
+        is_cut |= shown == LEFT_OUT
+        return [shown, decimal(value)]
+
+    v, q = (f"${tex(Name(f'{letter}_{index}'))}$" for letter in "vq")
+    word = "optimal" if is_optimal else "greedy"
+    has_choice = any(len(row) > 1 for row in plan.q.values())
+    if is_listed and has_choice:
+        rows = [
+            [name(s) * (i == 0), name(a), *cells(x), word * (a in best[s])]
+            for s, row in plan.q.items()
+            for i, (a, x) in enumerate(row.items())
+        ]
+        yield Heading("Action values")
+        yield table(["State", "Action", q, "Decimal", ""], rows)
+    yield title
+    if is_listed or not mdp.layout:
+        taken = {s: actions(best[s]) if is_optimal else mixture(plan.policy[s]) for s in best}
+        header = ["State", v, "Decimal", "Optimal actions" if is_optimal else "Policy"]
+        rows = [[name(s), *cells(x), taken[s]] for s, x in plan.v.items()]
+        rows += [[name(s), "0", "0", "(terminal)"] for s in mdp.terminal]
+        yield table(header[: 3 + has_choice], (row[: 3 + has_choice] for row in rows))
+    if mdp.layout:
+        legend = f"Each cell's value, and every {word} action."
+        yield value_grid(mdp, plan.v, best, legend)
+    if is_cut:
+        yield f"Some values are left out, for their length or number. {FULL}"
+
+
+def notes(problem: Problem) -> Iterator[str]:
+    """What gamma = 1 has done to the values."""
+    if problem.symbol or problem.gamma != 1:
+        return
+    plan, states = problem.plan, problem.mdp.states
+    fates = {s: x for s, x in plan.v.items() if isinstance(x, Endless)}
+    who = "the policy" if problem.policy else "the best policy"
+    both = Endless.RISES | Endless.FALLS
+    looping = {s for loop in plan.chain.loops.values() for s in loop.shares if s not in fates}
+    gambles = [s for s in states if s not in fates and any(map(_is_missing, plan.q[s].values()))]
+    told = {
+        f"From @, {who} may go on gaining for ever: the value is $\\infty$.": [
+            s for s in fates if fates[s].sign == 1
+        ],
+        f"From @, {who} may go on losing for ever: the value is $-\\infty$.": [
+            s for s in fates if fates[s].sign == -1
+        ],
+        "From @, the return may be $\\infty$ or $-\\infty$, so the value does not exist.": [
+            s for s in fates if both in fates[s]
+        ],
+        f"From @, the sum of rewards of {who} swings for ever, so the value does not exist.": [
+            s for s in fates if fates[s] == Endless.SWINGS
+        ],
+        f"In @, {who} never ends. It gains nothing on average there, so the value is finite.": [
+            s for s in states if s in looping
+        ],
+        "In @, an action has no value, and is left out of the comparison.": gambles,
+    }
+    yield from (note.replace("@", names(where)) for note, where in told.items() if where)
+    if not problem.policy and (circling := false_friends(problem.mdp, plan)):
+        tied = [s for s in states if len(plan.greedy[s]) > 1][:LISTED_UP_TO]
+        choices = "; ".join(f"{name(s)}: {actions(plan.policy[s])}" for s in tied)
+        yield (
+            f"Not every choice among these actions is an optimal policy. Some circle among "
+            rf"{names(circling)} for ever, and need not earn $v_*$. This choice does: {choices}."
+        )
+
+
+def _is_missing(value: Worth) -> bool:
+    return isinstance(value, Endless) and value.sign is None
+
+
+def matrices(problem: Problem, chain: Chain) -> Iterator[Block]:
+    states = problem.mdp.states
+    yield Heading(r"$P^\pi$ and $R^\pi$" + ("" if problem.policy else ", of an optimal policy"))
+    if len(states) <= 12:
+        rows = [[chain.P[s].get(t, NOTHING) for t in states] + [chain.R[s]] for s in states]
+        cells = [[name(s), *map(exact, row)] for s, row in zip(states, rows, strict=True)]
+        yield table(["From", *map(name, states), r"$R^\pi$"], cells)
+    else:
+        rows_ = ([name(s), mixture(chain.P[s]), exact(chain.R[s])] for s in states)
+        yield table(["From", "To (probability)", r"$R^\pi$"], rows_)
+    if problem.mdp.terminal and len(states) <= 12:
+        yield "What a row lacks of 1 is the chance of a terminal state."
+
+
+def sweeps(
+    problem: Problem,
+    values: Sequence[Mapping[str, Name]],
+    steps: Sequence[Step],
+    in_place: bool,
+    view: View,
+) -> Iterator[Block]:
+    """The first sweeps and the last, beside the exact values."""
+    mdp, last = problem.mdp, len(values) - 1
+    method = "Policy evaluation" if problem.policy else "Value iteration"
+    yield Heading(
+        f"{method}, {'in place, in the order of the file' if in_place else 'synchronous'}"
+    )
+    if view.works(mdp):
+        shown = steps if view.working else steps[: 3 * len(mdp.transitions)]
+        yield solution.worked(shown, set())
+    numbers = {k: {s: evaluate(x).number for s, x in row.items()} for k, row in enumerate(values)}
+    kept = [k for k in numbers if view.full or k < 5 or k > last - 3 or last <= 10]
+    for k in kept[1:] if mdp.layout else ():
+        yield value_grid(mdp, numbers[k], {}, f"After sweep {k}.")
+    if mdp.layout and not view.full:
+        return
+
+    def cell(value: Worth) -> str:
+        text = exact(value, full=view.full)
+        return text if view.full or (len(text) <= 9 and text != LEFT_OUT) else f"≈ {decimal(value)}"
+
+    for start in range(0, len(kept), 6):
+        header = ["State", *(f"$V_{{{k}}}$" for k in kept[start : start + 6])]
+        rows = (
+            [name(s), *(cell(numbers[k][s]) for k in kept[start : start + 6])] for s in mdp.states
+        )
+        yield table(header, rows)
+
+
+def rounds(problem: Problem, plans: Sequence[Plan], view: View) -> Iterator[Block]:
+    yield Heading("Policy iteration")
+    yield (
+        "Each round evaluates the policy exactly, and then takes a greedy action in each state: "
+        "the old one if it ties, and else the first."
+    )
+    for number, plan in enumerate(plans):
+        index = f"pi{number}"
+        yield Heading(rf"Round {number + 1}: evaluate $\pi_{{{number}}}$")
+        if view.works(problem.mdp):
+            yield from list(_working(problem, plan, index))[1:]
+        blocks = _tables(problem, plan, view, index, "")
+        yield from (block for block in blocks if block and not isinstance(block, Heading))
+    yield rf"Improving $\pi_{{{len(plans) - 1}}}$ gives no new policy, so the rounds stop."
+    yield (
+        "It is optimal."
+        if plans[-1].v == problem.plan.v
+        else r"It is not optimal: at $\gamma = 1$, being greedy for its own values is not enough."
+    )
