@@ -1,0 +1,72 @@
+"""The critic's TD errors, then the critic's and the actor's weights, with and without traces."""
+
+from typing import Any
+
+from quizrl.bank import Draws, Question
+from quizrl.bank.topics.episodes import by_name, numbers, word
+from quizrl.bank.topics.responses import ResponseFamily
+from quizrl.theory import actor_critic, td
+from quizrl.theory.episodes import states_of
+from quizrl.worksheet import Sheet
+
+
+class ActorCritic(ResponseFamily):
+    title = "Actor-critic"
+    source = "Sutton and Barto, sections 13.5 and 15.8"
+    difficulty = 3
+    minutes = 10
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("0.5 0.8 1 1")
+        self.alpha = draws.number("0.1 0.3 0.5")
+        self.beta = draws.number("0.2 0.4 0.6 0.8")
+        self.draw_trial(draws)
+
+    def solve(self, sheet: Sheet) -> None:
+        actor_critic.refuse_long(self.episode, self.actor)
+        alpha, beta, gamma, lambda_ = self.named(sheet, "alpha", "beta", "gamma", "lambda_")
+        data, w, h = self.episode, self.critic, self.responses[self.state]
+        plain = actor_critic.Actor(self.actor, beta, alpha, gamma)
+        errors = td.learn(sheet, data, w, td.no_traces(data), alpha, gamma, letter="w").errors
+        actor_critic.act(sheet, plain, data, errors, self.state, h)
+        if self.lambda_:
+            # Where no stimulus comes twice, no TD error meets a weight that has changed.
+            known = errors * (len(states_of(data)) == len(data[0]) + bool(data[0][-1].to))
+            z = td.eligibility(sheet, data, gamma, lambda_, "accumulating")
+            errors = td.learn(sheet, data, w, z, alpha, gamma, letter="w'", known=known).errors
+            traced = plain._replace(lambda_=lambda_, mark="'")
+            actor_critic.act(sheet, traced, data, errors, self.state, h)
+
+    def ask(self) -> Question:
+        [steps], s = self.episode, self.state
+        met = [state for state in self.critic if any(move.state == state for move in steps)]
+        made = {move.action for move in steps if move.state == s}
+        moved = [a for a in self.responses[s] if a in made or self.actor == "gradient"]
+        actor = f"Find these weights of the actor for {word(s)} at the end."
+        traces = (
+            f"Start again, now with traces. {self.rates('lambda_')} All traces start at 0, and "
+            r"fade by $\gamma\lambda$ at each step before that step's eligibility is added. Every "
+            "weight then learns by its trace. Find the critic's weights at the end."
+        )
+        parts = [
+            numbers(
+                "Find the TD error of each step.", (f"delta_{t}" for t in range(len(steps))), 3
+            ),
+            numbers("Find the critic's weights at the end.", (f"w({x})" for x in met)),
+            numbers(actor, (f"h({s},{a})" for a in moved)),
+            numbers(traces, (f"w'({x})" for x in met), 3),
+            numbers(f"Keep the traces. {actor}", (f"h'({s},{a})" for a in moved)),
+        ]
+        return Question(self.setting(), parts if self.lambda_ else parts[:3])
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference import model_free as ref
+
+        data = self.episode
+        found: dict[str, Any] = {}
+        for mark, decay in (("'", self.lambda_), ("", 0)):
+            w, errors, _ = ref.td_lambda(data, self.critic, (self.alpha, self.gamma, decay))
+            h = ref.actor(data, errors, self.responses, (self.beta, self.gamma, decay), self.actor)
+            found |= by_name(f"w{mark}", w) | {f"delta_{t}": x for t, x in enumerate(errors)}
+            found |= {f"h{mark}({self.state},{a})": x for a, x in h[self.state].items()}
+        return found

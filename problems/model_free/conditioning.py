@@ -1,0 +1,87 @@
+"""The prediction error at cue and at reward: before learning, after it, and with no reward."""
+
+from typing import Any
+
+from quizrl.bank import Draws, Family, Question, givens
+from quizrl.bank.topics.episodes import numbers
+from quizrl.bank.topics.responses import PAIRINGS, pairing
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import ZERO, Num, Rational
+from quizrl.theory import conditioning as model
+from quizrl.worksheet import Sheet
+
+
+class Conditioning(Family):
+    title = "Prediction errors in conditioning"
+    source = "Sutton and Barto, section 15.6"
+    difficulty = 2
+    minutes = 8
+
+    reward = givens.number("the size of the reward")
+    delay = givens.whole("the steps from the cue to the reward", 1, model.MAX_DELAY)
+    gamma = givens.number("the discount", "[0,1]")
+    probability = givens.number("the chance that a trial is rewarded", "(0,1]", default=1)
+    alpha = givens.number("the step size", "(0,1]", default="0.1")
+    trial = givens.whole("the early trial that is asked about", 2, 50, default=2)
+    other = givens.numbers("other sizes of reward to test with")
+    story = givens.option("the setting", PAIRINGS)
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("0.5 0.8 0.9")
+        self.delay = draws.between(2, 4 if self.gamma.q == 2 else 3)
+        self.reward = draws.number("8 16 24 40" if self.gamma.q == 2 else "5 10 20 30 40 50")
+        self.probability = draws.number("1 1 1 0.5 0.8 0.75 0.25")
+        self.alpha, self.trial = draws.number("0.1 0.2 0.25 0.4 0.5"), draws.between(2, 3)
+        self.other = (self.reward * draws.number("0.5 1.5 2 3"),) * draws.between(0, 1)
+        self.story = draws.choice(list(PAIRINGS))
+
+    def solve(self, sheet: Sheet) -> None:
+        r, gamma = sheet.given("r", self.reward), sheet.given("gamma", self.gamma)
+        n, v = self.delay, model.naive_values(sheet, self.delay)
+        errors = model.trial(sheet, "1", v, r, gamma, [0, n])
+        for k in range(1, self.trial):
+            v = model.updated(sheet, k, v, errors, sheet.given("alpha", self.alpha))
+            errors = model.trial(sheet, str(k + 1), v, r, gamma, [n])
+        v = model.settled_values(sheet, r, sheet.given("p", self.probability), n, gamma)
+        model.trial(sheet, "trained", v, r, gamma, [0, n])
+        model.trial(sheet, "omitted", v, ZERO, gamma, [n])
+        for label, size in self.tests.items():
+            model.trial(sheet, label, v, Num(size), gamma, [n])
+
+    @property
+    def tests(self) -> dict[str, Rational]:
+        return {f"test{k if k > 1 else ''}": size for k, size in enumerate(self.other, 1)}
+
+    def ask(self) -> Question:
+        n, k, both = self.delay, self.trial, "Find the error at the cue and at the reward."
+        early = (
+            rf"Trials 1 to {k} are rewarded, and TD(0) learns with $\alpha = {tex(self.alpha)}$. "
+            f"Find the value of $s_{{{n}}}$ after trial {k - 1}, and the error at the reward on "
+            f"trial {k}."
+        )
+        settled = "Suppose that learning has made each value exact. Find the values."
+        omitted = "With the same values, the reward is left out. Find the error when it was due."
+        omitted += "".join(f" Find it too for a test reward of ${tex(x)}$." for x in self.other)
+        parts = [
+            numbers(f"Trial 1 is rewarded. {both}", ["delta_cue(1)", "delta_reward(1)"], 1, True),
+            numbers(early, [f"V_{k - 1}(s{n})", f"delta_reward({k})"]),
+            numbers(settled, (f"V(s{j})" for j in range(n, 0, -1)), may_repeat=self.gamma == 1),
+            numbers(f"With these values, a trial is rewarded. {both}",
+                    ["delta_cue(trained)", "delta_reward(trained)"], 3, may_repeat=True),
+            numbers(omitted, (f"delta_reward({label})" for label in ["omitted", *self.tests])),
+        ]  # fmt: skip
+        return Question(pairing(self.story, self.reward, n, self.probability, self.gamma), parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.model_free import conditioned, trial_errors
+
+        n, k, r = self.delay, self.trial, self.reward
+        early = conditioned([r] * (k - 1), n, self.alpha, self.gamma)
+        v = conditioned([self.probability * r] * n, n, 1, self.gamma)
+        found = {f"V(s{j + 1})": x for j, x in enumerate(v)} | {f"V_{k - 1}(s{n})": early[-1]}
+        trials = [("1", 0 * v, r), (str(k), early, r), ("trained", v, r), ("omitted", v, 0)]
+        trials += [(label, v, size) for label, size in self.tests.items()]
+        for label, values, paid in trials:
+            cue, *_, last = trial_errors(values, paid, self.gamma)
+            found |= {f"delta_cue({label})": cue, f"delta_reward({label})": last}
+        return found

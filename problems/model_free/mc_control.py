@@ -1,0 +1,78 @@
+"""Q from episodes, then the epsilon-soft policy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quizrl.answers import Choice
+from quizrl.bank import Draws, Part, Question, givens
+from quizrl.bank.question import listing
+from quizrl.bank.topics import episodes as topic
+from quizrl.bank.topics.episodes import numbers, word
+from quizrl.bank.topics.experience import exploring_episodes
+from quizrl.notation.tree import Rational
+from quizrl.theory import monte_carlo as mc
+from quizrl.theory.control import policy_value
+from quizrl.theory.episodes import actions_of, states_of
+from quizrl.worksheet import Sheet, Step
+
+
+class MonteCarloControl(topic.EpisodeFamily):
+    title = "Monte Carlo control"
+    source = "Sutton and Barto, section 5.4"
+    minutes = 8
+
+    episodes = topic.episodes_given(actions=True)
+    epsilon = givens.number("the chance of exploring", "[0,1]")
+    state = givens.member("the state that is asked about", lambda g: states_of(g.episodes))
+    visits = topic.visits_given()
+    explore = topic.explore_given()
+
+    @property
+    def actions(self) -> list[str]:
+        return sorted(actions_of(self.episodes))
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("1 1 0.5 0.5 0.8")
+        states, actions = map(draws.shuffled, self.draw_names(draws, 2, draws.between(2, 3)))
+        self.episodes = exploring_episodes(draws, states, actions, self.gamma)
+        self.state = self.episodes[0][0].state if "episodes" in self.fixed else states[0]
+        self.epsilon = draws.number("0.3 0.6 0.15" if len(self.actions) == 3 else "0.1 0.2 0.3 0.4")
+
+    def solve(self, sheet: Sheet) -> None:
+        gamma, epsilon = self.named(sheet, "gamma", "epsilon")
+        g, s = mc.all_returns(sheet, self.episodes, gamma), self.state
+        zeros = dict.fromkeys(self.actions, Rational(0))
+        q = mc.action_values(sheet, self.episodes, g, s, zeros, self.visits)
+        policy_value(sheet, s, q, mc.soft_policy(sheet, s, q, epsilon, self.explore))
+
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        return topic.has_no_tie(steps)
+
+    def ask(self) -> Question:
+        s, at, actions = self.state, word(self.state), self.actions
+        statement = (
+            f"{self.told(self.episodes)}The actions are {listing(list(map(word, actions)))}. "
+            f"{self.rates('gamma')} Estimate action values by {self.visits}-visit Monte Carlo, as "
+            f"sample averages. A pair that is never tried has value 0. Then make the policy "
+            f"{topic.epsilon_greedy(self.epsilon, self.explore)}"
+        )
+        value = f"Find the value of {at} that these estimates give for the new policy."
+        parts = [
+            numbers(f"Find the action values in {at}.", (f"Q({s},{a})" for a in actions), 4),
+            Part(f"Name the greedy action in {at}.", f"greedy({s})", Choice(tuple(actions)), 1),
+            numbers(f"Find the new policy in {at}.", (f"pi({a}|{s})" for a in actions), 2, True),
+            numbers(value, [f"V({s})"]),
+        ]
+        return Question(statement, parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference import model_free as ref
+
+        s, actions = self.state, self.actions
+        g = [ref.samples(self.episodes, (s, a), self.gamma, self.visits) for a in actions]
+        q = [sum(returns) / max(len(returns), 1) for returns in g]
+        pi = ref.soft(q, self.epsilon, self.explore)
+        found = {f"greedy({s})": ref.greedy(dict(zip(actions, q, strict=True))), f"V({s})": pi @ q}
+        for a, value, chance in zip(actions, q, pi, strict=True):
+            found |= {f"Q({s},{a})": value, f"pi({a}|{s})": chance}
+        return found

@@ -1,0 +1,84 @@
+"""First-visit and every-visit estimates from a few episodes."""
+
+from typing import Any
+
+from quizrl.bank import Draws, Question, givens
+from quizrl.bank.topics.episodes import RETURNS, EpisodeFamily, episodes_given, numbers, word
+from quizrl.bank.topics.experience import path_like, whole_returns
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import ZERO, Rational
+from quizrl.theory import monte_carlo as mc
+from quizrl.theory.episodes import episode_of, states_of
+from quizrl.worksheet import Sheet
+
+SHAPES = ("0101 0110 0010 0102 0120 0201", "101 110 011 120 102 211", "01 10 12 20")
+
+
+class MonteCarlo(EpisodeFamily):
+    title = "Monte Carlo prediction"
+    source = "Sutton and Barto, section 5.1"
+    minutes = 8
+
+    episodes = episodes_given()
+    state = givens.member("the state of the last part", lambda g: states_of(g.episodes))
+    alpha = givens.number("a step size, to ask for constant-alpha updates", "[0,1]", default=0)
+    extra = givens.numbers("that state's returns in further episodes, to ask for a new mean")
+
+    def draw(self, draws: Draws) -> None:
+        self.gamma = draws.number("1 1 0.5 0.5 0.8")
+        states = draws.shuffled(self.draw_names(draws, draws.choice([2, 2, 3]))[0])
+        paths = [path_like(draws, states, shapes) for shapes in SHAPES]
+        self.episodes = tuple(
+            episode_of(p, whole_returns(draws, len(p), self.gamma)) for p in paths
+        )
+        self.state = self.episodes[0][0].state
+        self.alpha = draws.number("0" if "extra" in self.fixed else "0 0 0 0.5 0.2 0.1")
+        self.extra = () if self.alpha else (Rational(draws.between(1, 14)),)
+
+    def solve(self, sheet: Sheet) -> None:
+        gamma, alpha = self.named(sheet, "gamma", "alpha")
+        seen = mc.visits_of(self.episodes, mc.all_returns(sheet, self.episodes, gamma))
+        first, _ = (
+            {
+                s: mc.sample_average(sheet, f"V_{v}({s})", seen[s], v, len(self.episodes))
+                for s in seen
+            }
+            for v in mc.VISITS
+        )
+        used = mc.counted(seen[self.state], "first")
+        if self.alpha:
+            mc.constant_alpha(sheet, "V", self.state, used, ZERO, alpha)
+        if self.extra:
+            mc.extended_mean(sheet, f"V'({self.state})", first[self.state], len(used), self.extra)
+
+    def ask(self) -> Question:
+        states, s = states_of(self.episodes), word(self.state)
+        times = reversed(range(len(self.episodes[0])))
+        parts = [numbers("Find the returns of episode 1.", (f"G_{t}(1)" for t in times))]
+        for v in mc.VISITS:
+            prompt = f"Find the {v}-visit Monte Carlo estimate of each state, as a sample average."
+            parts.append(numbers(prompt, (f"V_{v}({state})" for state in states), 3))
+        if self.alpha:
+            prompt = (
+                rf"Start again from $V = 0$, and use first-visit updates with a constant step size "
+                rf"$\alpha = {tex(self.alpha)}$, episode by episode. Find the last estimate of {s}."
+            )
+            parts.append(numbers(prompt, [f"V({self.state})"]))
+        if self.extra:
+            later = ", then ".join(f"one with return ${tex(g)}$" for g in self.extra)
+            prompt = f"More data come, from episodes that start in {s}: {later}. "
+            prompt += "Find the new first-visit sample average of that state."
+            parts.append(numbers(prompt, [f"V'({self.state})"]))
+        return Question(f"{self.told(self.episodes)}{self.rates('gamma')} {RETURNS}", parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference import model_free as ref
+
+        found = ref.returns_by_name(self.episodes, self.gamma)
+        for s in states_of(self.episodes):
+            for v in mc.VISITS:
+                found[f"V_{v}({s})"] = ref.samples(self.episodes, (s,), self.gamma, v).mean()
+        g = [*ref.samples(self.episodes, (self.state,), self.gamma, "first")]
+        found[f"V({self.state})"] = ref.recency_weighted(g, self.alpha)
+        g += map(float, self.extra)
+        return found | {f"V'({self.state})": sum(g) / len(g)}
