@@ -6,8 +6,13 @@ from typing import Any
 from quizrl.answers import Expression, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.notation.tree import lift
-from quizrl.theory.growth import HYPOTHESIS_SETS, break_point, growth_at, vc_dimension
+from quizrl.theory.growth import break_point, growth_at, vc_dimension
+from quizrl.theory.hypotheses import HYPOTHESIS_SETS
 from quizrl.worksheet import Sheet
+
+SETS = HYPOTHESIS_SETS | {"discs": HYPOTHESIS_SETS["centred-discs"]}  # as stored exams name it
+# These are much easier or much harder than the rest, so only a blueprint brings them in.
+DRAWN = [name for name in HYPOTHESIS_SETS if name not in ("convex-sets", "any-discs")]
 
 
 class GrowthFunction(Family):
@@ -16,18 +21,17 @@ class GrowthFunction(Family):
     difficulty = 2
     minutes = 7
 
-    hypotheses = givens.option("the hypothesis set", HYPOTHESIS_SETS, required=True)
+    hypotheses = givens.option("the hypothesis set", SETS, required=True)
     N = givens.whole("a number of points to count for", 1, 1000, default=5)
     count = givens.option("which labellings to count", ["possible", "impossible"])
 
     def draw(self, draws: Draws) -> None:
-        # Convex sets make a much easier question, so only a blueprint brings them in.
-        self.hypotheses = draws.choice([name for name in HYPOTHESIS_SETS if name != "convex-sets"])
+        self.hypotheses = draws.choice(DRAWN)
         self.count = draws.choice(["possible", "impossible"])
         self.N = draws.between(5, 25 if self.count == "possible" else 10)
 
     def solve(self, sheet: Sheet) -> None:
-        known = HYPOTHESIS_SETS[self.hypotheses]
+        known = SETS[self.hypotheses]
         growth = sheet.step("m_H(N)", known.growth, known.slips, why=known.why)
         possible = growth_at(sheet, growth, self.N)
         if self.count == "impossible":
@@ -35,7 +39,7 @@ class GrowthFunction(Family):
         vc_dimension(sheet, break_point(sheet, growth))
 
     def ask(self) -> Question:
-        description = HYPOTHESIS_SETS[self.hypotheses].description
+        description = SETS[self.hypotheses].description
         formula = Expression(variables={"N": "integer>=1"}, forbid=("sum", "B"))
         counted = Part(rf"Find the most dichotomies of ${self.N}$ points under $\mathcal{{H}}$.",
                        f"m_H({self.N})", Integer())  # fmt: skip
@@ -53,9 +57,10 @@ class GrowthFunction(Family):
         ])  # fmt: skip
 
     def second_method(self) -> dict[str, Any]:
-        from quizrl.reference.growth import dichotomies
+        from quizrl.reference.growth import most_dichotomies
 
-        m = {n: len(dichotomies(self.hypotheses, n)) for n in {*range(1, 9), self.N}}
+        name = "centred-discs" if self.hypotheses == "discs" else self.hypotheses
+        m = {n: most_dichotomies(name, n) for n in {*range(1, 9), self.N}}
         shattered = [n for n in range(1, 9) if m[n] == 2**n]
         d = math.inf if len(shattered) == 8 else max(shattered)
         found = {f"m_H({self.N})": m[self.N], "n": 2**self.N - m[self.N], "k": d + 1, "d_VC": d}

@@ -13,6 +13,7 @@ from quizrl.answers.constructions import Dichotomies, Policy, Trajectory
 from quizrl.answers.equations import Equation
 from quizrl.answers.formulas import Expression
 from quizrl.answers.kind import Judgement, Kind
+from quizrl.answers.labellings import Labellings
 from quizrl.answers.mathematics import Mathematics
 from quizrl.answers.numbers import Integer, Number
 from quizrl.answers.words import Term, Written
@@ -27,7 +28,7 @@ KINDS: dict[str, Any] = {
     kind.name: kind
     for kind in (
         Number, Integer, Expression, Equation, Condition, Vector, Matrix, Set, Choice, Policy,
-        Term, Written, Dichotomies, Trajectory,
+        Term, Written, Dichotomies, Labellings, Trajectory,
     )
 }  # fmt: skip
 MAX_VARIABLES = 50

@@ -9,13 +9,12 @@ from typing import ClassVar
 
 from quizrl.answers.choices import Choice, Words
 from quizrl.answers.kind import Fit, Kind, Match
+from quizrl.answers.labellings import NONE, Signs
 from quizrl.answers.tables import split_cells
 from quizrl.errors import InputError, suggestion
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tokens import Unreadable
-
-_SIGNS = str.maketrans("1oO○xX×✗0", "++++-----")
 
 
 @dataclass(frozen=True)
@@ -87,47 +86,37 @@ class Policy(Kind[tuple[Words, ...]]):
 
 
 @dataclass(frozen=True)
-class Dichotomies(Kind[Words]):
-    """As many different dichotomies as the key has, with no `break_point` points shattered."""
+class Dichotomies(Signs):
+    """As many different dichotomies as the key has, with no `break_point` points shattered.
+
+    Those in `kept` belong to the key and to every answer, whether or not they are listed.
+    """
 
     name: ClassVar[str] = "dichotomies"
     break_point: int
+    points: int = 0
+    kept: Words = ()
 
     def __post_init__(self) -> None:
         if self.break_point < 1:
             raise InputError("break_point must be at least 1")
-
-    def readings(self, text: str) -> list[Words]:
-        text = text.replace("+1", "+").replace("-1", "-").translate(_SIGNS)
-        if stray := re.search(r"[^-+\s,;()\[\]{}]", text):
-            raise Unreadable("write each dichotomy in + and -, as in ++-, +-+", stray.start())
-        rows = re.findall(r"[(\[]([^()\[\]]*)[)\]]", text)
-        if len(rows) < 2:
-            rows = re.split(r"[;\n]" if re.search(r"[;\n]", text.strip()) else r"[,\s]", text)
-        signs = tuple(filter(None, (re.sub(r"[^-+]", "", row) for row in rows)))
-        if len({len(row) for row in signs}) != 1:
-            raise Unreadable("give each dichotomy one sign for each point")
-        return [signs]
+        if self.points < 0 or any(len(x) != self.points or x.strip("+-") for x in self.kept):
+            raise InputError("give points, and write each kept dichotomy with a + or - for each")
 
     def match(self, key: Words, answer: Words, evaluate: Evaluator) -> Match:
-        points, k = len(key[0]), self.break_point
-        if len(answer[0]) != points:
+        wanted, rows = ({*self.kept, *listed} - {*NONE} for listed in (key, answer))
+        points, k = self.points or len(key[0]), self.break_point
+        if any(len(row) != points for row in rows):
             return Match(Fit.WRONG, f"its dichotomies are not on {points} points")
-        evaluate.spend(comb(points, k) * len(answer))
-        for subset in combinations(range(points), k):
-            if len({tuple(row[i] for i in subset) for row in answer}) == 2**k:
+        evaluate.spend(comb(points, k) * len(rows))
+        for subset in combinations(range(points), k) if rows else ():
+            if len({tuple(row[i] for i in subset) for row in rows}) == 2**k:
                 return Match(
                     Fit.WRONG, f"it shatters points {', '.join(str(i + 1) for i in subset)}"
                 )
-        if len(set(answer)) < len(set(key)):
-            return Match(Fit.WRONG, f"it has only {len(set(answer))} different dichotomies")
+        if len(rows) < len(wanted):
+            return Match(Fit.WRONG, f"it has only {len(rows)} different dichotomies")
         return Match(Fit.EXACT, f"no {k} of its points are shattered")
-
-    def write(self, value: Words) -> str:
-        return ", ".join(value)
-
-    def markdown(self, value: Words) -> str:
-        return ", ".join(f"`{row}`" for row in value)
 
 
 @dataclass(frozen=True)

@@ -1,123 +1,13 @@
-"""Growth functions, break points and B(N,k) (Learning From Data, section 2.1)."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""Growth functions, break points and the VC dimension (Learning From Data, section 2.1)."""
 
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import INFINITY, Expr, Name, lift, op, substitute
-from quizrl.worksheet import Rule, Sheet, Slips
+from quizrl.worksheet import Sheet
 
 LARGEST_BREAK_POINT = 12
 
 BREAK_FOR_DIMENSION = "confused the break point with the VC dimension"
 LAST_SHATTERED = "gave the largest size that is shattered, not the first that is not"
-NO_EMPTY = "left out the dichotomy in which every point is negative"
-INNER_GAPS = "counted only the gaps between points, and not the two outer ones"
-COUNTED_TWICE = "counted some dichotomies twice"
-ONE_SIGN = "counted only one of the two signs"
-ONLY_FULL = "left out the dichotomies that use fewer pieces than are allowed"
-ALL_DICHOTOMIES = "allowed all 2^k dichotomies of k points, which would shatter them"
-SAME_ROW = "took a cell from the same row instead of the row above"
-SUM_TO_K = "summed the binomials up to k instead of k - 1"
-
-RECURSION = Rule("The recursion", r"B(N, k) = B(N-1, k) + B(N-1, k-1)")
-
-N = Name("N")
-
-
-@dataclass(frozen=True)
-class HypothesisSet:
-    description: str
-    growth: Expr
-    why: str
-    slips: Slips
-
-
-def _gaps(count: int) -> Expr:
-    return op("binomial", N + 1, count)
-
-
-_RAY_SLIPS = {NO_EMPTY: N, INNER_GAPS: N - 1}
-_INTERVAL_SLIPS = {NO_EMPTY: _gaps(2), INNER_GAPS: op("binomial", N - 1, 2) + 1}
-_ENDS = "The $N$ points leave $N + 1$ gaps, counting the two outer ones."
-_RADII = "Only the distance from the origin matters, so the points might as well lie on a line."
-
-HYPOTHESIS_SETS = {
-    "positive-rays": HypothesisSet(
-        "positive rays on the real line: $h(x) = +1$ exactly when $x > a$, for some $a$",
-        N + 1,
-        f"{_ENDS} Each gap for $a$ gives one dichotomy.",
-        _RAY_SLIPS,
-    ),
-    "discs": HypothesisSet(
-        r"discs around the origin of the plane: $h(x) = +1$ exactly when $\|x\| < a$, "
-        r"for some $a \ge 0$",
-        N + 1,
-        f"{_RADII} {_ENDS} Each gap for $a$ gives one dichotomy.",
-        _RAY_SLIPS,
-    ),
-    "stumps": HypothesisSet(
-        "decision stumps on the real line: $h$ is $+1$ on one side of some threshold, "
-        "either side, and $-1$ on the other",
-        2 * (N - 1) + 2,
-        "Each of the $N - 1$ inner gaps gives two dichotomies, and two more are constant.",
-        {COUNTED_TWICE: 2 * (N + 1), ONE_SIGN: N + 1, INNER_GAPS: 2 * (N - 1)},
-    ),
-    "intervals": HypothesisSet(
-        "positive intervals on the real line: $h$ is $+1$ inside some interval and $-1$ outside it",
-        _gaps(2) + 1,
-        f"{_ENDS} Pick two of them for the ends, and add the dichotomy with no positive point.",
-        _INTERVAL_SLIPS,
-    ),
-    "rings": HypothesisSet(
-        r"rings around the origin of the plane: $h(x) = +1$ exactly when $a \le \|x\| \le b$, "
-        "for some $a$ and $b$",
-        _gaps(2) + 1,
-        f"{_RADII} {_ENDS} Pick two for $a$ and $b$, and add the dichotomy with no positive point.",
-        _INTERVAL_SLIPS,
-    ),
-    "signed-intervals": HypothesisSet(
-        "intervals of either sign on the real line: $h$ has one sign inside some interval, "
-        "either sign, and the other outside it",
-        2 * (1 + (N - 1) + op("binomial", N - 1, 2)),
-        "Pick the first point's sign, then at most two of the $N - 1$ inner gaps where it changes.",
-        {COUNTED_TWICE: 2 * (_gaps(2) + 1), ONE_SIGN: _gaps(2) + 1},
-    ),
-    "arcs": HypothesisSet(
-        "arcs of a circle: the inputs lie on the circle, and $h$ is $+1$ on some arc of it "
-        "and $-1$ elsewhere",
-        N * (N - 1) + 2,
-        "An arc that splits the points has $N$ choices of first point and $N - 1$ lengths. "
-        "Two more dichotomies are constant.",
-        {NO_EMPTY: N * (N - 1) + 1, COUNTED_TWICE: N * N + 1},
-    ),
-    "interval-and-ray": HypothesisSet(
-        "unions of an interval and a positive ray on the real line: $h(x) = +1$ exactly when "
-        "$a < x < b$ or $x > c$, for some $a$, $b$ and $c$",
-        _gaps(3) + _gaps(1),
-        f"{_ENDS} Pick three for $a < b < c$, or one where the interval adds nothing to the ray.",
-        {ONLY_FULL: _gaps(3), COUNTED_TWICE: _gaps(3) + _gaps(2) + _gaps(1) + 1},
-    ),
-    "two-intervals": HypothesisSet(
-        "unions of two intervals on the real line: $h$ is $+1$ inside either of them "
-        "and $-1$ elsewhere",
-        _gaps(4) + _gaps(2) + 1,
-        f"{_ENDS} Pick four for two separate runs of positive points, two for one run, or none.",
-        {ONLY_FULL: _gaps(4) + 1, NO_EMPTY: _gaps(4) + _gaps(2)},
-    ),
-    "two-points": HypothesisSet(
-        "all hypotheses on the real line that are $+1$ at two inputs at most, and $-1$ elsewhere",
-        op("binomial", N, 2) + N + 1,
-        "Pick two positive points, or one, or none.",
-        {ONLY_FULL: op("binomial", N, 2), NO_EMPTY: op("binomial", N, 2) + N},
-    ),
-    "convex-sets": HypothesisSet(
-        "convex sets in the plane: $h$ is $+1$ inside some convex set and $-1$ outside it",
-        2**N,
-        "Put the points on a circle. The convex hull of any of them holds none of the others.",
-        {NO_EMPTY: 2**N - 1},
-    ),
-}
 
 
 def growth_at(sheet: Sheet, growth: Name, n: int, why: str = "") -> Name:
@@ -150,34 +40,3 @@ def vc_dimension(sheet: Sheet, smallest_break_point: Name) -> Name:
         return sheet.step("d_VC", INFINITY, why="Sets of every size are shattered.", using=[k])
     why = "The VC dimension is the largest size at which some set is shattered."
     return sheet.step("d_VC", k - 1, {BREAK_FOR_DIMENSION: k}, why=why)
-
-
-def bounding_table(
-    sheet: Sheet, cells: Iterable[tuple[int, int]], known_rows: int = 0
-) -> dict[tuple[int, int], Name]:
-    """These cells of B(N,k), in order, and those that they need. The first rows are given."""
-    table: dict[tuple[int, int], Name] = {}
-
-    def cell(n: int, k: int) -> Name:
-        if (n, k) not in table:
-            table[n, k] = worked_out(f"B({n},{k})", n, k)
-        return table[n, k]
-
-    def worked_out(name: str, n: int, k: int) -> Name:
-        if n <= known_rows:
-            return sheet.given(name, evaluate(op("B", n, k)).number)
-        if k == 1:
-            return sheet.step(name, 1, why="With break point 1, no point may take both labels.")
-        if n < k:
-            why = "With fewer than $k$ points, nothing is forbidden."
-            return sheet.step(name, lift(2) ** n, why=why)
-        if n == k:
-            why = "With exactly $k$ points, any one dichotomy must be left out."
-            return sheet.step(name, lift(2) ** n - 1, {ALL_DICHOTOMIES: lift(2) ** n}, why=why)
-        diagonal, above = cell(n - 1, k - 1), cell(n - 1, k)
-        slips = {SAME_ROW: above + op("B", n, k - 1), SUM_TO_K: op("B", n, k + 1)}
-        return sheet.step(name, above + diagonal, slips, RECURSION)
-
-    for n, k in cells:
-        cell(n, k)
-    return table

@@ -1,0 +1,77 @@
+"""B(N,k) as a sum of binomials and as a polynomial in N, beside N^(k-1)."""
+
+from typing import Any
+
+from quizrl.answers import Expression, Integer
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.errors import InputError
+from quizrl.theory import bounding
+from quizrl.worksheet import Sheet
+
+# How each story tells the break point k, and how far below k its number is.
+STORIES = {
+    "break-point": (r"A hypothesis set $\mathcal{H}$ has the smallest break point $k = #$.", 0),
+    "dimension": (r"A hypothesis set $\mathcal{H}$ has VC dimension $#$.", 1),
+    "shattering": (r"A hypothesis set $\mathcal{H}$ shatters some set of $#$ points, but no "
+                   "larger set.", 1),
+    "perceptron": (r"The hypothesis set $\mathcal{H}$ consists of the perceptrons with a bias on "
+                   r"$\mathbb{R}^{#}$.", 2),
+}  # fmt: skip
+COUNT = Integer(forbid=("B", "sum"))
+POLYNOMIAL = Expression(variables={"N": "integer>=1"}, forbid=("B", "sum", "binomial", "factorial"))
+
+
+class BoundingSum(Family):
+    title = "B(N,k) as a sum and a polynomial"
+    source = "Learning From Data, section 2.1.2"
+    difficulty = 2
+    minutes = 8
+
+    N = givens.whole("the number of points", 1, 10**6)
+    k = givens.whole("the break point", 2, bounding.MOST_DEGREE + 1)
+    seen = givens.whole("a number of dichotomies to find the points for; 0 for none", 0, 10**30, 0)
+    story = givens.option("how the break point is told", STORIES)
+
+    def draw(self, draws: Draws) -> None:
+        self.k = draws.between(3, 5)
+        self.N = draws.between(self.k + 2, {3: 25, 4: 12}.get(self.k, self.k + 5))
+        self.seen = 5 * draws.between(6, 24) * (1 if self.k == 3 else 2)
+        self.story = draws.choice([s for s, (_, less) in STORIES.items() if self.k - less > 1])
+
+    def solve(self, sheet: Sheet) -> None:
+        if self.k <= STORIES[self.story][1]:
+            raise InputError("story: a perceptron with a bias has a break point of 3 or more")
+        bound = bounding.binomial_sum(sheet, self.N, self.k, self.story != "break-point")
+        bounding.gap_to_power(sheet, bound, self.N, self.k)
+        formula = bounding.polynomial(sheet, self.k)
+        if self.seen:
+            bounding.fewest_points(sheet, formula, self.seen)
+
+    def ask(self) -> Question:
+        story, less = STORIES[self.story]
+        statement = (
+            f"{story.replace('#', str(self.k - less))} "
+            r"With $k$ its smallest break point, $m_\mathcal{H}(N) \le B(N, k)$: the most "
+            "dichotomies that $N$ points can have when no $k$ of them are shattered."
+        )
+        parts = [
+            Part(f"Find $B({self.N}, k)$ from its sum of binomials.", f"B({self.N},{self.k})",
+                 COUNT, 3, caption=f"$B({self.N}, k) =$"),
+            Part(f"Find the gap $g = N^{{k-1}} - B(N, k)$ at $N = {self.N}$.", "g", COUNT, 1),
+            Part("For this $k$, write $B(N, k)$ as a polynomial $p(N)$, with no binomials or "
+                 "factorials left. You need not multiply it out.", "p(N)", POLYNOMIAL, 3),
+            Part(rf"On some $n$ points, $\mathcal{{H}}$ makes at least ${self.seen}$ dichotomies. "
+                 "Find the least $n$ that the bound $B$ allows.", "n", COUNT, 3, may_repeat=True),
+        ]  # fmt: skip
+        return Question(statement, parts if self.seen else parts[:-1])
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.growth import bounding_row
+
+        b = bounding_row(self.k, max(self.N, 1000 if self.seen > 1000 else self.seen, 12))
+        return {
+            f"B({self.N},{self.k})": b[self.N],
+            "g": self.N ** (self.k - 1) - b[self.N],
+            "p(N)": [({"N": n}, b[n]) for n in range(1, 12)],
+            "n": next(n for n in range(1, len(b)) if b[n] >= self.seen),
+        }

@@ -1,0 +1,83 @@
+"""B(N,k) dichotomies with no k points shattered."""
+
+from typing import Any
+
+from quizrl.answers import Choice, Integer
+from quizrl.answers.constructions import Dichotomies
+from quizrl.answers.labellings import shown
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.topics.attempts import NO_ATTEMPT, attempt_table, drawn_attempt
+from quizrl.errors import InputError
+from quizrl.theory import bounding
+from quizrl.theory.bounding import read_dichotomies
+from quizrl.worksheet import Sheet
+
+
+class Construct(Family):
+    title = "A largest set of dichotomies"
+    source = "Learning From Data, section 2.1.2"
+    difficulty = 3
+    minutes = 9
+
+    N = givens.whole("the number of points", 1, 8)
+    k = givens.whole("the break point", 1, 8)
+    attempt = givens.of("rows to test, as in ++-, +-+", read_dichotomies, default=NO_ATTEMPT)
+    kept = givens.whole("how many of its first rows the largest set must keep", 0, 2, default=0)
+    removed = givens.whole("the point that is then taken away; 0 for none", 0, 8, default=0)
+
+    def draw(self, draws: Draws) -> None:
+        self.k = draws.choice([2, 2, 2, 3])
+        self.N = draws.between(4, 6) if self.k == 2 else min(self.k + 1, 8)
+        if "attempt" in self.fixed and self.attempt:
+            self.N = len(self.attempt[0])
+        self.attempt = drawn_attempt(draws, self.N, self.k)
+        self.kept, self.removed = min(self.k, 2), draws.between(1, self.N)
+
+    def suits(self, steps: Any) -> bool:
+        return len(bounding.shattered_by(self.attempt, self.k)) == 1
+
+    def solve(self, sheet: Sheet) -> None:
+        if any(len(row) != self.N for row in self.attempt) or self.kept > len(self.attempt):
+            raise InputError(f"attempt: give {max(self.kept, 1)} or more rows of {self.N} signs")
+        if self.removed > self.N:
+            raise InputError(f"removed: there are only {self.N} points")
+        if self.attempt:
+            bounding.shattered_points(sheet, self.attempt, self.k)
+        bounding.binomial_sum(sheet, self.N, self.k)
+        rows = bounding.largest_set(sheet, self.N, self.k, self.attempt[: self.kept])
+        if self.removed:
+            bounding.split_at(sheet, rows, self.removed)
+
+    def ask(self) -> Question:
+        n, k, kept = self.N, self.k, self.attempt[: self.kept]
+        numbers = [str(i + 1) for i in range(n)]
+        statement = f"We want as many dichotomies of {n} points as we can, with no {k} shattered."
+        if self.attempt:
+            statement += f" Here is a try.\n\n{attempt_table(self.attempt)}"
+        start = f"Keep only {' and '.join(map(shown, kept))}. Add" if kept else "Give"
+        parts = [
+            Part(f"Which points belong to a set of {k} that this try shatters? Give their numbers "
+                 "with commas between them, or write none.", "shattered",
+                 Choice((*numbers, "none"), every=True), 2, "Points:"),
+            Part(f"Find the most dichotomies that there can be, $B({n}, {k})$.", f"B({n},{k})",
+                 Integer(forbid=("B", "sum")), 1, may_repeat=True),
+            Part(f"{start} dichotomies to reach that number, with no {k} points shattered. Write "
+                 f"each as {n} signs, with commas between dichotomies.", "added",
+                 Dichotomies(k, n, kept), 5, "Added:" if kept else "Dichotomies:"),
+            Part(f"Strike point {self.removed} out of your whole set. Find the number $r$ of "
+                 "different dichotomies that are left.", "r", Integer(), 1, may_repeat=True),
+        ]  # fmt: skip
+        return Question(statement, parts[not self.attempt : 4 if self.removed else 3])
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.growth import bounding_row, shattered_sets
+
+        b, kept = bounding_row(self.k, self.N), self.attempt[: self.kept]
+        points = sorted({i + 1 for found in shattered_sets(self.attempt, self.k) for i in found})
+
+        def is_largest(added: tuple[str, ...]) -> bool:
+            rows = {*kept, *added} - {"none"}
+            return len(rows) == b[-1] and not shattered_sets(list(rows), self.k)
+
+        found = {"shattered": tuple(map(str, points)) or ("none",), "added": is_largest}
+        return found | {f"B({self.N},{self.k})": b[-1], "r": b[-2]}

@@ -1,0 +1,53 @@
+"""The perceptron in NumPy, and the widest margin by trying every support set."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+
+def exact(values: Sequence[Any]) -> Any:
+    """An array of fractions, as a score of exactly 0 must be told from a small one."""
+    return np.array([Fraction(str(value)) for value in values])
+
+
+def arrays(points: Sequence[Sequence[Any]], labels: Sequence[int], bias: bool) -> tuple[Any, Any]:
+    return np.array([exact([1] * bias + list(point)) for point in points]), np.array(labels)
+
+
+def wrong(x: Any, y: Any, w: Any, sign_zero: str) -> Any:
+    scores = x @ w
+    return (
+        np.where(scores == 0, {"mistake": 0, "minus": -1, "plus": 1}[sign_zero], np.sign(scores))
+        != y
+    )
+
+
+def path(
+    x: Any,
+    y: Any,
+    start: Sequence[Any],
+    order: Sequence[int],
+    visit: str,
+    sign_zero: str,
+    rate: Any,
+    cap: int,
+) -> list[Any]:
+    """The weights before any update, and after each."""
+    order, weights, place = order or range(len(y)), [exact(start)], 0
+    while len(weights) <= cap and (mistakes := wrong(x, y, weights[-1], sign_zero)).any():
+        while not mistakes[n := order[place % len(y)]]:
+            place += 1
+        weights.append(weights[-1] + Fraction(str(rate)) * int(y[n]) * x[n])
+        place = place + 1 if visit == "cyclic" else 0
+    return weights
+
+
+def widest(x: Any, y: Any) -> Any:
+    """The shortest w with y w.x >= 1 throughout, or None."""
+    z = (x * y[:, None]).astype(float)
+    supports = (s for size in range(1, z.shape[1] + 1) for s in combinations(z, size))
+    tried = (np.linalg.pinv(np.array(s)).sum(axis=1) for s in supports)
+    return min((w for w in tried if (z @ w > 1 - 1e-9).all()), key=np.linalg.norm, default=None)

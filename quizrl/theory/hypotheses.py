@@ -1,0 +1,133 @@
+"""The usual hypothesis sets, with their growth functions (Learning From Data, section 2.1.1)."""
+
+from dataclasses import dataclass
+
+from quizrl.notation.tree import Expr, Name, op
+from quizrl.worksheet import Slips
+
+NO_EMPTY = "left out the dichotomy in which every point is negative"
+INNER_GAPS = "counted only the gaps between points, and not the two outer ones"
+COUNTED_TWICE = "counted some dichotomies twice"
+ONE_SIGN = "counted only one of the two signs"
+ONLY_FULL = "left out the dichotomies that use fewer pieces than are allowed"
+
+N = Name("N")
+
+
+@dataclass(frozen=True)
+class HypothesisSet:
+    description: str
+    growth: Expr
+    why: str
+    slips: Slips
+
+
+def _gaps(count: int) -> Expr:
+    return op("binomial", N + 1, count)
+
+
+_RAY_SLIPS = {NO_EMPTY: N, INNER_GAPS: N - 1}
+_INTERVAL_SLIPS = {NO_EMPTY: _gaps(2), INNER_GAPS: op("binomial", N - 1, 2) + 1}
+_ENDS = "The $N$ points leave $N + 1$ gaps, counting the two outer ones."
+_RADII = "Only the distance from the origin matters, so the points might as well lie on a line."
+
+HYPOTHESIS_SETS = {
+    "positive-rays": HypothesisSet(
+        "positive rays on the real line: $h(x) = +1$ exactly when $x > a$, for some $a$",
+        N + 1,
+        f"{_ENDS} Each gap for $a$ gives one dichotomy.",
+        _RAY_SLIPS,
+    ),
+    "centred-discs": HypothesisSet(
+        r"discs around the origin of the plane: $h(x) = +1$ exactly when $\|x\| < a$, "
+        r"for some $a \ge 0$",
+        N + 1,
+        f"{_RADII} {_ENDS} Each gap for $a$ gives one dichotomy.",
+        _RAY_SLIPS,
+    ),
+    "stumps": HypothesisSet(
+        "decision stumps on the real line: $h$ is $+1$ on one side of some threshold, "
+        "either side, and $-1$ on the other",
+        2 * (N - 1) + 2,
+        "Each of the $N - 1$ inner gaps gives two dichotomies, and two more are constant.",
+        {COUNTED_TWICE: 2 * (N + 1), ONE_SIGN: N + 1, INNER_GAPS: 2 * (N - 1)},
+    ),
+    "intervals": HypothesisSet(
+        "positive intervals on the real line: $h$ is $+1$ inside some interval and $-1$ outside it",
+        _gaps(2) + 1,
+        f"{_ENDS} Pick two of them for the ends, and add the dichotomy with no positive point.",
+        _INTERVAL_SLIPS,
+    ),
+    "rings": HypothesisSet(
+        r"rings around the origin of the plane: $h(x) = +1$ exactly when $a \le \|x\| \le b$, "
+        "for some $a$ and $b$",
+        _gaps(2) + 1,
+        f"{_RADII} {_ENDS} Pick two for $a$ and $b$, and add the dichotomy with no positive point.",
+        _INTERVAL_SLIPS,
+    ),
+    "signed-intervals": HypothesisSet(
+        "intervals of either sign on the real line: $h$ has one sign inside some interval, "
+        "either sign, and the other outside it",
+        2 * (1 + (N - 1) + op("binomial", N - 1, 2)),
+        "Pick the first point's sign, then at most two of the $N - 1$ inner gaps where it changes.",
+        {COUNTED_TWICE: 2 * (_gaps(2) + 1), ONE_SIGN: _gaps(2) + 1},
+    ),
+    "arcs": HypothesisSet(
+        "arcs of a circle: the inputs lie on the circle, and $h$ is $+1$ on some arc of it "
+        "and $-1$ elsewhere",
+        N * (N - 1) + 2,
+        "An arc that splits the points has $N$ choices of first point and $N - 1$ lengths. "
+        "Two more dichotomies are constant.",
+        {NO_EMPTY: N * (N - 1) + 1, COUNTED_TWICE: N * N + 1},
+    ),
+    "interval-and-ray": HypothesisSet(
+        "unions of an interval and a positive ray on the real line: $h(x) = +1$ exactly when "
+        "$a < x < b$ or $x > c$, for some $a$, $b$ and $c$",
+        _gaps(3) + _gaps(1),
+        f"{_ENDS} Pick three for $a < b < c$, or one where the interval adds nothing to the ray.",
+        {ONLY_FULL: _gaps(3), COUNTED_TWICE: _gaps(3) + _gaps(2) + _gaps(1) + 1},
+    ),
+    "two-intervals": HypothesisSet(
+        "unions of two intervals on the real line: $h$ is $+1$ inside either of them "
+        "and $-1$ elsewhere",
+        _gaps(4) + _gaps(2) + 1,
+        f"{_ENDS} Pick four for two separate runs of positive points, two for one run, or none.",
+        {ONLY_FULL: _gaps(4) + 1, NO_EMPTY: _gaps(4) + _gaps(2)},
+    ),
+    "two-points": HypothesisSet(
+        "all hypotheses on the real line that are $+1$ at two inputs at most, and $-1$ elsewhere",
+        op("binomial", N, 2) + N + 1,
+        "Pick two positive points, or one, or none.",
+        {ONLY_FULL: op("binomial", N, 2), NO_EMPTY: op("binomial", N, 2) + N},
+    ),
+    "lines": HypothesisSet(
+        "perceptrons in the plane: $h$ is $+1$ on one side of some line and $-1$ on the other",
+        2 * op("binomial", N, 2) + 2,
+        "Take no three points on a line. A line that splits them can be turned clockwise until it "
+        "touches one point of each side, so there is one split for each pair. Each split has two "
+        "signs, and two more dichotomies are constant.",
+        {ONE_SIGN: op("binomial", N, 2) + 1, NO_EMPTY: 2 * op("binomial", N, 2) + 1},
+    ),
+    "origin-lines": HypothesisSet(
+        "perceptrons in the plane with no bias: $h$ is $+1$ on one side of some line through the "
+        "origin and $-1$ on the other",
+        2 * N,
+        "Turn the line through a full circle. It passes each point twice, and each pass gives a "
+        "new dichotomy.",
+        {ONE_SIGN: N, COUNTED_TWICE: 2 * N + 2},
+    ),
+    "any-discs": HypothesisSet(
+        "discs in the plane, of any centre and radius: $h$ is $+1$ inside some disc and $-1$ "
+        "outside it",
+        op("binomial", N, 3) + op("binomial", N, 2) + N + 1,
+        "Discs shatter no four points, and they reach the bound $B(N, 4)$ when no three points are "
+        "on a line and no four on a circle.",
+        {NO_EMPTY: op("binomial", N, 3) + op("binomial", N, 2) + N},
+    ),
+    "convex-sets": HypothesisSet(
+        "convex sets in the plane: $h$ is $+1$ inside some convex set and $-1$ outside it",
+        2**N,
+        "Put the points on a circle. The convex hull of any of them holds none of the others.",
+        {NO_EMPTY: 2**N - 1},
+    ),
+}
