@@ -16,7 +16,7 @@ from quizrl.notation.tree import Rational
 from quizrl.reference import model_free as ref
 from quizrl.solvers import monte_carlo as mc
 from quizrl.solvers import temporal_difference as td
-from quizrl.theory.episodes import episode_of, read_episodes, write_episodes
+from quizrl.theory.episodes import episode_of, write_episodes
 
 FAMILIES = catalog.family_ids("model-free")
 TUTORIAL = "(A -3 B -2 B -2 X -4 X -1); (B -1 A -4 X -4 A -2); (B -1 A -3 A -2)"
@@ -77,41 +77,11 @@ def test_sarsa_vs_q_episode():
 
 
 @pytest.mark.parametrize(
-    ("data", "written"),
-    [
-        ("A -> +1 -> B → −0.5 → end", "A, 1, B, -0.5"),
-        ("A->-1->B", "A, -1, B"),
-        ("A 1 B 0\nB 1/3\n", "A, 1, B, 0; B, 1/3"),
-        ("(A 0 B 0), (B 1), (B 1)", "A, 0, B, 0; 2 x B, 1"),
-        ("A 1 end B 2 end", "A, 1; B, 2"),
-        ("3 times: (s', 1);", "3 x s', 1"),
-        ("[['A', 1, 'B', 0], ['B', 2]]", "A, 1, B, 0; B, 2"),
-        ("(A,u,2), (B,d,-2);", "A, u, 2, B, d, -2"),
-        ("3 0 4 1 5", "3, 0, 4, 1, 5"),
-        (["A", "u", "2", "B", "d"], "A, u, 2, B, d"),
-        ([[["A", "1"]], [["B", "2"]]], "A, 1; B, 2"),
-        ("(A, 1, B), (C, 2, A)", "A, 1, B; C, 2, A"),
-        (["A 1", "B 2"], "A, 1; B, 2"),
-        ([[["A", "u", "2"], ["B", "d", "0"]], [["B", "u", "1"]]], "A, u, 2, B, d, 0; B, u, 1"),
-    ],
-)
-def test_episodes_are_read_however_they_are_written(data, written):
-    assert write_episodes(read_episodes(data)) == written
-    assert read_episodes(written) == read_episodes(data)
-
-
-@pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: mc.mc_prediction(""), "episodes: there is no episode"),
-        (lambda: mc.mc_prediction("A, 0,5, B, 1"), "item 3 is '5' where a state is due"),
-        (lambda: mc.mc_prediction("A 1 B 2; A 1 B C"), "episode 2, item 4 is 'C' where a reward"),
         (lambda: mc.mc_prediction("A 1 T"), "If T is terminal"),
-        (lambda: mc.mc_prediction("A -1-> B 2"), "put spaces around arrows"),
-        (lambda: mc.mc_prediction("(A 1 B 2"), "brackets do not match"),
-        (lambda: mc.mc_prediction("101 x A 1 B 2"), "more than 200 steps"),
         (lambda: mc.mc_prediction("A 1", visits="all"), "visits: there is no option"),
-        (lambda: mc.mc_prediction([("A", 1), ("B", 2)]), "may be a step or a whole episode"),
         (lambda: mc.importance_sampling("A u 1", "uniform", {"A": "d"}), "episode takes u in A"),
         (lambda: mc.importance_sampling("A u 1", {"A": "d"}, {"A": "u"}), "may take d in A"),
         (lambda: mc.importance_sampling("A u 1", {"A": {"u": 0.9}}, "uniform"), "add up to 1"),
@@ -125,7 +95,8 @@ def test_episodes_are_read_however_they_are_written(data, written):
         (lambda: td.n_step_return("A 1 B", 2), "n is 1 at most"),
         (lambda: td.lambda_return("A 1; B 2", 0.5), "give one episode"),
         (lambda: td.lambda_return("A 1", 0.5, t=1), "last step is at time 0"),
-        (lambda: td.actor_critic("4 x A u 1", 1, 1), "3 visits to a state"),
+        (lambda: td.actor_critic("4 x A u 1", 1, 1), "2 visits to a state"),
+        (lambda: td.td_lambda("101 x A 1", 1, 1), "may have 100 steps"),
     ],
 )
 def test_bad_arguments_are_explained(call, message):

@@ -42,7 +42,7 @@ class ActorCritic(ResponseFamily):
         met = [state for state in self.critic if any(move.state == state for move in steps)]
         made = {move.action for move in steps if move.state == s}
         moved = [a for a in self.responses[s] if a in made or self.actor == "gradient"]
-        actor = f"Find these weights of the actor for {word(s)} at the end."
+        actor = f"Find these weights of the actor at the end, for the stimulus {word(s)}."
         traces = (
             f"Start again, now with traces. {self.rates('lambda_')} All traces start at 0, and "
             r"fade by $\gamma\lambda$ at each step before that step's eligibility is added. Every "

@@ -49,7 +49,7 @@ class MonteCarloControl(topic.EpisodeFamily):
         return topic.has_no_tie(steps)
 
     def ask(self) -> Question:
-        s, at, actions = self.state, word(self.state), self.actions
+        s, at, actions = self.state, f"state {word(self.state)}", self.actions
         statement = (
             f"{self.told(self.episodes)}The actions are {listing(list(map(word, actions)))}. "
             f"{self.rates('gamma')} Estimate action values by {self.visits}-visit Monte Carlo, as "

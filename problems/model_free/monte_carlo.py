@@ -31,7 +31,8 @@ class MonteCarlo(EpisodeFamily):
         self.episodes = tuple(
             episode_of(p, whole_returns(draws, len(p), self.gamma)) for p in paths
         )
-        self.state = self.episodes[0][0].state
+        met = [s for episode in self.episodes for s in states_of((episode,))]
+        self.state = max(met, key=met.count)
         self.alpha = draws.number("0" if "extra" in self.fixed else "0 0 0 0.5 0.2 0.1")
         self.extra = () if self.alpha else (Rational(draws.between(1, 14)),)
 
@@ -52,7 +53,7 @@ class MonteCarlo(EpisodeFamily):
             mc.extended_mean(sheet, f"V'({self.state})", first[self.state], len(used), self.extra)
 
     def ask(self) -> Question:
-        states, s = states_of(self.episodes), word(self.state)
+        states, s = states_of(self.episodes), f"state {word(self.state)}"
         times = reversed(range(len(self.episodes[0])))
         parts = [numbers("Find the returns of episode 1.", (f"G_{t}(1)" for t in times))]
         for v in mc.VISITS:
@@ -61,7 +62,7 @@ class MonteCarlo(EpisodeFamily):
         if self.alpha:
             prompt = (
                 rf"Start again from $V = 0$, and use first-visit updates with a constant step size "
-                rf"$\alpha = {tex(self.alpha)}$, episode by episode. Find the last estimate of {s}."
+                rf"$\alpha = {tex(self.alpha)}$, episode by episode. Find the result for {s}."
             )
             parts.append(numbers(prompt, [f"V({self.state})"]))
         if self.extra:

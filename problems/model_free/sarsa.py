@@ -37,7 +37,7 @@ class Sarsa(ControlFamily):
         to = self.episode[0][0].to
         policy = (
             f"Go back to $Q_0$. The policy is {epsilon_greedy(self.epsilon, self.explore)} "
-            f"Find its probabilities in {word(to)}."
+            f"Find its probabilities in state {word(to)}."
         )
         again = "Make the first update again, from $Q_0$, with Expected SARSA for that policy."
         parts = [

@@ -15,8 +15,8 @@ from quizrl.theory.value_tables import Values
 from quizrl.worksheet import Formula, Rule, Sheet
 
 ACTORS = ("gradient", "chosen")
-MAX_VISITS = 3  # to a state under the gradient rule, as each nests the exponentials once more
-MAX_STEPS = 20  # under that rule, once a state comes again
+MAX_VISITS = 2  # to a state under the gradient rule, as each nests the exponentials once more
+MAX_STEPS = 12  # under that rule, once a state comes again
 
 CRITICS_STEP = "used the critic's step size for the actor"
 BY_REWARD = "taught the actor with the reward instead of the TD error"

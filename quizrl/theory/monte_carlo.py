@@ -19,7 +19,8 @@ PER_EPISODE = "divided by the number of episodes instead of the number of return
 AS_ONE_RETURN = "counted the old average as a single return"
 NO_OLD = "did not subtract the old estimate from the target"
 
-RETURN = Rule("Work backward through each episode", r"G_t = R_{t+1} + \gamma\, G_{t+1}")
+RETURN = Rule("Work backward from the end", r"G_t = R_{t+1} + \gamma\, G_{t+1}")
+RETURNS = Rule("Work backward through each episode $k$", r"G_t(k) = R_{t+1} + \gamma\, G_{t+1}(k)")
 TOWARD = Rule(
     "Move part of the way to the target",
     r"\text{new} = \text{old} + \alpha\,(\text{target} - \text{old})",
@@ -62,7 +63,7 @@ def episode_returns(sheet: Sheet, episode: Episode, gamma: Name, label: str = ""
         if is_discounted(gamma):
             slips[DISCOUNTED_FIRST] = gamma * total([r, *g[:1]])
             slips[NO_DISCOUNT] = total([r, *g[:1]])
-        g.insert(0, sheet.step(f"G_{t}{label}", right, slips, RETURN))
+        g.insert(0, sheet.step(f"G_{t}{label}", right, slips, RETURNS if label else RETURN))
     return g
 
 

@@ -8,12 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from quizrl.errors import InputError
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, put_in, total
 from quizrl.theory.episodes import Episodes, moves
 from quizrl.theory.monte_carlo import is_discounted
 from quizrl.theory.returns import NO_DISCOUNT
 from quizrl.theory.value_tables import Values
 from quizrl.worksheet import Formula, Rule, Sheet
+
+MAX_TRACED = 100  # steps; with traces, the digits of a value grow with the square of the time
 
 UPDATING = ("online", "offline")
 TRACES = ("accumulating", "replacing")
@@ -77,6 +80,8 @@ def eligibility(
     sheet: Sheet, episodes: Episodes, gamma: Name, lambda_: Name, traces: str
 ) -> list[Credit]:
     """Each trace at each step, after that step's visit. They start from 0 in each episode."""
+    if len(moves(episodes)) > MAX_TRACED:
+        raise InputError(f"with traces, the episodes may have {MAX_TRACED} steps in all")
     found: list[Credit] = []
     for episode in episodes:
         z: Credit = {}

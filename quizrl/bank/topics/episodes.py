@@ -38,7 +38,7 @@ STORIES = {
     "robot": Story("A robot carries parcels around a building.", "hall lab yard", "fast slow wait"),
     "game": Story("A program learns to play an adventure game.", "cave ford wood", "dig hide run"),
     "shop": Story(
-        "A web shop follows visitors from page to page.", "home list item", "ad gift tip"
+        "A web shop follows visitors from page to page.", "home shelf cart", "ad gift tip"
     ),
     "boat": Story("A fishing boat works along a coast.", "bay cape reef", "drift fish sail"),
 }
@@ -140,7 +140,7 @@ def signed(reward: Rational) -> str:
 
 
 def sequence(episode: Episode) -> str:
-    return ", ".join(filter(None, (cell for row in _cells(episode) for cell in row)))
+    return r" $\to$ ".join(", ".join(filter(None, row)) for row in _cells(episode))
 
 
 def _cells(episode: Episode) -> list[list[str]]:
@@ -152,7 +152,7 @@ def _cells(episode: Episode) -> list[list[str]]:
 
 
 def items_of(episode: Episode, state: str = "state", action: str = "action") -> str:
-    return f"{state}, {f'{action}, ' * bool(episode[0].action)}reward, next {state}, and so on"
+    return f"{state}, {f'{action}, ' * bool(episode[0].action)}reward $\\to$ next {state}"
 
 
 def shown_episode(
@@ -165,7 +165,9 @@ def shown_episode(
         ending = "Here *end* is the terminal state."
     if layout == "list":
         items = items_of(episode, state, action)
-        return f"From time 0, the record is ({items}):\n\n{sequence(episode)}\n\n{ending} "
+        return (
+            f"These steps ({items}) are recorded, from time 0:\n\n{sequence(episode)}\n\n{ending} "
+        )
     rows = [[str(t), *row] for t, row in enumerate(_cells(episode))]
     header = [f"{state.title()} $S_t$", *[f"{action.title()} $A_t$"] * has_actions]
     listed = table(["$t$", *header, "Reward $R_{t+1}$"], rows)

@@ -84,10 +84,11 @@ class ResponseFamily(topic.EpisodeFamily):
             f"{ANIMALS[self.story].sentence} {trial}The critic has one weight $w(s)$ for each "
             "stimulus, which is its value. They start at "
             f"{topic.shown_values(self.critic, 'w_0')}. The actor has weights $h(s,a)$, {start}\n\n"
-            r"After each step, each weight changes by its step size, times the TD error $\delta_t$, "
-            "times its eligibility. The eligibility of $w(s)$ is 1 for the present stimulus. "
-            f"{ELIGIBILITY[self.actor]} Every other eligibility is 0. The critic's step size "
-            rf"is $\alpha$, and the actor's is $\beta$. {self.rates('alpha', 'beta', 'gamma')}"
+            r"After the step from time $t$, each weight changes by its step size, times the TD "
+            r"error $\delta_t$, times its eligibility. The eligibility of $w(s)$ is 1 for the "
+            f"present stimulus. {ELIGIBILITY[self.actor]} Every other eligibility is 0. The "
+            r"critic's step size is $\alpha$, and the actor's is $\beta$. "
+            f"{self.rates('alpha', 'beta', 'gamma')}"
         )
 
 
