@@ -34,12 +34,12 @@ class EpsilonGreedy(topic.BanditFamily):
 
     def draw(self, draws: Draws) -> None:
         k, tied = self.fixed_length("Q", "means") or draws.between(3, 5), draws.choice([1, 1, 2])
-        halves = sorted(draws.sample(range(1, k + 13), k + 1 - tied))
+        halves = sorted(draws.sample(range(1, k + 13), max(k + 1 - tied, 1)))
         self.Q = topic.scaled(draws.shuffled(halves + halves[-1:] * (tied - 1)), 2)
         self.means = topic.misjudged_means(draws, self.Q)
         self.epsilon = topic.draw_epsilon(draws, self.size, {1, tied}, self.explore)
         self.last, self.pulls = draws.choice(list(LAST)), draws.choice([200, 500, 1000, 2000])
-        gaps = sum(max(self.means) - mean for mean in self.means)
+        gaps = sum(max(self.means) - mean for mean in self.means) or 1
         self.loss = gaps * draws.number("0.01 0.02 0.03 0.04 0.05 0.06")
         self.draw_story(draws)
 
@@ -67,7 +67,8 @@ class EpsilonGreedy(topic.BanditFamily):
             f"values. {topic.agent_in_words(self.epsilon, self.explore)}"
         )
         late = (
-            "Much later, the estimates equal the true values. Find the expected reward of a pull."
+            "Much later, the estimates equal the true values. "
+            r"Find the expected reward $r_\text{late}$ of a pull."
         )
         last = LAST[self.last].format(n=self.pulls, loss=tex(self.loss))
         parts = [

@@ -58,7 +58,7 @@ class Estimates(LogFamily):
         n = self.arms.count(last)
         whose = f"R_{{{self.weight}}}" if self.weight else "Q_1"
         parts = [
-            self.each_arm(f"Find each arm's sample average $Q_{{{t}}}(a)$.", f"Q_{t}({{}})"),
+            self.each_arm(f"Find each arm's sample average just before step {t}.", f"Q_{t}({{}})"),
             Part(f"Update the sample average of arm {last} with step {t}.", f"Q_{t + 1}({last})",
                  Number()),
             Part(rf"Now take arm {last} alone, with a constant step size $\alpha = "

@@ -70,7 +70,8 @@ class Explored(LogFamily):
         parts = [
             Part("Find the new estimate of the pulled arm after each step.", updates, Number(),
                  may_repeat=True, columns=3),
-            Part(f"On which steps must it have explored? {how}", "explored", steps, 3, "Steps:"),
+            Part(f"On which steps must the agent have explored? {how}", "explored", steps, 3,
+                 "Steps:"),
             Part(f"On which steps {OTHERS[self.explore]}? {how}", "others", steps, 1, "Steps:"),
             Part(LAST[self.last].format(t=self.step, arm=arm), last, Number()),
         ]  # fmt: skip

@@ -14,7 +14,7 @@ from quizrl.worksheet import Sheet
 
 INVERSE = {
     "estimate": "What estimate would give arm {arm} a probability of one half, all else the same?",
-    "temperature": "At what temperature is arm {high} ${odds}$ times as likely as arm {low}?",
+    "temperature": "At what temperature would arm {high} be ${odds}$ times as likely as arm {low}?",
 }
 LIMITS = {"cold": r"\tau \to 0", "hot": r"\tau \to \infty"}
 
@@ -68,7 +68,7 @@ class Softmax(BanditFamily):
         )
         parts = [
             self.each_arm("Find the probability that each arm is pulled next.", "pi({})", 4),
-            Part("Find the expected reward of that pull, if the estimates are the true values.",
+            Part("Find that pull's expected reward $r$, if the estimates are the true values.",
                  "r", Number()),
             Part(inverse, "Q_new" if self.inverse == "estimate" else "tau_new", Number()),
             Part(f"With the table's estimates, what does $r$ tend to as ${LIMITS[self.limit]}$?",

@@ -35,7 +35,7 @@ class UCB(topic.BanditFamily):
         self.N, self.c = tuple(draws.sample(range(1, k + 4), k)), draws.number("1 1.5 2 2")
         c = self.c if self.ucb_form == "sutton" else Rational(7, 5)
         self.Q = topic.close_averages(draws, self.N, c)
-        self.reward, self.width = draws.number("0 0.5 1 2 3"), draws.number("0.2 0.25 0.3 0.4 0.5")
+        self.reward, self.width = draws.number("0 0.5 1 2 3"), draws.number("0.35 0.4 0.45 0.5")
         self.layout = draws.choice(["averages", "totals"])
         self.last = draws.choice(["arm", "pulls"])
         self.draw_story(draws)

@@ -68,8 +68,8 @@ class TwoEvents(Family):
             Part(f"Find the probability that {COMPOUNDS[self.compound][1]}.", f"P({compound})",
                  Number()),
             Part(f"Find ${chance(conditional)}$.", f"P({conditional})", Number()),
-            Part("How are the two events related?", "relation", Choice(RELATIONS, lettered=True),
-                 caption="Answer:"),
+            Part("Are the events independent, mutually exclusive, or neither?", "relation",
+                 Choice(RELATIONS, lettered=True), caption="Answer:"),
         ]  # fmt: skip
         return Question(statement, parts)
 

@@ -13,7 +13,7 @@ from quizrl.errors import InputError
 from quizrl.notation.decimals import places
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Operand, Rational
+from quizrl.notation.tree import Op, Operand, Rational
 from quizrl.theory.bandits import MAX_ARMS, read_arms, read_counts
 from quizrl.theory.exploration import EXPLORE
 from quizrl.theory.inputs import plain, read_whole
@@ -58,7 +58,7 @@ STORIES = {
     "bee": Story(
         "On each trip, a bee visits one of {} flower beds.",
         "bed",
-        "the energy it gains",
+        "its net gain in energy",
         "it finds nectar",
     ),
 }
@@ -121,7 +121,12 @@ def likely_totals(
 
 
 def has_clear_choices(steps: Mapping[str, Step]) -> bool:
-    """Whether each maximum stands out even among rounded values."""
+    """Whether each maximum, and each ceiling, comes out the same from rounded values."""
+    for step in steps.values():
+        if isinstance(step.formula, Op) and step.formula.head == "ceil":
+            room = evaluate(step.formula - step.formula.args[0]).number
+            if not Rational(3, 20) < room < Rational(17, 20):
+                return False
     for options in filter(None, (step.options for step in steps.values())):
         *_, second, first = sorted(evaluate(value).number for value in options.values())
         if first - second < Rational(1, 40):
@@ -193,7 +198,7 @@ class BanditFamily(Family):
     ) -> Part:
         """A number for each arm, in steps named as in `Q({})`."""
         steps = [pattern.format(arm) for arm in labels(self.size)]
-        return Part(prompt, steps, Number(), weight, may_repeat=may_repeat)
+        return Part(prompt, steps, Number(), weight, None, may_repeat, columns=2 * (self.size == 4))
 
     def which_arm(self, prompt: str, step: str) -> Part:
         kind = Choice(labels(self.size))

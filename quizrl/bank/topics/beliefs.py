@@ -39,6 +39,8 @@ class BeliefsFamily(BanditFamily):
     def plausible_samples(self, draws: Draws) -> tuple[Rational, ...]:
         """Different samples near the means. If it can, the greatest is not the greatest mean's."""
         means = [int((100 * a / (a + b)).floor()) for a, b in self.pairs()]
+        if not means:
+            return ()
         for _ in range(20):
             drawn = [min(max(mean + draws.between(-20, 20), 2), 98) for mean in means]
             if len(set(drawn)) == len(drawn) and means[drawn.index(max(drawn))] < max(means):
