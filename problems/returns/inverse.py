@@ -6,11 +6,11 @@ from typing import Any
 from quizrl.answers import Expression, Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.returns import IndexedFamily, first_reward, optional_discount
-from quizrl.bank.topics.returns_draws import inverse_problem
+from quizrl.bank.topics.returns_draws import inverse_problem, is_by_hand, plain_target
 from quizrl.bank.topics.returns_stories import PUZZLES
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Name, Num, walk
+from quizrl.notation.tree import Name, Num
 from quizrl.theory import returns_inverse as inverse
 from quizrl.theory.inputs import as_text
 from quizrl.worksheet import Sheet, Step
@@ -35,7 +35,8 @@ class Inverse(IndexedFamily):
         gamma = draws.number("0.5 1/3 2/3 0.25 0.75 0.4 0.6 0.8")
         self.gamma = gamma if draws.chance(0.5) else None
         gamma = self.gamma or gamma
-        self.rewards, self.target = inverse_problem(draws, gamma, self.gamma is not None)
+        self.rewards, target = inverse_problem(draws, gamma, self.gamma is not None)
+        self.target = plain_target(self.rewards, gamma, target)
         self.delay = draws.between(2, 3) if gamma.q == 2 and self.rewards.cycle else 2
         self.rise = (gamma * gamma.q) ** self.delay * draws.between(1, 3)
         self.story = draws.choice(list(PUZZLES))
@@ -55,15 +56,13 @@ class Inverse(IndexedFamily):
             inverse.bonus_for(sheet, rewards, self.rise, gamma, self.delay)
 
     def suits(self, steps: Mapping[str, Step]) -> bool:
-        """A square root that one can take by hand."""
-        root = steps["gamma"].formula if "gamma" in steps else None
-        return not root or all(x.value <= 900 for x in walk(root) if isinstance(x, Num))
+        return is_by_hand(steps)
 
     def ask(self) -> Question:
         rewards, gap = self.rewards, self.rewards.has_gap
         name, domain = ("x", "real") if gap else ("gamma", rewards.discounts)
         z, constants = f"${tex(Name(name))}$", {"gamma": str(self.gamma)} if gap else {}
-        unknown = "The reward $x$ is unknown." if gap else f"The discount {z} lies in ${domain}$."
+        unknown = f"The reward {z} is unknown." if gap else f"The unknown {z} lies in ${domain}$."
         told = self.described(rewards.prefix, rewards.cycle, self.layout)
         formula = Expression(variables={name: domain}, constants=constants, forbid=("sum",))
         parts = [
@@ -71,7 +70,7 @@ class Inverse(IndexedFamily):
             Part(f"Find the {z} for which $G_0 = {tex(self.target)}$.", name, Number(), 3),
             Part(f"With that {z}, find $G_1$ by summing the rewards.", "G_1", Number()),
             Part(f"Keep that {z}. A bonus $y$ is added to $R_{{{self.delay + self.offset}}}$ "
-                 f"alone, and $G_0$ changes by ${tex(self.rise)}$. Find $y$.", "y", Number()),
+                 f"alone, and $G_0$ rises by ${tex(self.rise)}$. Find $y$.", "y", Number()),
         ]  # fmt: skip
         statement = f"{PUZZLES[self.story]} {told} {self.defined(self.gamma)} {unknown}"
         return Question(statement, parts if self.rise else parts[:3])

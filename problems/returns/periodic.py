@@ -2,10 +2,9 @@
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.returns import IndexedFamily, first_reward
+from quizrl.bank.topics.returns import IndexedFamily, first_reward, in_a_row, loop_figure
 from quizrl.bank.topics.returns_draws import whole_rewards
 from quizrl.bank.topics.returns_stories import LOOPS
-from quizrl.bank.topics.routes import routes_figure
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.theory import returns_series as series
@@ -59,10 +58,10 @@ class Periodic(IndexedFamily):
         rewards, start = self.rewards, len(self.rewards.prefix)
         told, figure = self.described(rewards.prefix, rewards.cycle, self.layout), None
         if self.layout == "diagram":
-            figure = routes_figure({"": rewards})
-            told = f"It is in $S$ at time 0, and its first move pays $R_{self.offset}$."
-        block = ", ".join(map(tex, rewards.cycle))
-        asked = {"b": f"Find the discounted sum $b$ of one block, ${block}$, seen from its start."}
+            figure = loop_figure(rewards)
+            told = f"It is in $s_0$ at time 0, and its first move pays $R_{self.offset}$."
+        block = in_a_row(rewards.cycle)
+        asked = {"b": f"Find the discounted sum $b$ of one block ({block}), seen from its start."}
         asked |= {f"G_{t}": f"Find $G_{{{t}}}$." for t in (start, self.late or start, 0)}
         if self.change == "steady":
             asked["c"] = "Which reward $c$, paid at every step for ever, gives the same $G_0$?"

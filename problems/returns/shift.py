@@ -15,7 +15,6 @@ from quizrl.theory.rewards import Rewards
 from quizrl.worksheet import Sheet
 
 C = {"c": "real"}
-IN_C = Expression(variables=C, forbid=("sum",))
 ENDLESS = "Make the task continuing: once in $T$, the agent gets $0$ at every step for ever. "
 
 
@@ -60,14 +59,15 @@ class Shift(IndexedFamily):
         if self.compare != "tie":
             prompt = f"For which $c$ is going {self.compare} strictly better? Give an inequality."
             compared = Part(prompt, "range", Condition(variables=C, solved=True), 3, "Condition:")
+        formula = Expression(variables=C, constants={"gamma": str(self.gamma)}, forbid=("sum",))
         parts = [
             Part("Find the return from $S$ of each route.", ["G_left", "G_right"], Number()),
             Part("A constant $c$ is added to the reward of every move shown. Find each route's new "
-                 "return, as a formula in $c$.", ["G'_left", "G'_right"], IN_C, 3),
+                 "return from $S$, as a formula in $c$.", ["G'_left", "G'_right"], formula, 3),
             compared,
             Part(f"Go back to the rewards shown. {ENDLESS * ends}Add ${tex(self.amount)}$ to every "
-                 f"reward{', these too' * ends}. Find the change in the return of going left.",
-                 "Delta", Number()),
+                 f"reward{', these too' * ends}. "
+                 r"Find the change $\Delta$ in the return of going left.", "Delta", Number()),
             Part("Which way is better in that continuing task, after the change?", "pi_*(S)",
                  Choice(("left", "right")), 1, "Answer:"),
         ][: 5 if self.gamma < 1 else 3]  # fmt: skip

@@ -15,6 +15,7 @@ from quizrl.theory.rewards import read_rewards
 from quizrl.worksheet import Rule, Sheet
 
 MAX_FOR_GAMMA = 30  # rewards, and so the degree of the equation
+NO_SIMPLE_ROOT = "its equation has roots with no simple form. In Python, use gamma_for_return"
 
 OTHER_ROOT = "took the root that is not a discount"
 EXTRA_POWER = "discounted by one power of gamma too many"
@@ -113,10 +114,11 @@ def solution(
 
 
 def _tidied(p: Polynomial) -> Polynomial:
-    """With its highest coefficient positive and, past a line, with least whole coefficients."""
+    """With a positive first coefficient and, unless it is a line in decimals, least whole ones."""
     sizes = p.coeffs()
     scale = Rational(lcm(*(int(c.q) for c in sizes)), gcd(*(int(c.p) for c in sizes)))
-    return p * (scale if p.total_degree() > 1 else 1) * (1 if sizes[0] > 0 else -1)
+    is_plain = p.total_degree() <= 1 and all(1000 % c.q == 0 for c in sizes)
+    return p * (1 if is_plain else scale) * (1 if sizes[0] > 0 else -1)
 
 
 def _roots(p: Polynomial, ring: Ring) -> list[Expr]:
@@ -124,7 +126,10 @@ def _roots(p: Polynomial, ring: Ring) -> list[Expr]:
     by_degree = {int(exponents[0]): c for exponents, c in p.terms()}
     c, b, a = (by_degree.get(k, Rational(0)) for k in range(3))
     if p.total_degree() > 2:
-        return zeros_and_poles(ring.tree(p), Evaluator())
+        try:
+            return zeros_and_poles(ring.tree(p), Evaluator())
+        except NotRational:
+            raise NotRational(NO_SIMPLE_ROOT) from None
     if not a:
         return [lift(-c) if b == 1 else lift(-c) / b] if b else []
     if b * b < 4 * a * c:

@@ -70,7 +70,7 @@ def late_return(
     again = t + (start - t) % period
     why = (
         f"A block begins at times {start}, {start + period}, {start + 2 * period} and so on, "
-        f"up to {again}. The future looks the same at each, so $G_{{{again}}} = {tex(tail)}$."
+        f"including {again}. The future looks the same at each, so $G_{{{again}}} = {tex(tail)}$."
     )
     return sheet.step(
         f"G_{t}", from_time(t), slips | {DISCOUNTED_FIRST: gamma * from_time(t)}, why=why

@@ -7,13 +7,15 @@ from quizrl.answers import Number
 from quizrl.bank import givens
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family, Given
-from quizrl.bank.question import Part, Question, table
+from quizrl.bank.question import Figure, Part, Question, table
+from quizrl.bank.topics.diagrams import mdp_dot
 from quizrl.errors import InputError
-from quizrl.notation.printer import tex
+from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Name, Operand, Rational, lift
 from quizrl.theory.inputs import read_number
+from quizrl.theory.mdp import MDP, Outcome
 from quizrl.theory.returns import DISCOUNTED_FIRST, NO_DISCOUNT, definition, returns
-from quizrl.theory.rewards import MAX_REWARDS
+from quizrl.theory.rewards import MAX_REWARDS, Rewards
 from quizrl.worksheet import Sheet
 from quizrl.worksheet.sheet import reduced
 
@@ -22,6 +24,22 @@ EXTRA_POWER = "discounted by one power of gamma too many"
 
 def first_reward() -> Given[str]:
     return givens.option("the name of the first reward", ["R1", "R0"], convention=True)
+
+
+def in_a_row(rewards: Sequence[Operand]) -> str:
+    """With the commas outside the mathematics, where they cannot pass for decimal ones."""
+    return ", ".join(f"${tex(reward)}$" for reward in rewards)
+
+
+def loop_figure(rewards: Rewards) -> Figure:
+    """A state for each reward, from s0 on. The last leads back to where the block begins."""
+    paid = [*rewards.prefix, *rewards.cycle]
+    states = [f"s{i}" for i in range(len(paid))]
+    moves = list(zip(states, [*states[1:], states[len(rewards.prefix)]], paid, strict=True))
+    chain = MDP({s: {"": (Outcome(Rational(1), target, r),)} for s, target, r in moves})
+    rows = [[f"${tex_word(s)}$", f"${tex_word(target)}$", f"${tex(r)}$"] for s, target, r in moves]
+    legend = "Each reward is above its arrow."
+    return Figure(mdp_dot(chain), table(["State", "Next", "Reward"], rows), legend)
 
 
 def optional_discount(meaning: str) -> Given[Rational | None]:
@@ -71,14 +89,14 @@ class IndexedFamily(Family):
         told = f"The rewards, in order, are{listed}" if shown else ""
         if not cycle:
             return f"{told}Then the episode ends."
-        block, piece = ", ".join(map(tex, cycle)), "block" if cycle[1:] else "reward"
+        block, piece = in_a_row(cycle), "block" if cycle[1:] else "reward"
         start = f"$R_{{{len(prefix) + self.offset}}}$"
         if ratio != 1:
             ending = f"The episode ends after $n$ such {piece}s." if counted else "This never ends."
             fading = f"and each later {piece} is ${tex(ratio)}$ times the one before"
-            return f"{told}At {start} comes the {piece} ${block}$, {fading}. {ending}"
+            return f"{told}At {start} comes the {piece} {block}, {fading}. {ending}"
         how = "comes $n$ times in a row. Then the episode ends" if counted else "repeats for ever"
-        return f"{told}From {start} on, the {piece} ${block}$ {how}."
+        return f"{told}From {start} on, the {piece} {block} {how}."
 
 
 class ReturnsFamily(IndexedFamily):

@@ -1,9 +1,14 @@
 """Reward sequences whose returns come out well by hand."""
 
+from collections.abc import Mapping
+
 from quizrl.bank.draws import Draws
-from quizrl.notation.tree import Rational, lift
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.tree import Expr, Num, Rational, lift, walk
+from quizrl.theory.returns import summed
 from quizrl.theory.returns_inverse import Gapped, X
 from quizrl.theory.rewards import Rewards
+from quizrl.worksheet import Step
 
 
 def whole_rewards(draws: Draws, gamma: Rational, once: int, repeated: int, start: int) -> Rewards:
@@ -24,7 +29,7 @@ def whole_rewards(draws: Draws, gamma: Rational, once: int, repeated: int, start
 def inverse_problem(draws: Draws, gamma: Rational, hide_reward: bool) -> tuple[Gapped, Rational]:
     """Rewards and their return at this gamma. A reward after the first may be hidden as x."""
     shapes = [(4, 0), (2, 1), (1, 2), (2, 2)] if hide_reward else [(3, 0), (2, 1), (1, 2)]
-    once, repeated = draws.choice(shapes)
+    once, repeated = draws.choice(shapes[:2] if hide_reward and gamma.q > 3 else shapes)
     target = draws.between(3, 20)
     rewards = whole_rewards(draws, gamma, once, repeated, target)
     shown = list(map(lift, rewards.prefix + rewards.cycle))
@@ -32,6 +37,19 @@ def inverse_problem(draws: Draws, gamma: Rational, hide_reward: bool) -> tuple[G
         hidden = shown[draws.between(1, len(shown) - 1)]
         shown = [X if r == hidden else r for r in shown]
     return Gapped(tuple(shown[:once]), tuple(shown[once:])), Rational(target)
+
+
+def plain_target(rewards: Gapped, gamma: Rational, drawn: Rational) -> Rational:
+    """The return at this gamma, or the one drawn if a reward is hidden."""
+    formula, _ = summed(rewards.prefix, rewards.cycle, lift(gamma))
+    return drawn if rewards.has_gap or gamma == 1 else evaluate(formula).number
+
+
+def is_by_hand(steps: Mapping[str, Step]) -> bool:
+    """Whether gamma needs only a small square root, or x only short coefficients."""
+    tree = steps["gamma"].formula if "gamma" in steps else steps["G_0"].value
+    numbers = [x.value for x in walk(tree) if isinstance(x, Num)] if isinstance(tree, Expr) else []
+    return all(x <= 900 and (x.q <= 9 or 1000 % x.q == 0) for x in numbers)
 
 
 def tied_routes(draws: Draws, gamma: Rational, constant: int) -> list[Rewards]:

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import table
+from quizrl.bank.topics.returns import in_a_row
 from quizrl.bank.topics.returns_draws import whole_rewards
 from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Rational
@@ -89,9 +90,7 @@ def episodes_table(prospects: Prospects, first: int) -> str:
 
 
 def _listed(rewards: Rewards) -> str:
-    prefix, cycle = (
-        "$" + ", ".join(map(tex, part)) + "$" for part in (rewards.prefix, rewards.cycle)
-    )
+    prefix, cycle = in_a_row(rewards.prefix), in_a_row(rewards.cycle)
     return ", then ".join(
         [prefix] * bool(rewards.prefix) + [f"{cycle} for ever"] * bool(rewards.cycle)
     )

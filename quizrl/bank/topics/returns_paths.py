@@ -1,6 +1,7 @@
 """Trajectories to ask about, and the part that asks for the student's own."""
 
 from itertools import islice, product
+from typing import Any
 
 from quizrl.answers.constructions import Trajectory
 from quizrl.bank.draws import Draws
@@ -18,7 +19,7 @@ MAX_TRIED = 60  # paths or policies at a time, so that a large MDP is no slower
 EXTRAS = {
     "later": (r"Find the return $G_1$ of $\tau$ from time 1.", "G_1"),
     "rest": (r"Given the whole first move of $\tau$, find the probability $P'$ of the rest.", "P'"),
-    "uniform": (r"Find the probability $P'$ of $\tau$ if all actions are equally likely.", "P'"),
+    "uniform": (r"Find the probability $P'$ of $\tau$ under the uniform random policy.", "P'"),
 }
 
 
@@ -56,7 +57,9 @@ def other_policy(draws: Draws, mdp: MDP, path: Path) -> Policy:
     choices = [draws.shuffled(mdp.actions(state)) for state in mdp.states]
     for actions in islice(product(*choices), MAX_TRIED):
         policy = deterministic(dict(zip(mdp.states, actions, strict=True)))
-        if any(move.action not in policy[move.state] for move in copied):
+        # A trajectory is read in the words of the policy's moves, so no action may be missing.
+        has_all = set(actions) == {action for row in choices for action in row}
+        if has_all and any(move.action not in policy[move.state] for move in copied):
             own = example(mdp, policy, start, len(path))
             if own[1:] and (own[-1].target in mdp.terminal or not mdp.terminal):
                 return policy
@@ -84,5 +87,6 @@ def own_part(mdp: MDP, policy: Policy, path: Path, is_same: bool) -> Part:
         "with commas between them."
     )
     possible = (move for state in mdp.states for move in moves(mdp, policy, state))
-    kind = Trajectory(tuple((m.state, m.action, text(m.reward), m.target) for m in possible))
-    return Part(prompt, "episode", kind, caption="Trajectory:")
+    # Each move is a list, which is what it reads back as from a stored exam.
+    rows: Any = tuple([m.state, m.action, text(m.reward), m.target] for m in possible)
+    return Part(prompt, "episode", Trajectory(rows), caption="Trajectory:")
