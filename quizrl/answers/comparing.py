@@ -48,18 +48,25 @@ def compare(
     `variables` maps names to domains, such as `{"gamma": "[0,1)"}`. With none, each name in the
     key is a real variable. `rules` are those of the kind, such as `options` for a choice.
     """
-    key, response = str(key), str(response)
+    judge, value = read_key(str(key), kind, variables or {}, rules)
+    return judge.judge(value, judge.read(str(response)))
+
+
+def read_key(
+    key: str, kind: str, variables: Mapping[str, str], rules: Mapping[str, Any]
+) -> tuple[Kind[Any], Any]:
+    """The kind of answer that has this name and these rules, and the key's value."""
     build = _BUILDERS.get(kind.strip().lower().replace("/", "-").replace("_", "-"))
     if build is None:
         raise unknown("kind", kind, _BUILDERS)
-    judge = build(key, dict(variables or {}), {name: _rule(name, x) for name, x in rules.items()})
+    judge = build(key, dict(variables), {name: _rule(name, x) for name, x in rules.items()})
     try:
         value = judge.readings(judge.prepared(key))[0]
         if isinstance(judge, Number) and value not in (INFINITY, -INFINITY):
             Evaluator()(value)
     except (Unreadable, ArithmeticError) as trouble:
         raise InputError(f"the key cannot be used as kind {kind}: {trouble}") from None
-    return judge.judge(value, judge.read(response))
+    return judge, value
 
 
 def _rule(name: str, value: Any) -> Any:

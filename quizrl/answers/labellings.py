@@ -49,7 +49,7 @@ def read_signs(text: str, points: int = 0) -> Words:
 
 def shown(row: str) -> str:
     """A row of signs for a page, with a star for each dot."""
-    return "$" + "".join(f"{{{sign}}}" for sign in row.replace(".", "*")) + "$"
+    return "$(" + r"\,".join(f"{{{sign}}}" for sign in row.replace(".", "*")) + ")$"
 
 
 def _each_point(points: int) -> str:

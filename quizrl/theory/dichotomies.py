@@ -194,7 +194,7 @@ def conclusion(sheet: Sheet, size: int, shattered: bool) -> None:
         )
         sheet.choose("conclusion", at_least, {ONE_SUCCESS: exactly}, why)
     else:
-        why = "Other points might be shattered. An upper bound needs every set of the size to fail."
+        why = "This says nothing of other points. An upper bound needs every set of a size to fail."
         sheet.choose("conclusion", nothing, {ONE_FAILURE: below}, why)
 
 
@@ -225,5 +225,5 @@ def largest_shattered(sheet: Sheet, placed: Placed) -> Name:
     best = next(s for s in subsets if not placed.obstacle_within(s))
     why = f"{named(best)} {'are' if len(best) > 1 else 'is'} shattered."
     if len(best) < n:
-        why += f" Each set of {len(best) + 1} of the points has a labelling that cannot be made."
+        why += " Every larger subset has a labelling that cannot be made."
     return sheet.step("s", len(best), why=why)
