@@ -19,5 +19,5 @@ questions:
     points: 9
   - family: bounds.sample-size
     points: 7
-  - topic: growth
+  - family: growth.function
     points: 7

@@ -125,7 +125,7 @@ class _Builder:
 
 
 def bundled(name: str) -> Path:
-    """`problems` or `templates`: inside the installed package, and beside it in a checkout."""
+    """`problems`, `templates` or `blueprints`: in the installed package, and beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 

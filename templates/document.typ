@@ -14,6 +14,17 @@
 {% elif kind == "Figure" %}
 {% set drawn = item.dot | drawing %}
 #diagram({{ drawn.svg }}, {{ drawn.width }}, {{ item.legend | markdown }}, {{ item.table | markdown }})
+{% elif kind == "Grid" %}
+#align(center, (
+{% for grid in item %}
+{% set drawn = grid.dot | drawing %}
+  box(inset: 1.5mm, stack(
+    spacing: 1.5mm,
+    image(bytes({{ drawn.svg }}), format: "svg", width: calc.min({{ drawn.width }} * 0.85pt, text-width - 3mm)),
+    text(8.5pt, fill: faint, {{ grid.legend | markdown }}),
+  )),
+{% endfor %}
+).join(" "))
 {% elif kind == "Plot" %}
 #align(center, image(bytes({{ item.svg }}), format: "svg", alt: {{ item.description }}, width: 90%))
 {% else %}

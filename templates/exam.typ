@@ -141,3 +141,11 @@
   }
   question(q)
 }
+{% if formulas and not solved %}
+
+#pagebreak(weak: true)
+#ruled-heading(text(12pt, weight: "bold")[Formulas])
+{% for formula in formulas %}
+#block(breakable: false, above: 1.2em, fitted({{ formula | markdown }}))
+{% endfor %}
+{% endif %}

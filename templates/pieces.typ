@@ -9,11 +9,18 @@
 // A short formula stays on one line.
 #let unbroken(body) = { show math.equation.where(block: false): box; body }
 
-#let ruled(columns, ..cells) = align(center, block(stroke: (y: 0.6pt), table(
-  columns: columns, align: center + horizon, inset: (x: 5pt, y: 3pt),
-  stroke: (_, y) => if y == 1 { (top: 0.4pt) },
-  table.header(..cells.pos().slice(0, columns)), ..cells.pos().slice(columns),
-)))
+// A `tall` table has fractions of formulas. Only a long table is split between pages.
+#let ruled(columns, tall, ..cells) = align(center, block(
+  stroke: (y: 0.6pt), breakable: cells.pos().len() > 22 * columns,
+  {
+    show math.frac: it => if tall { math.display(it) } else { it }
+    table(
+      columns: columns, align: center + horizon, inset: (x: 5pt, y: if tall { 9pt } else { 3pt }),
+      stroke: (_, y) => if y == 1 { (top: 0.4pt) },
+      table.header(..cells.pos().slice(0, columns)), ..cells.pos().slice(columns),
+    )
+  },
+))
 
 // Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
 #let diagram(svg, width, legend, listed) = block(breakable: false, width: 100%, context {

@@ -25,7 +25,9 @@ _SYNONYMS = (
     {"down", "↓"},
 )
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
-_FILLER = re.compile(r"\b(?:only|action|actions|option|always|take|choose|go|just)\b", re.I)
+_FILLER = re.compile(
+    r"\b(?:only|always|take|choose|pull|go|just|(?:action|option|arm|step|state|point)s?)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,8 @@ class Choice(Kind[Words]):
     def markdown(self, value: Words) -> str:
         if self.lettered:
             return "; ".join(f"({self.letter(option)}) {option}" for option in value)
-        return (" and " if self.every else " or ").join(f"${tex_word(w)}$" for w in value)
+        *others, last = (f"${tex_word(word)}$" for word in value)
+        return f"{', '.join(others)} {'and' if self.every else 'or'} {last}" if others else last
 
 
 def _squeeze(text: str) -> str:

@@ -23,10 +23,16 @@ _INFINITIES = (INFINITY, -INFINITY)
 class Number(Mathematics):
     name: ClassVar[str] = "number"
     bound: str = ""  # "<=" or ">=", where the number is a bound and `N >= 738` gives it
-    approximate: bool = False  # a whole-number key too needs only three digits
+    approximate: bool = False  # it is a large count, which needs only three digits
+
+    @property
+    def is_count(self) -> bool:
+        return self.approximate
 
     def readings(self, text: str) -> list[Expr]:
-        return self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
+        readings = self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
+        # `29,300` is not 29.3 where a count is asked for.
+        return readings[:1] if self.is_count and all(map(as_decimal, readings)) else readings
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         return match_number(key, answer, evaluate, self.approximate)
@@ -38,6 +44,10 @@ class Integer(Number):
 
     name: ClassVar[str] = "integer"
 
+    @property
+    def is_count(self) -> bool:
+        return True
+
     def readings(self, text: str) -> list[Expr]:
         if re.fullmatch(r"\s*(there is )?(none|no break ?point)", text, re.IGNORECASE):
             return [INFINITY]
@@ -48,8 +58,7 @@ class Integer(Number):
             readings[0]
         ):
             return [*readings, *super().readings(text.replace(".", ","))[:1]]  # 29.300, in Europe
-        # `29,300` is not 29.3 where a count is asked for.
-        return readings[:1] if all(map(as_decimal, readings)) else readings
+        return readings
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         return EQUAL if is_equal(key, answer, evaluate) else UNEQUAL

@@ -26,7 +26,7 @@ from quizrl.worksheet.marking import Outcome
 
 def audit(variant: Variant) -> Iterator[str]:
     yield from faults(variant)
-    yield from disagreements(variant)
+    yield from disagreements(variant) if variant.family.is_computed else ()
     yield from _unclear_names(variant)
     again = Variant.of(type(variant.family), variant.family.stored())
     if (again.statement, again.parts) != (variant.statement, variant.parts):

@@ -1,5 +1,6 @@
 """Families over many seeds: each variant's audit, and what only many variants together show."""
 
+import gc
 import hashlib
 import time
 from collections import Counter, defaultdict
@@ -124,9 +125,11 @@ def _survey(batch: Batch) -> Survey:
         try:
             family = catalog.load(batch.family, batch.bank)
             survey.few_variants = family.few_variants
+            gc.freeze()  # so that no draw is timed with a collection of all that is loaded
             start = time.process_time()
             variant = draw(family, str(seed))
             survey.samples.append(_sample(variant, time.process_time() - start))
+            gc.unfreeze()
             faults = list(audit(variant))
             render(variant, compile_pdf=seed == batch.seeds[0])
         except Exception as error:  # whatever an author's code may raise

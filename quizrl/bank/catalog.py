@@ -11,6 +11,7 @@ from pathlib import Path
 
 from quizrl.bank.authors import MODULES
 from quizrl.bank.family import Family
+from quizrl.bank.quizzes import OneOff, read_quiz
 from quizrl.errors import InputError, unknown
 from quizrl.files import bundled
 
@@ -18,7 +19,8 @@ from quizrl.files import bundled
 _ORDER = "probability returns bellman policies dp model-free bandits bounds growth perceptron"
 
 
-def _found(folder: Path) -> dict[str, Path]:
+def files_in(folder: Path) -> dict[str, Path]:
+    """Each family's file, by its id."""
     paths = (p for p in folder.glob("[!_.]*/[!_.]*") if p.suffix in (".py", ".yaml", ".yml"))
     return {f"{path.parent.name}.{path.stem}".replace("_", "-"): path for path in sorted(paths)}
 
@@ -27,7 +29,7 @@ def _found(folder: Path) -> dict[str, Path]:
 def _files(bank: Path | None) -> dict[str, Path]:
     if bank and not bank.is_dir():
         raise InputError(f"there is no folder {bank}. Start one with: quizrl bank new TOPIC.NAME")
-    files = _found(bundled("problems")) | (_found(bank) if bank else {})
+    files = files_in(bundled("problems")) | (files_in(bank) if bank else {})
     order = [*_ORDER.split(), *map(topic_of, files)]
     return dict(sorted(files.items(), key=lambda item: (order.index(topic_of(item[0])), item[0])))
 
@@ -46,17 +48,14 @@ def family_ids(topic: str | None = None, bank: Path | None = None) -> list[str]:
     return [name for name in _files(bank) if topic in (None, topic_of(name))]
 
 
-def own_ids(bank: Path) -> list[str]:
-    """The families that are in a course's folder."""
-    return list(_found(bank))
-
-
 def matching(names: Iterable[str], bank: Path | None = None) -> list[str]:
     """The ids of these families, and of those of these topics."""
     return [i for name in names for i in ([name] if "." in name else family_ids(name, bank))]
 
 
 def load(family_id: str, bank: Path | None = None) -> type[Family]:
+    if family_id == OneOff.id:
+        return OneOff
     if family_id not in _files(bank):
         raise unknown("family", family_id, _files(bank))
     return _loaded(family_id, _files(bank)[family_id])
@@ -64,7 +63,7 @@ def load(family_id: str, bank: Path | None = None) -> type[Family]:
 
 @cache
 def _loaded(family_id: str, path: Path) -> type[Family]:
-    family = _from_python(family_id, path)
+    family = _from_python(family_id, path) if path.suffix == ".py" else read_quiz(path)
     family.id = family_id
     return family
 

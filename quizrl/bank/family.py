@@ -67,6 +67,7 @@ class Family(ABC):
     difficulty: ClassVar[int]  # 1 to 3
     minutes: ClassVar[int]
     calculator: ClassVar[bool] = False  # it needs one, so its numbers need not be short
+    is_computed: ClassVar[bool] = True  # or else its keys are stated, and have no second method
     few_variants: ClassVar[str] = ""  # why the mathematics has fewer than 200, if it has
 
     def __init__(self, fixed: Mapping[str, Any] | None = None) -> None:
@@ -124,8 +125,8 @@ class Family(ABC):
 
     def stored(self) -> dict[str, Any]:
         """Every given as plain data, from which `reading` makes the same problem."""
-        return self.written({name: getattr(self, name) for name in self.givens()})
+        return self.as_data({name: getattr(self, name) for name in self.givens()})
 
     @classmethod
-    def written(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+    def as_data(cls, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: cls.givens()[name].write(value) for name, value in values.items()}

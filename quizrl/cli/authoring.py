@@ -22,6 +22,21 @@ def authoring() -> None:
 
 
 @authoring.command()
+@click.argument("family", metavar="TOPIC.NAME")
+@click.option("--bank", type=click.Path(file_okay=False, path_type=Path), default="bank",
+              envvar="QUIZRL_BANK", metavar="FOLDER", show_default=True)  # fmt: skip
+@click.option("--yaml", "as_yaml", is_flag=True, help="Questions with stated keys, and no code.")
+def new(family: str, bank: Path, as_yaml: bool) -> None:
+    """Start a working family in a course's own folder."""
+    from quizrl.bank.starting import start
+
+    path = start(family, bank, as_yaml)
+    click.echo(f"Wrote {path}. Edit it, and then:\n")
+    click.echo(f"  quizrl show {family} --bank {bank} --solution\n  quizrl bank check {bank}")
+    click.echo(f"\nA blueprint can use it after the line: bank: {bank}")
+
+
+@authoring.command()
 @click.argument("names", nargs=-1, metavar="[FOLDER | TOPIC | FAMILY]...")
 @click.option("--seeds", type=click.IntRange(1, 100_000), default=100, show_default=True)
 @click.option("--jobs", type=click.IntRange(1, 61), help="Processes. By default, one a core.")
@@ -37,7 +52,7 @@ def check(
 
     if names and not bank and Path(names[0]).is_dir() and names[0] not in catalog.topics():
         bank, names = Path(names[0]), names[1:]
-    families = catalog.matching(names, bank) or (catalog.own_ids(bank) if bank else [])
+    families = catalog.matching(names, bank) or (list(catalog.files_in(bank)) if bank else [])
     if bank and not families:
         raise InputError(f"{bank} has no family: each is a file TOPIC/NAME.py or TOPIC/NAME.yaml.")
     for name in set(families) - set(catalog.family_ids(bank=bank)):

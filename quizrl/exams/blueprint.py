@@ -1,72 +1,22 @@
-"""A blueprint: what an exam asks, and how it is marked."""
+"""A blueprint: which families an exam asks, and how it is marked."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated, Any, Literal
-
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError
+from typing import Any
 
 from quizrl.bank import Draws, Family, catalog
 from quizrl.bank.drawing import draw
 from quizrl.errors import InputError, unknown
-from quizrl.files import Document, Place, read_yaml
-from quizrl.notation.reading import read_rational
+from quizrl.exams.blueprint_file import MAX_QUESTIONS, Entry, Settings, validated
+from quizrl.files import Document, bundled, read_yaml
 from quizrl.notation.tree import Rational
+from quizrl.worksheet import Rule
 
-MAX_QUESTIONS = 100
 DEFAULT_QUESTIONS = 10
-
-
-def _exact(low: int, high: int, above: bool = False) -> Callable[[Any], Rational]:
-    def read(text: Any) -> Rational:
-        value = read_rational(text)
-        if not low <= value <= high or (above and value == low):
-            raise InputError(f"it must be {'above' if above else 'from'} {low}, up to {high}")
-        return value
-
-    return read
-
-
-def _minutes(text: Any) -> Any:
-    """`90`, `90 minutes` or `1.5 hours`."""
-    found = re.fullmatch(r"([0-9.,]+) *(?:(h|hrs?|hours?)|m|mins?|minutes?)?", str(text).lower())
-    if not found:
-        raise InputError("write it as 90, 90 minutes or 1.5 hours")
-    return int((read_rational(found[1]) * (60 if found[2] else 1)).ceil())
-
-
-Share = Annotated[Rational, BeforeValidator(_exact(0, 1)), PlainSerializer(str)]
-Points = Annotated[Rational, BeforeValidator(_exact(0, 1000, above=True))]
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
-
-
-class Entry(_Strict):
-    family: str | None = None
-    topic: str | None = None
-    points: Points = Rational(10)
-    count: int = Field(1, ge=1, le=MAX_QUESTIONS)
-    givens: dict[str, Any] = {}
-
-
-class Settings(_Strict):
-    """The part of a blueprint that an exam keeps."""
-
-    title: str = Field("Midterm examination", min_length=1, max_length=200)
-    instructions: str = Field("", max_length=10_000)
-    time: Annotated[int, BeforeValidator(_minutes), Field(ge=1)] | None = None
-    paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda x: str(x).lower())] = "a4"
-    carried: Share = Rational(1)
-    method: Share = Rational(0)
-
-
-class _File(Settings):
-    conventions: dict[str, str] = {}
-    questions: list[Entry] = Field(min_length=1)
+DEFAULT_MINUTES = 30  # of an exam on some topics
+_TRIALS = 20  # variants of each family whose rules make the formula sheet
 
 
 @dataclass(frozen=True)
@@ -76,74 +26,113 @@ class Slot:
     family: type[Family]
     fixed: dict[str, Any]
     points: Rational
+    title: str = ""  # in place of the family's
+
+    def to_data(self) -> dict[str, Any]:
+        """As an entry of a blueprint."""
+        givens = self.family.as_data(self.fixed)
+        entry = {"family": self.family.id, "title": self.title, "points": str(self.points)}
+        return {name: x for name, x in {**entry, "givens": givens}.items() if x}
 
 
 @dataclass(frozen=True)
 class Blueprint:
     settings: Settings
     slots: list[Slot]
+    formulas: list[Rule]
 
 
-def read_blueprint(path: Path | None, draws: Draws) -> Blueprint:
-    """The blueprint with a family picked for each topic. With no file, a midterm of all topics."""
-    document = read_yaml(path) if path else _midterm()
-    file = _validated(document)
+@dataclass(frozen=True)
+class Source:
+    """What a blueprint says, before a family is picked for each topic."""
+
+    document: Document
+    folder: Path = Path()  # what the paths in it are relative to
+    is_own: bool = False  # a file of the user's
+
+
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled("blueprints").glob("*.yaml"))}
+
+
+def named(name: str | Path) -> Source:
+    """A file, or else a blueprint that comes with quizrl."""
+    path = Path(name)
+    if path.is_file() or path.suffix:
+        return Source(read_yaml(path), path.parent, is_own=True)
+    if str(name) not in shipped():
+        raise unknown("file or blueprint", str(name), shipped())
+    return Source(read_yaml(shipped()[str(name)]))
+
+
+def midterm(bank: Path | None = None) -> Source:
+    topics = catalog.topics(bank)
+    picked = sorted((topics * DEFAULT_QUESTIONS)[:DEFAULT_QUESTIONS], key=topics.index)
+    return Source(Document({"questions": picked}, "the default blueprint"))
+
+
+def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | None) -> Source:
+    """Families of these topics in turn, or of all, for as long as they fit in the time."""
+    groups = [catalog.matching([name], bank) for name in names or catalog.topics(bank)]
+    turns = zip_longest(*map(draws.shuffled, draws.shuffled(groups)))
+    families = [catalog.load(name, bank) for turn in turns for name in turn if name]
+    left, picked = minutes or DEFAULT_MINUTES, list[type[Family]]()
+    for family in families * (MAX_QUESTIONS if minutes else 1):
+        if family.minutes <= left and len(picked) < MAX_QUESTIONS:
+            picked.append(family)
+            left -= family.minutes
+    if not picked:
+        shortest = min(family.minutes for family in families)
+        raise InputError(f"no question fits in {left} minutes. The shortest takes {shortest}.")
+    order = catalog.family_ids(bank=bank)
+    picked.sort(key=lambda family: order.index(family.id))
+    questions = [{"family": family.id, "points": str(family.minutes)} for family in picked]
+    data = {"title": "Quiz", "questions": questions} | ({"time": str(minutes)} if minutes else {})
+    return Source(Document(data, "the quiz"))
+
+
+def read_blueprint(source: Source, draws: Draws, bank: Path | None = None) -> Blueprint:
+    """The blueprint with a family picked for each topic. `bank` replaces its own."""
+    document = source.document
+    file = validated(document)
     if sum(entry.count for entry in file.questions) > MAX_QUESTIONS:
         raise document.error(("questions",), f"an exam has at most {MAX_QUESTIONS} questions.")
-    conventions = _conventions(document, file.conventions)
-    used = [entry.family for entry in file.questions if entry.family]
+    bank = bank or (source.folder / file.bank if file.bank else None)
+    if bank and not bank.is_dir():
+        raise document.error(("bank",), f"there is no folder {bank}.")
+    conventions = _conventions(document, file.conventions, bank)
+    used = [entry.family[0] for entry in file.questions if len(entry.family) == 1]
     slots = []
     for index, entry in enumerate(file.questions):
         try:
             for _ in range(entry.count):
-                family = _family(entry, used, draws)
+                family = _family(entry, used, draws, bank)
                 shared = {name: x for name, x in conventions.items() if name in family.givens()}
-                own = family.reading(entry.givens, path.parent if path else Path()).values
-                slots.append(Slot(family, family.reading(shared).values | own, entry.points))
+                own = family.reading(entry.givens, source.folder).values
+                slots.append(
+                    Slot(family, family.reading(shared).values | own, entry.points, entry.title)
+                )
                 if own:
                     draw(family, "trial", slots[-1].fixed).question  # noqa: B018
         except InputError as error:
             raise document.error(("questions", index), str(error)) from None
     minutes = file.time or -(-sum(slot.family.minutes for slot in slots) // 5) * 5
-    kept = file.model_dump(include=set(Settings.model_fields)) | {"time": minutes}
-    return Blueprint(Settings.model_validate(kept), slots)
+    settled = {"time": minutes, "bank": str(bank.resolve()) if bank else ""}
+    settings = Settings.model_validate(
+        file.model_dump(include=set(Settings.model_fields)) | settled
+    )
+    return Blueprint(settings, slots, _rules(slots) if file.formulas else [])
 
 
-def _midterm() -> Document:
-    topics = catalog.topics()
-    picked = sorted((topics * DEFAULT_QUESTIONS)[:DEFAULT_QUESTIONS], key=topics.index)
-    return Document({"questions": [{"topic": topic} for topic in picked]}, "the default blueprint")
+def _rules(slots: Sequence[Slot]) -> list[Rule]:
+    """The same sheet for every student, so that it says nothing of anyone's variant."""
+    variants = (draw(s.family, str(seed), s.fixed) for s in slots for seed in range(_TRIALS))
+    steps = (step for variant in variants for step in variant.worksheet.steps.values())
+    return list({step.rule.tex: step.rule for step in steps if step.rule}.values())
 
 
-def _validated(document: Document) -> _File:
-    data = document.data
-    if isinstance(data, dict):
-        data = {("time" if key == "minutes" else key): value for key, value in data.items()}
-        if isinstance(entries := data.get("questions"), list):
-            data["questions"] = [_entry(entry) for entry in entries]
-    try:
-        return _File.model_validate(data)
-    except ValidationError as errors:
-        error = max(errors.errors(), key=lambda error: error["type"] == "extra_forbidden")
-        place: Place = error["loc"]
-        name = next((str(key) for key in reversed(place) if isinstance(key, str)), "the blueprint")
-        if error["type"] == "extra_forbidden":
-            fields = (Entry if len(place) > 1 else _File).model_fields
-            raise document.error(place, str(unknown("setting", name, fields))) from None
-        message = {
-            "missing": "list them, each as '- family: ID' or '- topic: NAME'",
-            "model_type": "write it as lines of name: value",
-        }.get(error["type"], error["msg"].removeprefix("Value error, "))
-        raise document.error(place, f"{name}: {message[0].lower()}{message[1:]}") from None
-
-
-def _entry(entry: Any) -> Any:
-    """A bare name is a family or a topic."""
-    return {"family" if "." in entry else "topic": entry} if isinstance(entry, str) else entry
-
-
-def _conventions(document: Document, typed: dict[str, str]) -> dict[str, str]:
-    families = map(catalog.load, catalog.family_ids()) if typed else ()
+def _conventions(document: Document, typed: dict[str, str], bank: Path | None) -> dict[str, str]:
+    families = (catalog.load(name, bank) for name in catalog.family_ids(bank=bank) if typed)
     known = {g.name: g for family in families for g in family.givens().values() if g.convention}
     for name, value in typed.items():
         try:
@@ -155,13 +144,16 @@ def _conventions(document: Document, typed: dict[str, str]) -> dict[str, str]:
     return typed
 
 
-def _family(entry: Entry, used: list[str], draws: Draws) -> type[Family]:
-    """The entry's family, or the one of its topic that the exam has used least."""
+def _family(entry: Entry, used: list[str], draws: Draws, bank: Path | None) -> type[Family]:
+    """Of the entry's families, or of those of its topic, the one that the exam has used least."""
     if bool(entry.family) == bool(entry.topic):
         raise InputError("give either a family or a topic. `quizrl list` shows them.")
-    if entry.family:
-        return catalog.load(entry.family)
-    ids = catalog.family_ids(entry.topic)
-    fitting = [i for i in ids if set(entry.givens) <= set(catalog.load(i).givens())] or ids
-    used.append(min(draws.shuffled(fitting), key=used.count))
-    return catalog.load(used[-1])
+    families = [
+        catalog.load(i, bank) for i in entry.family or catalog.family_ids(entry.topic, bank)
+    ]
+    if len(families) == 1:
+        return families[0]
+    fitting = [f for f in families if set(entry.givens) <= set(f.givens())] or families
+    family = min(draws.shuffled(fitting), key=lambda family: used.count(family.id))
+    used.append(family.id)
+    return family

@@ -40,14 +40,14 @@ class Score:
 def key_table(folder: Path) -> str:
     """Every student's right answers, in the layout that `grade` reads."""
     with store.opened(folder) as database:
-        labels = database.labels()
+        labels, bank = database.labels(), database.bank()
         rows = [["student", *labels]]
         for student in database.students():
             keys = {
                 label: part.key
                 for question in database.paper(student).questions
                 for label, part in zip(
-                    question.labels, current(question.record)[0].parts, strict=True
+                    question.labels, current(question.record, bank)[0].parts, strict=True
                 )
             }
             rows.append([as_text(student.id), *(keys.get(label, "") for label in labels)])
@@ -63,7 +63,7 @@ def grade(
     """Take in the files, all or none, and then mark everything that has been handed in."""
     progress = progress or Progress()
     with store.opened(folder, writing=True) as database:
-        students, labels = database.students(), database.labels()
+        students, labels, bank = database.students(), database.labels(), database.bank()
         for path in files:
             for student, answers in read_submissions(path, students, labels, progress):
                 database.add_submission(student, path.name, answers)
@@ -73,7 +73,7 @@ def grade(
         for student in progress.track(students, "Marking"):
             if (typed := database.answers(student)) is None:
                 continue
-            result = mark_paper(database.paper(student), typed, settings)
+            result = mark_paper(database.paper(student), typed, settings, bank)
             notes.update(question.note for question in result.questions if question.note)
             scores.append(_score(result))
             if feedback:

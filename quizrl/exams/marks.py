@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from quizrl.answers import Response
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.record import Record
 from quizrl.bank.variant import SolvedPart
-from quizrl.exams.blueprint import Settings
+from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.paper import IssuedQuestion, Paper
 from quizrl.exams.regrade import current
 from quizrl.exams.roster import Student
@@ -72,16 +73,18 @@ class Result:
         return sum(part.outcome == Outcome.PENDING for part in self.parts)
 
 
-def mark_paper(paper: Paper, answers: Mapping[str, str], settings: Settings) -> Result:
+def mark_paper(
+    paper: Paper, answers: Mapping[str, str], settings: Settings, bank: Path | None
+) -> Result:
     return Result(
-        paper.student, [_mark(question, answers, settings) for question in paper.questions]
+        paper.student, [_mark(question, answers, settings, bank) for question in paper.questions]
     )
 
 
 def _mark(
-    question: IssuedQuestion, answers: Mapping[str, str], settings: Settings
+    question: IssuedQuestion, answers: Mapping[str, str], settings: Settings, bank: Path | None
 ) -> MarkedQuestion:
-    record, variant, note = current(question.record)
+    record, variant, note = current(question.record, bank)
     typed = [answers.get(label, "") for label in question.labels]
     marks = mark_parts(
         record.parts, list(map(_checked, typed)), variant.worksheet if variant else None

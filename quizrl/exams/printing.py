@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from quizrl.exams.blueprint import Settings
+from quizrl.exams.blueprint import Blueprint
 from quizrl.exams.paper import Paper
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import ALL_PAPERS, Student
@@ -23,14 +23,11 @@ PRECISION = (
 
 class Printer:
     def __init__(
-        self, folder: Path, settings: Settings, formats: Collection[str], progress: Progress
+        self, folder: Path, blueprint: Blueprint, formats: Collection[str], progress: Progress
     ) -> None:
-        self.folder, self.settings, self.formats, self.progress = (
-            folder,
-            settings,
-            formats,
-            progress,
-        )
+        self.folder, self.formats, self.progress = folder, formats, progress
+        self.settings = blueprint.settings
+        self.formulas = [f"{rule.title}:\n\n$${rule.tex}$$" for rule in blueprint.formulas]
 
     def write(self, paper: Paper) -> None:
         student = paper.student
@@ -41,6 +38,7 @@ class Printer:
             "total": paper.points,
             "summary": f"{self.settings.time} minutes · {points(paper.points)} points",
             "precision": PRECISION,
+            "formulas": self.formulas,
         }
         printed = self._printable(student) if "pdf" in self.formats else student
         for name, solved in (("papers", False), ("solutions", True)):

@@ -1,6 +1,7 @@
 """Which key counts, when a family has changed since a paper was issued."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from quizrl.answers import Fit
 from quizrl.bank import catalog
@@ -9,7 +10,7 @@ from quizrl.bank.variant import Box, Variant
 from quizrl.errors import InputError
 
 
-def current(issued: Record) -> tuple[Record, Variant | None, str]:
+def current(issued: Record, bank: Path | None) -> tuple[Record, Variant | None, str]:
     """The record to mark by, the family's solution of the stored givens, and what has changed.
 
     Where the question is as it was but the key is not, a formula has been fixed, and the new key
@@ -18,7 +19,7 @@ def current(issued: Record) -> tuple[Record, Variant | None, str]:
     note = f"{issued.family} is gone or has changed: the stored key counts, with no follow-through"
     by_stored_key = issued, None, note
     try:
-        variant = Variant.of(catalog.load(issued.family), issued.givens)
+        variant = Variant.of(catalog.load(issued.family, bank), issued.givens)
         new = {box.step: box for part in variant.parts for box in part.boxes}
     except InputError:
         return by_stored_key

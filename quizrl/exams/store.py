@@ -9,12 +9,13 @@ from pathlib import Path
 from quizrl.bank.record import Record
 from quizrl.bank.variant import part_label
 from quizrl.errors import InputError
-from quizrl.exams.blueprint import Settings
+from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.paper import IssuedQuestion, Paper
 from quizrl.exams.roster import Student
 from quizrl.notation.tree import Rational
 
 FILE_NAME = "exam.db"
+BANK = "bank"  # beside it: a copy of the course's own families
 FORMAT_VERSION = 1
 
 _SCHEMA = f"""
@@ -34,12 +35,18 @@ CREATE INDEX submissions_by_student ON submissions (student);
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self.connection, self.folder = connection, folder
 
     def settings(self) -> Settings:
         [(settings,)] = self.connection.execute("SELECT settings FROM exam")
         return Settings.model_validate_json(settings)
+
+    def bank(self) -> Path | None:
+        """The course's folder of families where it still is, and else the exam's copy of it."""
+        named = self.settings().bank
+        places = (Path(named), self.folder / BANK) if named else ()
+        return next((place for place in places if place.is_dir()), None)
 
     def students(self) -> list[Student]:
         rows = self.connection.execute("SELECT id, name FROM students ORDER BY rowid")
@@ -92,7 +99,7 @@ def create(
         connection.executescript(_SCHEMA)
         row = (secret, settings.model_dump_json(), json.dumps(list(slots)))
         connection.execute("INSERT INTO exam VALUES (?, ?, ?)", row)
-        yield Store(connection)
+        yield Store(connection, folder)
 
 
 @contextmanager
@@ -108,7 +115,7 @@ def opened(folder: Path, writing: bool = False) -> Iterator[Store]:
                 raise InputError(f"{path} was made by a later quizrl. Upgrade quizrl to open it.")
             if writing:
                 connection.execute("BEGIN IMMEDIATE")
-            yield Store(connection)
+            yield Store(connection, folder)
     except sqlite3.Error as error:
         remedy = "Check the disk's space and permissions, or restore the file from a backup."
         raise InputError(f"{path} cannot be used: {error}. {remedy}") from None

@@ -54,7 +54,8 @@ class Expr:
         return Op("-", (self,))
 
 
-@dataclass(frozen=True, slots=True)
+# Nodes are never changed. They are not frozen, since that makes building one three times slower.
+@dataclass(slots=True)
 class Num(Expr):
     """An exact number. `unit` is the place of its last digit, if it was typed as a decimal."""
 
@@ -65,7 +66,7 @@ class Num(Expr):
         return hash((self.value.p, self.value.q))  # many times faster than a fraction's own
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Name(Expr):
     """A name such as `gamma`, `G_0` or `q_pi(A,left)`. With no value it is a free variable."""
 
@@ -73,7 +74,7 @@ class Name(Expr):
     value: Expr | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Op(Expr):
     """An operator, function, constant, relation or bracketed list, named by `head`."""
 
@@ -144,7 +145,7 @@ def heads_in(expr: Expr) -> set[str]:
 
 def map_leaves(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """The tree with `change` applied to each number and name."""
-    if isinstance(expr, Op):
+    if type(expr) is Op:
         return Op(expr.head, tuple([map_leaves(arg, change) for arg in expr.args]))
     return change(expr)
 
@@ -156,7 +157,9 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
 
 def put_in(expr: Expr) -> Expr:
     """The tree with each name that has a value replaced by that value."""
-    return map_leaves(expr, lambda x: x.value if isinstance(x, Name) and x.value else x)
+    if type(expr) is Op:
+        return Op(expr.head, tuple(map(put_in, expr.args)))
+    return expr.value or expr if type(expr) is Name else expr
 
 
 def difference(relation: Expr) -> Expr:

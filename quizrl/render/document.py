@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias
 
@@ -66,6 +67,10 @@ def as_markdown(blocks: Sequence[Block]) -> str:
     return "\n\n".join(filter(None, map(markdown, blocks)))
 
 
-def _tagged(blocks: Sequence[Block]) -> list[tuple[str, Block]]:
-    drawn = (Figure(grid_dot(x.rows), "", x.legend) if isinstance(x, Grid) else x for x in blocks)
-    return [(type(block).__name__, block) for block in drawn]
+def _tagged(blocks: Sequence[Block]) -> list[tuple[str, object]]:
+    """Each block with its kind. Grids that follow each other are one block, set side by side."""
+    tagged: list[tuple[str, object]] = []
+    for kind, run in groupby(blocks, lambda block: type(block).__name__):
+        items = [Figure(grid_dot(x.rows), "", x.legend) if isinstance(x, Grid) else x for x in run]
+        tagged += [(kind, items)] if kind == "Grid" else [(kind, item) for item in items]
+    return tagged

@@ -1,5 +1,6 @@
 """Markdown as Typst. All text goes in as string literals, so none of it is ever run."""
 
+import re
 from functools import lru_cache
 
 from markdown_it.tree import SyntaxTreeNode
@@ -52,7 +53,8 @@ def _emit(node: SyntaxTreeNode) -> str:
         case "table":
             rows = [row.children for section in node.children for row in section.children]
             cells = ", ".join(f"[{_inside(cell)}]" for row in rows for cell in row)
-            return f"#ruled({len(rows[0])}, {cells});"
+            is_tall = re.search(r"frac\((?![0-9 ]+,[0-9 ]+\))", cells) is not None
+            return f"#ruled({len(rows[0])}, {str(is_tall).lower()}, {cells});"
         case "hr":
             return "#line(length: 100%, stroke: 0.4pt);"
         case wrapper if wrapper in _WRAPPERS:

@@ -36,6 +36,10 @@ def typst_math(latex: str, display: bool) -> str:
 
 def _emit(node: Element) -> str:
     tag, text = node.tag, node.text or ""
+    if tag == "mpadded" and re.fullmatch(
+        r"(padding-(left|right):[0-9.]+em;)+", node.get("style", "")
+    ):
+        return _row(list(node))  # Typst spaces brackets by its own rules
     if strange := set(node.attrib) - _KNOWN_ATTRIBUTES - ({"style"} if tag == "mtd" else set()):
         raise NotImplementedError(f"{tag} with {', '.join(strange)}")
     if tag in ("math", "mrow", "mtd"):

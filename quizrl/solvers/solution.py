@@ -65,7 +65,7 @@ def solver(work: Callable[Concatenate[Sheet, P], object]) -> Callable[P, Solutio
 
     @wraps(work)
     def solve(*args: P.args, **options: P.kwargs) -> Solution:
-        sheet = Sheet(limit=10 * Sheet.LIMIT)
+        sheet = Sheet.plain()
         try:
             result = work(sheet, *args, **options)
         except ArithmeticError as error:

@@ -10,7 +10,7 @@ from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import INFINITY, Expr, Op, names_in
 from quizrl.worksheet.replay import Worksheet, sources
-from quizrl.worksheet.step import Value
+from quizrl.worksheet.step import Step, Value
 
 
 class Outcome(StrEnum):
@@ -118,10 +118,10 @@ class Marker:
     def _is_trivial(self, name: str, value: Value, rests_on: list[str]) -> bool:
         """Whether the student's own answers left nothing to do at this step."""
         steps = self.worksheet.steps
-        pairs = [(self.own[step], steps[step].value) for step in rests_on]
-        has_ties = _has_more_ties(value, steps[name].value)
-        is_hollow = any(_has_more_ties(*pair) or _is_hollow(*pair) for pair in pairs)
-        return has_ties or is_hollow or all(_is_zero(mine) for mine, _ in pairs)
+        own = [(self.own[step], steps[step]) for step in rests_on]
+        has_ties = any(_has_more_ties(*pair) for pair in [(value, steps[name]), *own])
+        is_hollow = any(_is_hollow(mine, step.value) for mine, step in own)
+        return has_ties or is_hollow or all(_is_zero(mine) for mine, _ in own)
 
     def _is_rounding_error(self, name: str, kind: Kind[Any], response: Response[Any]) -> bool:
         if not isinstance(kind, Number) or isinstance(kind, Integer):
@@ -176,8 +176,11 @@ def _is_zero(value: Value) -> bool:
     return not evaluate(value).number
 
 
-def _has_more_ties(mine: Value, right: Value) -> bool:
-    return isinstance(mine, tuple) and isinstance(right, tuple) and len(mine) > len(right)
+def _has_more_ties(mine: Value, step: Step) -> bool:
+    is_maximum = step.options is not None
+    if not (is_maximum and isinstance(mine, tuple) and isinstance(step.value, tuple)):
+        return False
+    return len(mine) > len(step.value)
 
 
 def _is_hollow(mine: Value, right: Value) -> bool:

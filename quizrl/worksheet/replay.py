@@ -25,7 +25,7 @@ class Worksheet:
         run = (changes.slip, changes.slip_at, changes.digits)
         if not changes.values and run in self._runs:
             return self._runs[run]
-        sheet = Sheet(changes)
+        sheet = Sheet(changes, key=None if changes.values or changes.digits else self.steps)
         with suppress(ArithmeticError):
             self.solver(sheet)
         if not changes.values:

@@ -49,12 +49,24 @@ class Changes:
 class Sheet:
     LIMIT = 5000  # steps in one run
 
-    def __init__(self, changes: Changes | None = None, limit: int = LIMIT) -> None:
-        self.limit = limit
+    def __init__(
+        self,
+        changes: Changes | None = None,
+        limit: int = LIMIT,
+        key: Mapping[str, Step] | None = None,
+        with_slips: bool = True,
+    ) -> None:
+        """With the `key` of a run that differs only by a slip, the steps before that are reused."""
+        self.limit, self._unchanged, self._with_slips = limit, key or {}, with_slips
         self.is_key = changes is None
         self.changes = changes or Changes()
         self.steps: dict[str, Step] = {}
         self._branches: frozenset[str] = frozenset()
+
+    @classmethod
+    def plain(cls) -> "Sheet":
+        """For a long run that nobody is marked against, and that so needs no slips."""
+        return cls(limit=10 * cls.LIMIT, with_slips=False)
 
     @staticmethod
     def given(name: str, value: Operand) -> Name:
@@ -72,8 +84,10 @@ class Sheet:
     ) -> Name:
         """Record `name = formula`. `using` lists steps that it was made from but does not name."""
         formula, offered = self._slipped(name, lift(formula), slips)
-        uses = self._uses(formula, *using)
-        value = self._add(Step(name, reduced(formula), formula, uses, offered, rule, why))
+        step = self._unchanged.get(name) or Step(
+            name, reduced(formula), formula, self._uses(formula, *using), offered, rule, why
+        )
+        value = self._add(step)
         if self.changes.digits and value != INFINITY and not names_in(value):
             value = Num(rounded(evaluate(value).number, self.changes.digits))
         return Name(name, value)
@@ -91,11 +105,15 @@ class Sheet:
         """Record an equation among free names. Its slips are other right sides."""
         right, offered = self._slipped(name, right, slips)
         formula = op("=", left, right)
-        step = Step(name, put_in(formula), formula, self._uses(right, *using), offered, rule, why)
+        step = self._unchanged.get(name) or Step(
+            name, put_in(formula), formula, self._uses(right, *using), offered, rule, why
+        )
         return Name(name, self._add(step))
 
     def solve(self, unknowns: Sequence[str], equations: Sequence[Name]) -> list[Name]:
         """Solve linear equations together, recording a step for each unknown."""
+        if unknowns[0] in self._unchanged:
+            return [Name(x, self._add(self._unchanged[x])) for x in unknowns]
         rows = [coefficients(put_in(equation), unknowns) for equation in equations]
         own = self.changes.values
         fixed = {x: evaluate(v).number for x in unknowns if isinstance(v := own.get(x), Expr)}
@@ -139,6 +157,8 @@ class Sheet:
     ) -> Words:
         """Record every option of greatest value. Its slips are other values for the options."""
         options, offered = self._slipped(name, options, slips)
+        if name in self._unchanged:
+            return self._branch(self._unchanged[name])
         values = {word: evaluate(value).number for word, value in options.items()}
         top = max(values.values())
         best = tuple(word for word in options if values[word] == top)
@@ -171,6 +191,10 @@ class Sheet:
         uses = self._uses(*([test] if test else []), *using)
         return self._branch(Step(name, answer, test, uses, offered, why=why))
 
+    def fact(self, name: str, value: Value, why: str = "") -> None:
+        """Record an answer that is known and not worked out. Nothing follows from it."""
+        self._add(Step(name, value, why=why))
+
     def holds(self, relation: Op) -> bool:
         """Whether a relation is true. Every later step depends on the steps in it."""
         self._branches = self._uses(relation)
@@ -180,7 +204,7 @@ class Sheet:
         self, name: str, right: T, slips: Mapping[str, T | Callable[[], T]] | None
     ) -> tuple[T, Words]:
         """The formula that this run uses and, on the key's run, the slips that differ from it."""
-        if not slips:
+        if not (slips and self._with_slips):
             return right, ()
 
         def built(slip: str) -> T:
@@ -190,10 +214,13 @@ class Sheet:
         if self.is_key:
             return right, tuple(slip for slip in slips if built(slip) != right)
         if self.changes.slip in slips and self.changes.slip_at in ("", name):
+            self._unchanged = {}
             return built(self.changes.slip), ()
         return right, ()
 
     def _uses(self, *formulas: Expr) -> frozenset[str]:
+        if self.changes.slip:  # only the key's and a student's runs are traced back
+            return frozenset()
         names = (name for formula in formulas for name in names_in(formula))
         return self._branches.union(name for name in names if name in self.steps)
 

@@ -75,6 +75,8 @@ def _lines(step: Step) -> list[str]:
             result = rf"\in \{{{best}\}}" if len(value) > 1 else f"= {best}"
             return [rf"$${listed} \quad\Rightarrow\quad {name} {result}$$"]
         return [f"$${_outcome(formula)}$$"] if isinstance(formula, Op) else []
+    if formula is None and not step.block:
+        return []
     if formula is None:
         first = _elimination(step) if step.name == step.block[0] else []
         return [*first, _chain(name, [value], value)]
@@ -84,7 +86,9 @@ def _lines(step: Step) -> list[str]:
     if _is_relation(formula):
         forms = dict.fromkeys(map(tex, (formula, put_in(formula), value)))
         return ["$$" + r" \quad\Leftrightarrow\quad ".join(forms) + "$$"]
-    exact = [value] if value != put_in(formula) or names_in(value) else []
+    is_new = value != put_in(formula) or names_in(value)
+    is_long = isinstance(value, Num) and value.value.height_bits() > 64 and value.value.q != 1
+    exact = [value] if is_new and not is_long else []
     return [_chain(name, [formula, _numbers(formula), *exact], value)]
 
 

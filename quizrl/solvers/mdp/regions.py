@@ -13,11 +13,11 @@ from quizrl.render.document import Block, Heading, Plot
 from quizrl.solvers.mdp.cells import LEFT_OUT, NO_VALUE, actions, decimal, exact, name, value_grid
 from quizrl.solvers.mdp.data import runs, thresholds
 from quizrl.solvers.mdp.problem import Problem
-from quizrl.solvers.mdp.report import FULL, View, heading, scratch
+from quizrl.solvers.mdp.report import FULL, View, heading
 from quizrl.theory.bellman import STATE_RULE, Backup, state_names
 from quizrl.theory.chains import Endless
 from quizrl.theory.parametric import Formula, Region
-from quizrl.worksheet import solution
+from quizrl.worksheet import Sheet, solution
 
 _MOST_COLUMNS = 4  # of states. With more, each region lists only what changes
 _MOST_ROWS = {"v": 30, "q": 12}
@@ -71,17 +71,18 @@ def solved(problem: Problem, view: View) -> Iterator[Block]:
     ends = _Ends(problem)
     if problem.policy and view.works(problem.mdp):
         yield from _equations(problem)
-    yield heading(problem)
-    yield from _formulas(problem, ends, view)
     if not problem.policy:
         yield Heading(f"Optimal actions, by ${tex(Name(problem.symbol))}$")
         yield from _policies(problem, ends)
-    yield from ends.definitions(view.full)
+        yield from ends.definitions(view.full)
+    yield heading(problem)
+    yield from _formulas(problem, ends, view)
+    yield from ends.definitions(view.full) if problem.policy else ()
 
 
 def _equations(problem: Problem) -> Iterator[Block]:
     assert problem.policy
-    sheet, v = scratch(), state_names(problem.mdp, "v_pi")
+    sheet, v = Sheet.plain(), state_names(problem.mdp, "v_pi")
     gamma = Name("gamma") if problem.gamma is None else sheet.given("gamma", problem.gamma)
     for state, value in v.items():
         formula, _ = Backup(problem.mdp, gamma, v).policy(state, problem.policy)

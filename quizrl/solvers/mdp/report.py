@@ -25,7 +25,6 @@ from quizrl.theory.mdp import MDP
 from quizrl.theory.optimal import optimal_values
 from quizrl.theory.planning import Plan, false_friends
 from quizrl.worksheet import Sheet, Step, solution
-from quizrl.worksheet.sheet import Changes
 
 WORKED_UP_TO = 6  # states, for which the working is shown unasked
 MAX_WORKED = 60
@@ -44,11 +43,6 @@ class View:
         return is_small if self.working is None else self.working
 
 
-def scratch() -> Sheet:
-    """A sheet that spends no time on slips."""
-    return Sheet(Changes(), limit=10 * Sheet.LIMIT)
-
-
 def heading(problem: Problem) -> Heading:
     policy = f"the policy {name(problem.policy_name)}" if problem.policy_name else "the policy"
     what = f"Values of {policy}" if problem.policy else "Optimal values"
@@ -59,69 +53,80 @@ def heading(problem: Problem) -> Heading:
 
 
 def solved(problem: Problem, view: View) -> Iterator[Block]:
+    index = "pi" if problem.policy else "*"
     if view.works(problem.mdp):
-        yield from _working(problem, problem.plan, "pi" if problem.policy else "*")
-    yield from _tables(
-        problem, problem.plan, view, "pi" if problem.policy else "*", heading(problem)
-    )
-    yield from notes(problem)
+        yield from (Heading("Working"), _working(problem, problem.plan, index))
+    q, v = _tables(problem, problem.plan, view, index)
+    yield from (Heading("Action values"), q) if q else ()
+    yield from (heading(problem), *v, *notes(problem))
 
 
-def _working(problem: Problem, plan: Plan, index: str) -> Iterator[Block]:
-    mdp, sheet = problem.mdp, scratch()
+def _working(problem: Problem, plan: Plan, index: str) -> str:
+    mdp, sheet = problem.mdp, Sheet.plain()
     gamma = sheet.given("gamma", problem.discount)
-    yield Heading("Working")
     if len(mdp.transitions) > MAX_WORKED:
-        yield f"The working is shown for up to {MAX_WORKED} states."
-    elif problem.gamma == 1 and (plan.chain.loops or Endless in map(type, plan.v.values())):
-        yield (
+        return f"The working is shown for up to {MAX_WORKED} states."
+    if problem.gamma == 1 and plan.chain.loops:
+        return (
             "Some episodes never end, so the Bellman equations do not fix the values. "
             "Each value is the limit of the expected sum of the first $n$ rewards."
         )
-    elif index == "*":
+    if index == "*":
         optimal_values(sheet, mdp, gamma)
     else:
         backup = Backup(mdp, gamma, evaluate_policy(sheet, mdp, gamma, plan.policy, f"v_{index}"))
         for state in (state for state in mdp.states if len(mdp.actions(state)) > 1):
             action_values(sheet, backup, state, f"q_{index}")
-    if sheet.steps:
-        yield solution.worked(sheet.steps.values(), set())
+    return solution.worked(sheet.steps.values(), set())
 
 
-def _tables(problem: Problem, plan: Plan, view: View, index: str, title: Block) -> Iterator[Block]:
-    mdp, best, is_optimal = problem.mdp, plan.greedy, index == "*"
+def _tables(problem: Problem, plan: Plan, view: View, index: str) -> tuple[str, list[Block]]:
+    """The table of q, if it is shown, and what shows v."""
+    mdp, best = problem.mdp, plan.greedy
     is_listed = view.full or len(mdp.transitions) <= LISTED_UP_TO
-    is_cut = not is_listed
-
-    def cells(value: Worth) -> list[str]:
-        nonlocal is_cut
-        shown = exact(value, full=view.full)
-        is_cut |= shown == LEFT_OUT
-        return [shown, decimal(value)]
-
-    v, q = (f"${tex(Name(f'{letter}_{index}'))}$" for letter in "vq")
-    word = "optimal" if is_optimal else "greedy"
+    word = "optimal" if index == "*" else "greedy"
     has_choice = any(len(row) > 1 for row in plan.q.values())
-    if is_listed and has_choice:
-        rows = [
-            [name(s) * (i == 0), name(a), *cells(x), word * (a in best[s])]
-            for s, row in plan.q.items()
-            for i, (a, x) in enumerate(row.items())
-        ]
-        yield Heading("Action values")
-        yield table(["State", "Action", q, "Decimal", ""], rows)
-    yield title
+    q = _action_values(plan, view, index, word) if is_listed and has_choice else ""
+    shown = {state: exact(value, full=view.full) for state, value in plan.v.items()}
+    blocks: list[Block] = []
     if is_listed or not mdp.layout:
-        taken = {s: actions(best[s]) if is_optimal else mixture(plan.policy[s]) for s in best}
-        header = ["State", v, "Decimal", "Optimal actions" if is_optimal else "Policy"]
-        rows = [[name(s), *cells(x), taken[s]] for s, x in plan.v.items()]
-        rows += [[name(s), "0", "0", "(terminal)"] for s in mdp.terminal]
-        yield table(header[: 3 + has_choice], (row[: 3 + has_choice] for row in rows))
+        ends = len(mdp.terminal)
+        columns = {
+            "State": list(map(name, [*shown, *mdp.terminal])),
+            f"${tex(Name(f'v_{index}'))}$": [*shown.values(), *"0" * ends],
+            "Decimal": [*map(decimal, plan.v.values()), *"0" * ends],
+        }
+        if has_choice:
+            taken = [actions(best[s]) if index == "*" else mixture(plan.policy[s]) for s in best]
+            columns["Optimal actions" if index == "*" else "Policy"] = taken + ["(terminal)"] * ends
+        blocks.append(table(list(columns), zip(*columns.values(), strict=True)))
     if mdp.layout:
-        legend = f"Each cell's value, and every {word} action."
-        yield value_grid(mdp, plan.v, best, legend)
-    if is_cut:
-        yield f"Some values are left out, for their length or number. {FULL}"
+        blocks.append(value_grid(mdp, plan.v, best, f"Each cell's value, and every {word} action."))
+    if not is_listed or LEFT_OUT in shown.values() or LEFT_OUT in q:
+        blocks.append(f"Some exact values are left out, for their length or number. {FULL}")
+    return q, blocks
+
+
+def _action_values(plan: Plan, view: View, index: str, word: str) -> str:
+    """A row for each action or, where that is long, a row of decimals for each state."""
+    best, every = plan.greedy, list(dict.fromkeys(a for row in plan.q.values() for a in row))
+    rows = [
+        [name(s) * (i == 0), name(a), exact(x, full=view.full), decimal(x), word * (a in best[s])]
+        for s, row in plan.q.items()
+        for i, (a, x) in enumerate(row.items())
+    ]
+    if view.full or len(rows) <= 3 * WORKED_UP_TO or len(every) > 5:
+        return table(["State", "Action", f"${tex(Name(f'q_{index}'))}$", "Decimal", ""], rows)
+
+    def cell(state: str, action: str) -> str:
+        value = plan.q[state].get(action)
+        shown = "" if value is None else decimal(value) or exact(value)
+        return f"[{shown}]" if action in best[state] else shown
+
+    wide = table(
+        ["State", *map(name, every)], ([name(s), *(cell(s, a) for a in every)] for s in best)
+    )
+    return f"In decimals, with brackets around each {word} action's.\n\n{wide}"
 
 
 def notes(problem: Problem) -> Iterator[str]:
@@ -225,9 +230,9 @@ def rounds(problem: Problem, plans: Sequence[Plan], view: View) -> Iterator[Bloc
         index = f"pi{number}"
         yield Heading(rf"Round {number + 1}: evaluate $\pi_{{{number}}}$")
         if view.works(problem.mdp):
-            yield from list(_working(problem, plan, index))[1:]
-        blocks = _tables(problem, plan, view, index, "")
-        yield from (block for block in blocks if block and not isinstance(block, Heading))
+            yield _working(problem, plan, index)
+        q, v = _tables(problem, plan, view, index)
+        yield from filter(None, (*v, q))
     yield rf"Improving $\pi_{{{len(plans) - 1}}}$ gives no new policy, so the rounds stop."
     yield (
         "It is optimal."

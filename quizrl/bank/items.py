@@ -1,0 +1,116 @@
+"""A question that needs no solver: a prompt and its key, written in YAML."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from quizrl.answers import Choice, Kind
+from quizrl.answers.comparing import read_key
+from quizrl.answers.words import Term, Written
+from quizrl.bank.question import Part
+from quizrl.errors import InputError, unknown
+from quizrl.files import Document, Place
+from quizrl.theory.inputs import as_text, read_whole
+from quizrl.worksheet import Value
+
+_LISTS = ("wrong", "confusions", "rubric")
+_TEXTS = ("id", "prompt", "kind", "why", "counterexample", "group", "weight")
+FIELDS = ("key", *_TEXTS, *_LISTS, "variables")
+TRUE_OR_FALSE = Choice(("true", "false"))
+
+_WEIGHTS = {"true-false": 1, "written": 4}
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    prompt: str
+    kind: Kind[Any]
+    key: Value
+    why: str
+    counterexample: str
+    group: str  # no two of one group are drawn together, since one would give the other away
+    weight: int
+
+    @property
+    def form(self) -> str:
+        return "true-false" if self.kind == TRUE_OR_FALSE else self.kind.name
+
+    @property
+    def explanation(self) -> str:
+        example = self.counterexample and f"Counterexample: {self.counterexample}"
+        rubric = self.kind.rubric if isinstance(self.kind, Written) else ()
+        points = rubric and f"A full answer mentions: {'; '.join(rubric)}."
+        return "\n\n".join(text for text in (self.why, example, points) if text)
+
+    def part(self, step: str) -> Part:
+        prompt, caption = self.prompt, "Answer:"
+        if self.form == "true-false":
+            prompt = f"True or false: {prompt}"
+        elif isinstance(self.kind, Choice) and self.kind.lettered:
+            prompt += " Give the letter of every right option." * self.kind.every
+            caption = "Letters:" if self.kind.every else "Letter:"
+        return Part(prompt, step, self.kind, self.weight, caption, may_repeat=True)
+
+
+def read_items(document: Document, place: Place, data: Any) -> list[Item]:
+    if not isinstance(data, list) or not data:
+        raise document.error(place, "list the questions here, each as '- prompt: ...' and its key.")
+    items: dict[str, Item] = {}
+    for index, entry in enumerate(data):
+        item = read_item(document, (*place, index), entry)
+        item = replace(item, id=item.id or str(index + 1))
+        if items.setdefault(item.id, item) is not item:
+            raise document.error((*place, index), f"two questions have the id {item.id}.")
+    return list(items.values())
+
+
+def read_item(document: Document, place: Place, data: Any) -> Item:
+    for name, value in data.items() if isinstance(data, dict) else ():
+        if name not in FIELDS:
+            raise document.error((*place, name), str(unknown("setting", name, FIELDS)))
+        if name in _TEXTS and not isinstance(value, str):
+            raise document.error((*place, name), f"{name} is text. Put it in quotes.")
+    if not (isinstance(data, dict) and data.get("prompt") and data.get("key")):
+        raise document.error(place, "a question needs a prompt and a key.")
+    try:
+        kind, key = _answer(data)
+        text = {
+            name: data.get(name, "").strip() for name in _TEXTS if name not in ("kind", "weight")
+        }
+        item = Item(kind=kind, key=key, weight=0, **text)
+        return replace(
+            item, weight=read_whole(data.get("weight", _WEIGHTS.get(item.form, 2)), 1, 100)
+        )
+    except InputError as error:
+        raise document.error((*place, "key"), str(error)) from None
+
+
+def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
+    """The kind is a number, unless it is named or follows from the other settings."""
+    key, lists = data["key"], {name: _texts(data[name]) for name in _LISTS if name in data}
+    implied = {"wrong": "choice", "confusions": "term", "rubric": "written"}
+    name = data.get("kind") or next((implied[name] for name in lists), "")
+    if name == "choice":
+        right, wrong = _texts(key), lists.get("wrong", ())
+        if not wrong or len({*right, *wrong}) < len(right) + len(wrong):
+            raise InputError("a choice needs wrong options, each unlike the others")
+        return Choice((*right, *wrong), every=isinstance(key, list), lettered=True), right
+    if name == "term":
+        kind = Term(lists.get("confusions", ()))
+        return kind, kind.readings(" | ".join(_texts(key)))[0]
+    text = f"[{as_text(key)}]" if isinstance(key, list) else as_text(key).strip()
+    if not name:
+        is_claim = text.casefold() in TRUE_OR_FALSE.options
+        name = "true-false" if is_claim else "expression" if "variables" in data else "number"
+    variables = data.get("variables", {})
+    if not isinstance(variables, dict):
+        raise InputError("write the variables as {gamma: '[0,1)', N: integer>=1}")
+    rules = {"rubric": lists["rubric"]} if name == "written" and "rubric" in lists else {}
+    return read_key(text, name, {x: as_text(domain) for x, domain in variables.items()}, rules)
+
+
+def _texts(data: Any) -> tuple[str, ...]:
+    listed = data if isinstance(data, list) else [data]
+    if not all(isinstance(text, str) and text.strip() for text in listed):
+        raise InputError("each option or term is text. Put one that holds a colon in quotes")
+    return tuple(text.strip() for text in listed)

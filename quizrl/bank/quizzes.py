@@ -1,0 +1,144 @@
+"""Families made of YAML alone: a file of concept questions, and a blueprint's own question."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+from quizrl.bank import givens
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family
+from quizrl.bank.items import Item, read_items
+from quizrl.bank.question import Question
+from quizrl.errors import InputError, unknown
+from quizrl.files import Document, read_yaml
+from quizrl.theory.inputs import as_text, read_whole
+from quizrl.worksheet import Sheet, Step
+
+_SETTINGS = ("title", "source", "statement", "difficulty", "minutes", "pick", "questions")
+
+
+class _Quiz(Family):
+    """Its keys are stated, so there is nothing to compute, and no second method."""
+
+    calculator = True
+    is_computed = False
+
+    shuffle = givens.whole("what orders the options", 0, 10**6, default=0)
+
+    @abstractmethod
+    def asked(self) -> tuple[str, Sequence[Item]]:
+        """The statement and the parts."""
+
+    def draw(self, draws: Draws) -> None:
+        self.shuffle = draws.between(0, 10**6)
+
+    def solve(self, sheet: Sheet) -> None:
+        for item in self.asked()[1]:
+            sheet.fact(item.id, item.key, item.explanation)
+
+    def ask(self) -> Question:
+        statement, items = self.asked()
+        return Question(statement, [item.part(item.id) for item in items])
+
+    def second_method(self) -> Mapping[str, Any]:
+        return {}
+
+
+class OneOff(_Quiz):
+    """Its givens are the question itself, so an exam folder holds all of it."""
+
+    id = "blueprint.question"
+    title = "Question"
+    source = ""
+    difficulty = 1
+    minutes = 4
+
+    statement = givens.of("the text above the parts", as_text, default="")
+    parts = givens.of("each with its prompt and key", lambda data: data)
+
+    def asked(self) -> tuple[str, Sequence[Item]]:
+        return self.statement, read_items(Document(self.parts, "the question"), (), self.parts)
+
+
+class _Pool(_Quiz):
+    pool: ClassVar[Mapping[str, Item]]
+    pick: ClassVar[int]  # 0 for all
+    introduction: ClassVar[str]
+
+    questions = givens.of(
+        "the ids of the questions; by default, all",
+        lambda data: re.findall(r"[^\s,]+", as_text(data)),
+        default=list[str](),
+    )
+    written = givens.option("whether one answer is written out", ["no", "yes"], convention=True)
+
+    def draw(self, draws: Draws) -> None:
+        """Every variant has the same forms of question in the same order, so all are as hard."""
+        super().draw(draws)
+        every = list(dict.fromkeys(item.form for item in self.pool.values()))
+        marked = [form for form in every if form != "written"] or every
+        forms = sorted(islice(cycle(marked), self.pick), key=every.index)
+        if self.written == "yes" and "written" in every:
+            forms[-1:] = ["written"] * bool(forms)
+        left, ids = draws.shuffled(list(self.pool.values())), []
+        for form in forms:
+            fitting = [
+                item for item in left if item.form == form or "written" not in (form, item.form)
+            ]
+            if item := min(fitting, key=lambda item: item.form != form, default=None):
+                ids.append(item.id)
+                left = [
+                    x for x in left if x is not item and not (x.group and x.group == item.group)
+                ]
+        self.questions = ids
+
+    def asked(self) -> tuple[str, Sequence[Item]]:
+        for index, name in enumerate(self.questions):
+            if name not in self.pool:
+                raise unknown("question", name, self.pool)
+            if name in self.questions[:index]:
+                raise InputError(f"questions: {name} is listed twice")
+        return self.introduction, [self.pool[name] for name in self.questions or self.pool]
+
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        """No term that is asked for is printed in another part."""
+        items = self.asked()[1] if self.pick else ()
+        printed = [
+            (x, " ".join([x.prompt, *getattr(x.kind, "options", ())]).casefold()) for x in items
+        ]
+        terms = [
+            (x, x.key[0].casefold()) for x in items if x.form == "term" and isinstance(x.key, tuple)
+        ]
+        return not any(term in text and x is not y for x, term in terms for y, text in printed)
+
+
+def read_quiz(path: Path) -> type[Family]:
+    document = read_yaml(path)
+    data = document.data if isinstance(document.data, dict) else {}
+    for name, value in data.items():
+        if name not in _SETTINGS:
+            raise document.error((name,), str(unknown("setting", name, _SETTINGS)))
+        if name != "questions" and not isinstance(value, str):
+            raise document.error((name,), f"{name} is text. Put it in quotes.")
+    items = read_items(document, ("questions",), data.get("questions"))
+
+    def whole(name: str, default: int, low: int, high: int) -> int:
+        try:
+            return read_whole(data.get(name, default), low, high)
+        except InputError as error:
+            raise document.error((name,), f"{name}: {error}.") from None
+
+    class Quiz(_Pool):
+        title = data.get("title", path.stem.replace("_", " ").capitalize())
+        source = data.get("source", "")
+        introduction = data.get("statement", "").strip()
+        pool: ClassVar[Mapping[str, Item]] = {item.id: item for item in items}
+        pick = whole("pick", 0, 0, len(items))
+        difficulty = whole("difficulty", 1, 1, 3)
+        minutes = whole("minutes", pick or 2 * len(items), 1, 600)
+        few_variants = "its questions are a fixed list"
+
+    return Quiz
