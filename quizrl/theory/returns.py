@@ -11,6 +11,7 @@ DISCOUNTED_FIRST = "discounted the first reward"
 NO_DISCOUNT = "left out the discount"
 FROM_TIME_ZERO = "discounted from time 0 instead of from time t"
 ONE_EARLY = "began one reward too early"
+EXTRA_POWER = "discounted by one power of gamma too many"
 LATE_TAIL = "gave the repeating part one power of gamma too many"
 WRONG_PERIOD = "divided by 1 - gamma, although the block is longer than one step"
 

@@ -10,7 +10,14 @@ from quizrl.notation.evaluate import Evaluator, Undefined, evaluate
 from quizrl.notation.polynomials import NotRational, Polynomial, Ring, zeros_and_poles
 from quizrl.notation.printer import tex, text
 from quizrl.notation.tree import Expr, Name, Rational, lift, op, power, put_in, substitute
-from quizrl.theory.returns import FROM_TIME_ZERO, NO_DISCOUNT, definition, require_discount, summed
+from quizrl.theory.returns import (
+    EXTRA_POWER,
+    FROM_TIME_ZERO,
+    NO_DISCOUNT,
+    definition,
+    require_discount,
+    summed,
+)
 from quizrl.theory.rewards import read_rewards
 from quizrl.worksheet import Rule, Sheet
 
@@ -18,7 +25,6 @@ MAX_FOR_GAMMA = 30  # rewards, and so the degree of the equation
 NO_SIMPLE_ROOT = "its equation has roots with no simple form. In Python, use gamma_for_return"
 
 OTHER_ROOT = "took the root that is not a discount"
-EXTRA_POWER = "discounted by one power of gamma too many"
 MULTIPLIED = "multiplied by the discount instead of dividing by it"
 
 QUADRATIC = Rule("The roots of $a z^2 + b z + c$", r"z = \frac{-b \pm \sqrt{b^2 - 4 a c}}{2 a}")

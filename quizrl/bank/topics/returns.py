@@ -14,12 +14,10 @@ from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Name, Operand, Rational, lift
 from quizrl.theory.inputs import read_number
 from quizrl.theory.mdp import MDP, Outcome
-from quizrl.theory.returns import DISCOUNTED_FIRST, NO_DISCOUNT, definition, returns
+from quizrl.theory.returns import DISCOUNTED_FIRST, EXTRA_POWER, NO_DISCOUNT, definition, returns
 from quizrl.theory.rewards import MAX_REWARDS, Rewards
 from quizrl.worksheet import Sheet
 from quizrl.worksheet.sheet import reduced
-
-EXTRA_POWER = "discounted by one power of gamma too many"
 
 
 def first_reward() -> Given[str]:
@@ -86,7 +84,8 @@ class IndexedFamily(Family):
         again = cycle if ratio == 1 else [reduced(lift(r) * ratio) for r in cycle]
         shown = prefix if counted else [*prefix, *cycle, *again]
         listed = self.listed(shown, layout, dots=bool(cycle) and not counted)
-        told = f"The rewards, in order, are{listed}" if shown else ""
+        lead = "The first rewards" if counted else "The rewards, in order,"
+        told = f"{lead} are{listed}" if shown else ""
         if not cycle:
             return f"{told}Then the episode ends."
         block, piece = in_a_row(cycle), "block" if cycle[1:] else "reward"
