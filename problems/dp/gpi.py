@@ -6,20 +6,14 @@ from typing import Any
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.mdps import policy_in_words
+from quizrl.bank.topics.planning import changes, random_world
+from quizrl.bank.topics.previews import Preview, require
 from quizrl.bank.topics.sweeps import SweepsFamily
-from quizrl.bank.topics.worlds import random_mdp, random_policy
-from quizrl.theory.dp import greedy, improved, sweep
+from quizrl.bank.topics.worlds import random_policy
+from quizrl.theory.dp import AMOUNTS, OLD_POLICY, evaluation_in, greedy, improved, sweep
 from quizrl.worksheet import Sheet, Step
 
-OLD_POLICY = "went on evaluating the old policy"
-SWAPPED = "mixed up value iteration and policy iteration"
-ONE, ENDLESS = "one sweep", "sweeps until the values stop changing"
 FIRST = r"\pi_0"
-OPTIONS = ("no sweep", ONE, "two sweeps", ENDLESS)
-WHY = (
-    "One sweep under the greedy policy takes the best action's backup, as value iteration does. "
-    "Policy iteration evaluates each policy exactly before it improves it."
-)
 
 
 class GeneralizedPolicyIteration(SweepsFamily):
@@ -27,21 +21,25 @@ class GeneralizedPolicyIteration(SweepsFamily):
     source = "Sutton and Barto, section 4.6"
     difficulty = 3
     minutes = 10
+    shapes = ("pair", "pair", "pair", "diagram", "ladder", "cycle", "corridor", "grid")
 
     policy = givens.policy()
     k = givens.whole("the evaluation sweeps between improvements", 1, 12)
     method = givens.option("the method asked about", ["value-iteration", "policy-iteration"])
 
-    def draw(self, draws: Draws) -> None:
-        self.k = draws.choice([1, 2, 2])
-        mdp = random_mdp(
-            draws, 3 if self.k == 1 else 2, draws.chance(0.5), 1, scale=2, chances="0.5"
-        )
+    def propose(self, draws: Draws, shape: str) -> None:
+        self.k = 2 if shape == "pair" else 1
+        mdp = random_world(draws, shape)
         self.draw_model(draws, mdp, "0.5 0.5 0.8 0.9" if self.k == 1 else "0.5")
         self.policy = random_policy(draws, self.mdp, [])
         self.method = draws.choice(["value-iteration", "policy-iteration"])
-        if self.k == 1:
-            self.draw_start(draws)
+        self.draw_start(draws, is_zero=self.k > 1)
+
+    def foresee(self, preview: Preview) -> None:
+        old, k = self.policy, self.k
+        values = preview.sweeps(self.start_values, old, self.in_place, k)
+        require((new := preview.far_sighted(values)) != old)
+        preview.sweeps(values, new, self.in_place, k, rival=old)
 
     def solve(self, sheet: Sheet) -> None:
         mdp, k, old = self.mdp, self.k, self.policy
@@ -51,14 +49,10 @@ class GeneralizedPolicyIteration(SweepsFamily):
         new = improved(old, greedy(sheet, mdp, gamma, values, "pi_1"))
         for n in range(k + 1, 2 * k + 1):
             values = sweep(sheet, mdp, gamma, values, n, new, self.in_place, {OLD_POLICY: old})
-        right, wrong = (ONE, ENDLESS) if self.method == "value-iteration" else (ENDLESS, ONE)
-        sheet.choose("method", right, {SWAPPED: wrong}, WHY)
+        evaluation_in(sheet, self.method)
 
     def suits(self, steps: Mapping[str, Step]) -> bool:
-        """No two actions tie, and the policy changes."""
-        new = {s: steps[f"pi_1({s})"].value for s in self.mdp.states}
-        ties = any(isinstance(best, tuple) and len(best) > 1 for best in new.values())
-        return not ties and any(new[s] != tuple(self.policy[s]) for s in new)
+        return changes(self.policy, steps) and super().suits(steps)
 
     def ask(self) -> Question:
         k, sweeps = self.k, "one sweep" if self.k == 1 else f"{self.k} sweeps"
@@ -76,19 +70,12 @@ class GeneralizedPolicyIteration(SweepsFamily):
                 f"V_{2 * k}",
             ),
             Part(f"In general, how much evaluation between improvements gives {method}?",
-                 "method", Choice(OPTIONS, lettered=True), 1, caption="Letter:"),
+                 "method", Choice(AMOUNTS, lettered=True), 1, caption="Letter:"),
         ]  # fmt: skip
-        return self.question(setting, parts)
+        return self.pose(setting, parts)
 
     def second_method(self) -> dict[str, Any]:
-        model = self.arrays()
-        found: dict[str, Any] = {}
-        policy: Any = self.policy
-        v = model.vector(self.start_values)
-        for n in range(1, 2 * self.k + 1):
-            v = model.sweep(v, policy, self.in_place)
-            found |= model.by_state(f"V_{n}", v)
-            if n == self.k:
-                found |= model.by_state("pi_1", best := model.greedy(v))
-                policy = {s: {a[0]: 1} for s, a in zip(model.states, best, strict=True)}
-        return found
+        model, k = self.arrays(), self.k
+        found, v = model.sweeps(model.vector(self.start_values), self.policy, self.in_place, k)
+        later, _ = model.sweeps(v, model.improved(self.policy, v), self.in_place, k, done=k)
+        return found | later | model.by_state("pi_1", model.greedy(v))

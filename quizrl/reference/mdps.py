@@ -49,6 +49,33 @@ class Arrays:
             new[i] = self.weights(policy)[i] @ q if policy else max(mine)
         return new
 
+    def sweeps(
+        self, v: Vector, policy: Any, in_place: bool, count: int, done: int = 0
+    ) -> tuple[dict[str, Any], Vector]:
+        """Each sweep's values by name, numbered on from `done`, and the last of them."""
+        found: dict[str, Any] = {}
+        for n in range(done + 1, done + count + 1):
+            v = self.sweep(v, policy, in_place)
+            found |= self.by_state(f"V_{n}", v)
+        return found, v
+
+    def improved(self, policy: Any, v: Vector) -> dict[str, dict[str, int]]:
+        """The greedy policy that keeps old actions where it can."""
+        return {
+            s: {min(best, key=lambda a: a not in policy[s]): 1}
+            for s, best in zip(self.states, self.greedy(v), strict=True)
+        }
+
+    def limit(self) -> Vector:
+        """v*, by value iteration until nothing changes."""
+        starts = [i for i, (s, _) in enumerate(self.pairs) if not i or s != self.pairs[i - 1][0]]
+        v = np.zeros(len(self.states))
+        for _ in range(100_000):
+            v, old = np.maximum.reduceat(self.q(v), starts), v
+            if np.array_equal(v, old):
+                break
+        return v
+
     def greedy(self, v: Vector) -> list[tuple[str, ...]]:
         q, top = self.q(v), self.sweep(v, None, in_place=False)
         scored = list(zip(self.pairs, q, strict=True))

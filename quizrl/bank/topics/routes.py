@@ -1,7 +1,10 @@
 """One choice between routes, each a fixed sequence of rewards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import Any
+
+from flint import fmpq_poly
 
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Figure, table
@@ -12,6 +15,7 @@ from quizrl.theory.mdp import MDP, Outcome
 from quizrl.theory.rewards import Rewards
 
 START, END = "S", "T"
+TRIES = 100
 
 # How many rewards come once and how many repeat, for a quick route and for a patient one.
 _SHAPES = (
@@ -32,6 +36,43 @@ def random_routes(draws: Draws) -> list[Rewards]:
         rewards = tuple(map(Rational, [first, *later]))
         routes.append(Rewards(rewards[:once], rewards[once:]))
     return draws.shuffled(routes)
+
+
+def crossing_routes(draws: Draws) -> list[Rewards]:
+    """Routes that tie at just one discount, which is a simple fraction or the root of one."""
+    for _ in range(TRIES):
+        routes = random_routes(draws)
+        _, factors = (_scaled_value(routes[0]) - _scaled_value(routes[1])).factor()
+        crossings = [(factor, times) for factor, times in factors if factor(0) * factor(1) < 0]
+        is_simple = all(f.degree() <= 2 and not any(f.coeffs()[1:-1]) for f, _ in factors)
+        if is_simple and [(f.coeffs()[-1] <= 12, times) for f, times in crossings] == [(True, 1)]:
+            break
+    return routes
+
+
+def _scaled_value(route: Rewards) -> Any:
+    """The value times 1 - gamma^2, which is a polynomial for a drawn route."""
+    once, block = fmpq_poly(list(route.prefix)), fmpq_poly(list((route.cycle * 2)[:2]))
+    return once * fmpq_poly([1, 0, -1]) + block.left_shift(len(route.prefix))
+
+
+def easy_discount(draws: Draws, routes: Sequence[Rewards]) -> Rational:
+    """One at which both values are short, if a few tries find one."""
+    for _ in range(10):
+        gamma = draws.number("0.2 0.25 0.4 0.5 0.6 0.75 0.8 0.9")
+        values = [_scaled_value(route)(gamma) / (1 - gamma**2) for route in routes]
+        if all(x.q <= 12 or not 1000 % x.q for x in values):
+            break
+    return gamma
+
+
+def routes_statement(routes: Mapping[str, Rewards]) -> str:
+    statement = (
+        r"An agent starts in $S$, the only state with a choice. The policy $\pi_\text{left}$ "
+        r"always goes left there, and $\pi_\text{right}$ always goes right. Moves are deterministic, "
+        r"each reward is paid on the move itself, and the discount $\gamma$ lies in $[0, 1)$."
+    )
+    return statement + " The task ends in $T$." * any(not route.cycle for route in routes.values())
 
 
 def in_words(route: Rewards) -> str:

@@ -36,10 +36,31 @@ STORIES = (
     ),
 )  # fmt: skip
 
+# The first action goes on along the chain. The second ends the task or, where the story has no
+# terminal state, goes back to the start.
+CHAINS = (
+    Story(
+        "A contestant in a quiz show may play on or quit, as in the MDP below.",
+        ("easy", "fair", "hard"), ("play", "quit"), "out",
+    ),
+    Story(
+        "A drilling crew may dig deeper or sell the site, as in the MDP below.",
+        ("soil", "clay", "rock"), ("dig", "sell"), "sold",
+    ),
+    Story(
+        "Each year a forester lets a wood grow, or cuts it, as in the MDP below.",
+        ("bare", "young", "old"), ("grow", "cut"), "",
+    ),
+    Story(
+        "Each month a workshop runs a machine, or fixes it, as in the MDP below.",
+        ("new", "used", "worn"), ("run", "fix"), "",
+    ),
+)  # fmt: skip
+
 
 def opening(mdp: MDP) -> str:
     """The first sentence of the story whose states these are."""
-    told = (story for story in STORIES if set(mdp.states) <= set(story.states))
+    told = (story for story in (*STORIES, *CHAINS) if set(mdp.states) <= set(story.states))
     return next(told, STORIES[0]).opening
 
 
@@ -84,6 +105,29 @@ def random_mdp(
     return MDP(transitions, tuple(terminal))
 
 
+def random_chain(draws: Draws, ends: bool, is_noisy: bool) -> MDP:
+    """Three states in a row. If it is noisy, going on from one of the first two may fail."""
+    story = draws.choice([story for story in CHAINS if bool(story.terminal) == ends])
+    states, away = story.states, story.terminal or story.states[0]
+    risky = draws.choice(states[:2]) if is_noisy else None
+    is_wear = story.actions[1] == "fix"
+    small, large = ((-2, -1, 0, 1, 2, 3), range(1, 9))
+    steady = sorted(draws.sample(large if is_wear else small, 3), reverse=is_wear)
+    leaving = sorted(draws.sample(small if is_wear else large, 3), reverse=is_wear)
+    if ends:
+        steady[2] = draws.between(2, 14)
+    transitions = {}
+    for index, state in enumerate(states):
+        onward = (*states, story.terminal or states[2])[index + 1]
+        on: tuple[Outcome, ...] = (Outcome(Rational(1), onward, Rational(2 * steady[index])),)
+        if state == risky:
+            failed = Outcome(Rational(1, 2), story.terminal or state, Rational(2 * steady[index]))
+            on = (failed._replace(state=onward), failed)
+        off = (Outcome(Rational(1), away, Rational(2 * leaving[index])),)
+        transitions[state] = dict(zip(story.actions, (on, off), strict=True))
+    return MDP(transitions, (away,) if ends else ())
+
+
 def random_policy(draws: Draws, mdp: MDP, mixed: list[str], shares: str = "0.5") -> Policy:
     """One action in each state, and two in the `mixed` ones."""
     policy = dict(deterministic({state: draws.choice(mdp.actions(state)) for state in mdp.states}))
@@ -92,3 +136,19 @@ def random_policy(draws: Draws, mdp: MDP, mixed: list[str], shares: str = "0.5")
             share = draws.number(shares)
             policy[state] = {actions[0]: share, actions[1]: 1 - share}
     return policy
+
+
+def unlooped_policy(draws: Draws, mdp: MDP) -> Policy:
+    """One action in each state. Where the MDP allows, no two states lead to each other."""
+    pairs = draws.shuffled([(s, a) for s, row in mdp.transitions.items() for a in row])
+    picks: dict[str, str] = {}
+    while waiting := [pair for pair in pairs if pair[0] not in picks]:
+        known = {*picks, *mdp.terminal}
+        ready = (
+            (s, a)
+            for s, a in waiting
+            if all(o.state in known or o.state == s for o in mdp.transitions[s][a])
+        )
+        state, action = next(ready, waiting[0])
+        picks[state] = action
+    return deterministic({state: picks[state] for state in mdp.states})
