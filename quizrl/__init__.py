@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from quizrl import solvers
     from quizrl.answers import Verdict
     from quizrl.answers.comparing import compare
     from quizrl.bank.problems import show, solve
     from quizrl.errors import InputError
     from quizrl.working import check
 
-__all__ = ["InputError", "Verdict", "check", "compare", "show", "solve"]
+__all__ = ["InputError", "Verdict", "check", "compare", "show", "solve", "solvers"]
 
 _HOMES = {
     "InputError": "errors",
@@ -24,6 +25,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Import each public name when it is first used, so that the command line starts quickly."""
+    if name == "solvers":
+        return import_module("quizrl.solvers")
     if name not in _HOMES:
         raise AttributeError(f"module 'quizrl' has no attribute '{name}'")
     globals()[name] = getattr(import_module(f"quizrl.{_HOMES[name]}"), name)

@@ -136,7 +136,10 @@
     if q.number > 1 or q.figure != none {
       pagebreak(weak: true)
     } else {
-      context if here().position().y > 0.42 * page.height { pagebreak(weak: true) }
+      context {
+        let needed = measure(block(width: text-width, question(q))).height + 15mm * q.parts.len()
+        if here().position().y + needed > page.height - margin.bottom { pagebreak(weak: true) }
+      }
     }
   }
   question(q)

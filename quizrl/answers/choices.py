@@ -115,12 +115,12 @@ class Choice(Kind[Words]):
         return ascii_uppercase[self.options.index(option)]
 
     def write(self, value: Words) -> str:
-        listed = ", ".join(self.letter(word) if self.lettered else word for word in value)
+        listed = ", ".join(sorted(map(self.letter, value)) if self.lettered else value)
         return f"{{{listed}}}" if len(value) > 1 else listed
 
     def markdown(self, value: Words) -> str:
         if self.lettered:
-            return "; ".join(f"({self.letter(option)}) {option}" for option in value)
+            return "; ".join(sorted(f"({self.letter(option)}) {option}" for option in value))
         *others, last = (f"${tex_word(word)}$" for word in value)
         return f"{', '.join(others)} {'and' if self.every else 'or'} {last}" if others else last
 

@@ -128,10 +128,12 @@ class Trajectory(Kind[Words]):
 
     name: ClassVar[str] = "trajectory"
     moves: Sequence[tuple[str, str, str, str]]  # each is state, action, reward, next state
+    states: Words = ()  # any that are in no move: they make an answer wrong, and not unreadable
+    actions: Words = ()
 
     def readings(self, text: str) -> list[Words]:
-        states = {word for move in self.moves for word in (move[0], move[3])}
-        known = [states, {move[1] for move in self.moves}]
+        states = {*self.states, *(word for move in self.moves for word in (move[0], move[3]))}
+        known = [states, {*self.actions, *(move[1] for move in self.moves)}]
         words = []
         for index, found in enumerate(re.finditer(r"[^\s,;()\[\]→]+", text.replace("->", "  "))):
             word = found[0]

@@ -59,7 +59,7 @@ def _unclear_names(variant: Variant) -> Iterator[str]:
     """Options that are alike, and steps that a working could not tell apart."""
     for box in (box for part in variant.parts for box in part.boxes):
         if isinstance(kind := box.kind, Choice):
-            if len({canonical(option).casefold() for option in kind.options}) < len(kind.options):
+            if len({"".join(x.casefold().split()) for x in kind.options}) < len(kind.options):
                 yield f"two options of {box.step} are the same"
             if not set(box.key if isinstance(box.key, tuple) else [""]) <= set(kind.options):
                 yield f"the key of {box.step} is not among its options"

@@ -142,7 +142,8 @@ def _survey(batch: Batch) -> Survey:
 
 
 def _sample(variant: Variant, seconds: float) -> Sample:
-    text = " ".join([variant.statement, *(part.prompt for part in variant.parts)])
+    options = sorted(option[4:] for part in variant.parts for option in part.options)  # no letters
+    text = " ".join([variant.statement, *(part.prompt for part in variant.parts), *options])
     places = [
         (f"({part.label})", box.kind.options.index(box.key[0]), len(box.kind.options))
         for part in variant.parts

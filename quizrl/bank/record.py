@@ -68,7 +68,11 @@ def _box_data(box: Box) -> dict[str, Any]:
     return vars(box) | {"kind": kind.name, "rules": asdict(kind), "key": kind.write(box.key)}
 
 
+def _frozen(data: Any) -> Any:
+    return tuple(map(_frozen, data)) if isinstance(data, list) else data
+
+
 def _box(data: dict[str, Any]) -> Box:
-    rules = {name: tuple(x) if isinstance(x, list) else x for name, x in data["rules"].items()}
+    rules = {name: _frozen(rule) for name, rule in data["rules"].items()}
     kind = KINDS[data["kind"]](**rules)
     return Box(data["step"], kind, kind.readings(data["key"])[0], data["caption"])

@@ -183,5 +183,8 @@ def part_label(index: int) -> str:
 
 def _givens_of(family: type[Family]) -> str:
     givens = sorted(family.givens().values(), key=lambda given: given.default is not None)
-    lines = [f"  {g.name:<10} {'(optional) ' if g.default else ''}{g.meaning}" for g in givens]
+    lines = [
+        f"  {g.name.rstrip('_'):<12} {'(optional) ' if g.default else ''}{g.meaning}"
+        for g in givens
+    ]
     return "\n".join([f"The givens of {family.id}, each as NAME=VALUE:", *lines])

@@ -83,12 +83,11 @@ def _solve_mdp(
     full: bool,
     out: Path | None,
 ) -> None:
+    from quizrl.analysis.answering import Request
+    from quizrl.analysis.problem import read_problem
+    from quizrl.analysis.report import View
     from quizrl.render import document
-    from quizrl.solvers.mdp.answering import Request
-    from quizrl.solvers.mdp.problem import read_problem
-    from quizrl.solvers.mdp.report import View
-    from quizrl.solvers.solution import read
-    from quizrl.theory.inputs import read_table
+    from quizrl.theory.inputs import read, read_table
 
     if (in_place or start) and not sweeps:
         raise InputError("--in-place and --start are for sweeps. Add --sweeps N.")

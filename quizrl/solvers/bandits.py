@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name
-from quizrl.solvers.solution import Numeric, given, read, solver
+from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory import bandit_policies as policies
 from quizrl.theory import bandits, regret, thompson
 from quizrl.theory.bandits import MAX_ARMS, check_arms, numbered, read_arms, read_counts
 from quizrl.theory.exploration import EXPLORE
-from quizrl.theory.inputs import read_number, read_numbers, read_option, read_rows, read_whole
+from quizrl.theory.inputs import read, read_number, read_numbers, read_option, read_rows, read_whole
 from quizrl.theory.softmax import normalised, weights
 from quizrl.theory.ucb import FORMS, TIMES, Round
 from quizrl.worksheet import Sheet

@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.tree import ONE, Expr, Name, Rational, names_in
-from quizrl.solvers.solution import Numeric, given, read, solver
+from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory import binomial, bounds, off_training, vc
-from quizrl.theory.inputs import as_text, read_number, read_option, read_whole
+from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.theory.vc_counts import read_growth
 from quizrl.theory.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, D, read_forms
 from quizrl.worksheet import Sheet

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from quizrl.solvers.solution import Numeric, read
+from quizrl.solvers.solution import Numeric
 from quizrl.theory.episodes import Episodes, read_episodes
+from quizrl.theory.inputs import read
 
 Experience: TypeAlias = str | Sequence[Any]  # "A, 1, B, 0; B, 2", or the same as lists
 StateTable: TypeAlias = Numeric | Mapping[Any, Numeric]  # one number stands for every state

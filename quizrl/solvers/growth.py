@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name
-from quizrl.solvers.solution import Numeric, read, solver
+from quizrl.solvers.solution import Numeric, solver
 from quizrl.theory import bounding, candidates, capacity, growth
 from quizrl.theory import dichotomies as labelled
 from quizrl.theory.candidates import Finding
 from quizrl.theory.hypotheses import HYPOTHESIS_SETS
-from quizrl.theory.inputs import read_option, read_rows, read_whole
+from quizrl.theory.inputs import read, read_option, read_rows, read_whole
 from quizrl.theory.obstacles import SHAPES
 from quizrl.worksheet import Sheet
 

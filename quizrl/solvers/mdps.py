@@ -5,15 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from quizrl.analysis import iterating, report
+from quizrl.analysis.answering import Request
+from quizrl.analysis.data import Symbolic, thresholds
+from quizrl.analysis.problem import read_problem
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name
 from quizrl.render import document
-from quizrl.solvers.mdp import iterating, report
-from quizrl.solvers.mdp.answering import Request
-from quizrl.solvers.mdp.data import Symbolic, thresholds
-from quizrl.solvers.mdp.problem import read_problem
-from quizrl.solvers.solution import Numeric, read, solver
-from quizrl.theory.inputs import read_option, read_table, read_whole
+from quizrl.solvers.solution import Numeric, solver
+from quizrl.theory.inputs import read, read_option, read_table, read_whole
 from quizrl.worksheet import Sheet
 
 Source: TypeAlias = str | Path | Mapping[str, Any]  # a file, its text, or its data

@@ -10,13 +10,13 @@ from quizrl.errors import InputError
 from quizrl.notation.names import GREEK
 from quizrl.notation.polynomials import NotRational
 from quizrl.notation.tree import Name, put_in
-from quizrl.solvers.solution import Numeric, given, read, solver
+from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory import returns as theory
 from quizrl.theory import returns_expected as expected
 from quizrl.theory import returns_inverse as inverse
 from quizrl.theory import returns_paths as paths
 from quizrl.theory import returns_series as series
-from quizrl.theory.inputs import as_text, read_number, read_option, read_whole
+from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.theory.mdp import MDP
 from quizrl.theory.mdp_file import open_mdp
 from quizrl.theory.policy_file import named_policy

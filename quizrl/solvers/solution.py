@@ -3,18 +3,17 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, SupportsFloat, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, SupportsFloat, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.names import Scope
 from quizrl.notation.tree import Expr, Name, Rational, lift, put_in
-from quizrl.theory.inputs import plain, read_number
+from quizrl.theory.inputs import read, read_number
 from quizrl.worksheet import Sheet, Step, solution
 
 Numeric: TypeAlias = SupportsFloat | str  # 0.9, "9/10" and Fraction(9, 10) are the same number
 
 P = ParamSpec("P")
-T = TypeVar("T")
 
 SHOWN_FIRST, SHOWN_LAST = 60, 20  # the steps of a long run that a notebook shows
 
@@ -75,14 +74,6 @@ def solver(work: Callable[Concatenate[Sheet, P], object]) -> Callable[P, Solutio
     parameters = list(inspect.signature(work).parameters.values())[1:]
     vars(solve)["__signature__"] = inspect.Signature(parameters, return_annotation=Solution)
     return solve
-
-
-def read(name: str, reader: Callable[..., T], value: object, *rules: Any) -> T:
-    """An argument, through a reader of plain data. An error names the argument."""
-    try:
-        return reader(plain(value), *rules)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def given(name: str, value: object, domain: str = "real") -> Name:

@@ -4,8 +4,8 @@ A family's givens and a solver's arguments are both read with these.
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from quizrl.errors import InputError, unknown
 from quizrl.files import parse_yaml
@@ -14,6 +14,8 @@ from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 
 MAX_NUMBERS = 200
+
+T = TypeVar("T")
 
 
 def plain(value: Any) -> Any:
@@ -25,6 +27,14 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple | range):
         return list(map(plain, value))
     return "..." if value is ... else str(value)
+
+
+def read(name: str, reader: Callable[..., T], value: object, *rules: Any) -> T:
+    """An argument, through a reader of plain data. An error names the argument."""
+    try:
+        return reader(plain(value), *rules)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def as_text(data: Any) -> str:

@@ -1,7 +1,6 @@
 """Trajectories to ask about, and the part that asks for the student's own."""
 
 from itertools import islice, product
-from typing import Any
 
 from quizrl.answers.constructions import Trajectory
 from quizrl.bank.draws import Draws
@@ -87,6 +86,7 @@ def own_part(mdp: MDP, policy: Policy, path: Path, is_same: bool) -> Part:
         "with commas between them."
     )
     possible = (move for state in mdp.states for move in moves(mdp, policy, state))
-    # Each move is a list, which is what it reads back as from a stored exam.
-    rows: Any = tuple([m.state, m.action, text(m.reward), m.target] for m in possible)
-    return Part(prompt, "episode", Trajectory(rows), caption="Trajectory:")
+    rows = tuple((m.state, m.action, text(m.reward), m.target) for m in possible)
+    actions = tuple(dict.fromkeys(action for row in mdp.transitions.values() for action in row))
+    kind = Trajectory(rows, (*mdp.states, *mdp.terminal), actions)
+    return Part(prompt, "episode", kind, caption="Trajectory:")

@@ -3,12 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from quizrl.bank.question import table
-from quizrl.notation.evaluate import evaluate
-from quizrl.notation.printer import tex
-from quizrl.notation.tree import Name
-from quizrl.render.document import Block, Heading
-from quizrl.solvers.mdp.cells import (
+from quizrl.analysis.cells import (
     LEFT_OUT,
     actions,
     decimal,
@@ -18,7 +13,12 @@ from quizrl.solvers.mdp.cells import (
     names,
     value_grid,
 )
-from quizrl.solvers.mdp.problem import Problem
+from quizrl.analysis.problem import Problem
+from quizrl.bank.question import table
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Name
+from quizrl.render.document import Block, Heading
 from quizrl.theory.bellman import Backup, action_values, evaluate_policy
 from quizrl.theory.chains import NOTHING, Chain, Endless, Worth
 from quizrl.theory.mdp import MDP

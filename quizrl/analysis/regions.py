@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from quizrl.analysis.cells import LEFT_OUT, NO_VALUE, actions, decimal, exact, name, value_grid
+from quizrl.analysis.data import runs, thresholds
+from quizrl.analysis.problem import Problem
+from quizrl.analysis.report import FULL, View, heading
 from quizrl.bank.question import table
 from quizrl.notation.algebraic import Root
 from quizrl.notation.printer import tex, text
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Name, Rational
 from quizrl.render.document import Block, Heading, Plot
-from quizrl.solvers.mdp.cells import LEFT_OUT, NO_VALUE, actions, decimal, exact, name, value_grid
-from quizrl.solvers.mdp.data import runs, thresholds
-from quizrl.solvers.mdp.problem import Problem
-from quizrl.solvers.mdp.report import FULL, View, heading
 from quizrl.theory.bellman import STATE_RULE, Backup, state_names
 from quizrl.theory.chains import Endless
 from quizrl.theory.parametric import Formula, Region

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from quizrl.analysis.problem import Problem
 from quizrl.errors import InputError, unknown
 from quizrl.notation.tree import Name, Rational
-from quizrl.solvers.mdp.problem import Problem
 from quizrl.theory.dp import improved, sweep
 from quizrl.theory.mdp import deterministic
 from quizrl.theory.planning import Plan, evaluated

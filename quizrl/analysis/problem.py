@@ -10,8 +10,7 @@ from typing import Any
 from quizrl.errors import InputError, unknown
 from quizrl.files import read_yaml
 from quizrl.notation.tree import Rational
-from quizrl.solvers.solution import read
-from quizrl.theory.inputs import plain, read_number
+from quizrl.theory.inputs import plain, read, read_number
 from quizrl.theory.mdp import MDP, Policy
 from quizrl.theory.mdp_file import open_mdp, read_mdp
 from quizrl.theory.parametric import Region, in_gamma, in_reward

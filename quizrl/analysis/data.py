@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeVar
 
+from quizrl.analysis.problem import Problem
 from quizrl.notation.algebraic import Root
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Rational
-from quizrl.solvers.mdp.problem import Problem
 from quizrl.theory.chains import NOTHING, Chain, Endless, Worth
 from quizrl.theory.parametric import Formula, Region
 from quizrl.theory.planning import Plan

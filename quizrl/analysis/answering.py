@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from quizrl.analysis import iterating, regions, report
+from quizrl.analysis.data import Text
+from quizrl.analysis.problem import Problem
 from quizrl.bank.topics.diagrams import mdp_figure
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import Name, Rational
 from quizrl.render.document import Block, Heading
-from quizrl.solvers.mdp import iterating, regions, report
-from quizrl.solvers.mdp.data import Text
-from quizrl.solvers.mdp.problem import Problem
 from quizrl.theory.chains import Chain
 from quizrl.theory.planning import Plan
 from quizrl.worksheet import Sheet
