@@ -4,33 +4,28 @@ from collections.abc import Mapping
 from typing import Any
 
 from quizrl.answers import Number
-from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.mdps import MDPFamily, policy_in_words
-from quizrl.bank.topics.worlds import random_mdp, random_policy
+from quizrl.bank import Draws, Part, Question
+from quizrl.bank.topics.bellman import ActionFamily
+from quizrl.bank.topics.bellman_draws import with_loops
+from quizrl.bank.topics.mdps import policy_in_words
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, names_in
 from quizrl.theory.bellman import ACTION_RULE, Backup, equation_of, evaluate_policy, state_names
 from quizrl.worksheet import Sheet, Step
 
 
-class System(MDPFamily):
+class System(ActionFamily):
     title = "Solving the Bellman equations"
     source = "Sutton and Barto, section 3.5"
     difficulty = 2
     minutes = 9
 
-    policy = givens.policy()
-    state = givens.member("the state of the action value asked", lambda g: g.mdp.states)
-    action = givens.member("its action", lambda g: g.mdp.actions(g.state))
-
     def draw(self, draws: Draws) -> None:
         size = draws.choice([2, 2, 3])
-        mdp = random_mdp(draws, size, draws.chance(0.5), 4 - size, scale=draws.choice([1, 2]))
-        self.draw_model(draws, mdp, "0.5 0.6 0.75 0.8 0.9")
-        mixed = draws.sample(self.mdp.states, int(size == 2 and draws.chance(0.6)))
-        self.policy = random_policy(draws, self.mdp, mixed)
-        self.state = draws.choice(self.mdp.states)
-        self.action = min(self.mdp.actions(self.state), key=self.policy[self.state].__contains__)
+        ring = with_loops(draws, size, draws.chance(0.5), 4 - size)
+        self.draw_ring(draws, ring, size == 2 and draws.chance(0.6))
+        self.draw_whole_values(draws)
+        self.draw_action(draws, self.mdp.states)
 
     def solve(self, sheet: Sheet) -> None:
         gamma = sheet.given("gamma", self.gamma)

@@ -1,13 +1,13 @@
 """Bellman backups and equations (Sutton and Barto, sections 3.5 and 3.6)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined
-from quizrl.notation.tree import ONE, ZERO, Expr, Name, joined, times, total
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, Num, Op, Rational, joined
 from quizrl.theory.mdp import MDP, Outcome, Policy
 from quizrl.worksheet import Formula, Rule, Sheet
 
@@ -40,13 +40,13 @@ class Backup:
 
     def action(self, state: str, action: str) -> Formula:
         outcomes = self.mdp.transitions[state][action]
-        return self._with_slips(list(outcomes), lambda slip: self._expected(outcomes, slip))
+        return self._with_slips(outcomes, partial(self._expected, outcomes))
 
     def policy(self, state: str, policy: Policy) -> Formula:
         row, shares = self.mdp.transitions[state], policy[state]
         return self._with_slips(
             [outcome for action in shares for outcome in row[action]],
-            lambda slip: total(times(p, self._expected(row[a], slip)) for a, p in shares.items()),
+            lambda slip: _sum([_share(p, self._expected(row[a], slip)) for a, p in shares.items()]),
         )
 
     def best(self, state: str) -> Formula:
@@ -59,34 +59,46 @@ class Backup:
     def under(self, state: str, policy: Policy | None) -> Formula:
         return self.policy(state, policy) if policy else self.best(state)
 
-    def _with_slips(self, outcomes: list[Outcome], formula: Callable[[str], Expr]) -> Formula:
+    def _with_slips(self, outcomes: Sequence[Outcome], formula: Callable[[str], Expr]) -> Formula:
         """The slips that can make a difference to these outcomes."""
-        ahead = [self.values[o.state] for o in outcomes if o.state in self.values]
-        has_future = any(not isinstance(v, Name) or v.value != ZERO for v in ahead)
-        has_reward = any(outcome.reward for outcome in outcomes)
+        has_future = has_reward = is_random = False
+        for outcome in outcomes:
+            if not has_future and (ahead := self.values.get(outcome.state)) is not None:
+                has_future = type(ahead) is not Name or ahead.value != ZERO
+            has_reward = has_reward or bool(outcome.reward)
+            is_random = is_random or outcome.probability != ONE.value
         discounts = self.gamma.value != ONE
-        possible = {
-            NO_DISCOUNT: has_future and discounts,
-            DISCOUNTED_REWARD: has_reward and discounts,
-            NO_REWARD: has_reward and has_future,
-            UNWEIGHTED: any(outcome.probability != 1 for outcome in outcomes),
-        }
-        return formula(""), {slip: partial(formula, slip) for slip, can in possible.items() if can}
+        possible = (
+            (NO_DISCOUNT, has_future and discounts),
+            (DISCOUNTED_REWARD, has_reward and discounts),
+            (NO_REWARD, has_reward and has_future),
+            (UNWEIGHTED, is_random),
+        )
+        return formula(""), {slip: partial(formula, slip) for slip, can in possible if can}
 
     def _expected(self, outcomes: tuple[Outcome, ...], slip: str) -> Expr:
-        return total(
-            times(1 if slip == UNWEIGHTED else o.probability, self._target(o, slip))
-            for o in outcomes
-        )
+        if slip == UNWEIGHTED:
+            return _sum([self._target(o, slip) for o in outcomes])
+        return _sum([_share(o.probability, self._target(o, slip)) for o in outcomes])
 
     def _target(self, outcome: Outcome, slip: str) -> Expr:
         reward = ZERO if slip == NO_REWARD else self.mdp.reward(outcome)
         ahead = self.values.get(outcome.state)
         if slip == DISCOUNTED_REWARD:
-            return self.gamma * (reward + ahead if ahead else reward)
+            return Op("*", (self.gamma, reward + ahead if ahead else reward))
         if ahead is None:
             return reward
-        return reward + (ahead if slip == NO_DISCOUNT else self.gamma * ahead)
+        return reward + (ahead if slip == NO_DISCOUNT else Op("*", (self.gamma, ahead)))
+
+
+# Backups are most of what drawing and marking build, so these skip the checks of `times` and
+# `total`.
+def _share(probability: Rational, term: Expr) -> Expr:
+    return term if probability == ONE.value else Op("*", (Num(probability), term))
+
+
+def _sum(terms: list[Expr]) -> Expr:
+    return Op("+", tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
 def state_names(mdp: MDP, letter: str) -> dict[str, Name]:

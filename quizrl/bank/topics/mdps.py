@@ -43,15 +43,19 @@ class MDPFamily(Family):
         self.mdp = mdp
         self.gamma = draws.number(discounts) if self.mdp.gamma is None else self.mdp.gamma
 
-    def question(self, setting: str, parts: Sequence[Part]) -> Question:
+    def question(
+        self, setting: str, parts: Sequence[Part], story: str = "", discount: str = ""
+    ) -> Question:
+        """`story` and `discount` replace the usual sentences on those."""
         mdp = self.mdp
         ends = listing([word(state) for state in mdp.terminal])
         ending = (
             f"The task ends in {ends}, where the value is $0$." if ends else "The task never ends."
         )
+        discount = discount or rf"The discount is $\gamma = {tex(self.gamma)}$."
         statement = (
-            f"{opening(mdp)} Each reward is paid on the move itself. {ending} "
-            rf"The discount is $\gamma = {tex(self.gamma)}$. {setting}"
+            f"{story or opening(mdp)} Each reward is paid on the move itself. {ending} "
+            f"{discount} {setting}"
         )
         return Question(statement.strip(), parts, mdp_figure(mdp))
 

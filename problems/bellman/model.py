@@ -1,0 +1,86 @@
+"""From a story to states, actions, P, R and the initial distribution, with their sizes."""
+
+from functools import cached_property
+from typing import Any
+
+from quizrl.answers import Integer, Number
+from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.family import Given
+from quizrl.bank.topics.bellman_stories import FIRST_REWARD, SIZES, STORIES, Numbers, is_risky
+from quizrl.bank.topics.mdps import word
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Rational
+from quizrl.theory import modelling
+from quizrl.theory.inputs import plain
+from quizrl.worksheet import Sheet
+
+
+class FromStory(Family):
+    title = "From a story to an MDP"
+    source = "Sutton and Barto, section 3.1"
+    difficulty = 2
+    minutes = 9
+
+    story = givens.option("the story", STORIES, required=True)
+    numbers: Given[Numbers] = Given(
+        "the story's numbers, as in {alpha: 0.9}",
+        lambda data, g: STORIES[g.story].read(data), plain, lambda g: STORIES[g.story].read({}),
+    )  # fmt: skip
+    state = givens.member("the state asked about", lambda g: list(g.model))
+    action = givens.member("its action", lambda g: list(g.model[g.state]))
+    other = givens.member("the other first state", lambda g: sorted(g.model, key=g.state.__eq__))
+    odds = givens.number("how many times as likely `state` is to be first", "[1,oo)", default=3)
+
+    @cached_property
+    def model(self) -> modelling.Model:
+        return STORIES[self.story].model(self.numbers)
+
+    @property
+    def start(self) -> dict[str, Rational]:
+        return {self.state: self.odds, self.other: Rational(1)}
+
+    def draw(self, draws: Draws) -> None:
+        self.story = draws.choice(list(STORIES))
+        self.numbers = STORIES[self.story].drawn(draws)
+        self.state = max(draws.shuffled(list(self.model)), key=lambda s: is_risky(self.model[s]))
+        row = self.model.get(self.state, {})
+        self.action = max(draws.shuffled(list(row)), key=lambda a: len(row[a].events), default="")
+        others = draws.shuffled(list(self.model))
+        self.other = min(others, key=lambda s: (s == self.state, set(self.model[s]) == set(row)))
+        self.odds = draws.number("3 3 9" if len(row) == 3 else "3 4 9")
+
+    def solve(self, sheet: Sheet) -> None:
+        model, state = self.model, self.state
+        if not {state, self.other} <= set(model) or self.action not in model[state]:
+            raise InputError("these numbers make no such state or action")
+        if state == self.other and len(model) > 1:
+            raise InputError("state and other must be two different states")
+        modelling.sizes(sheet, model, STORIES[self.story].states)
+        modelling.chances(sheet, model, state, self.action)
+        modelling.first_step(
+            sheet, model, {state: modelling.rewards(sheet, model, state)}, self.start
+        )
+
+    def ask(self) -> Question:
+        s, a = self.state, self.action
+        row = [f"p({to}|{s},{a})" for to in modelling.next_states(self.model, s, a)]
+        start = (
+            f"The first state is {word(s)} or {word(self.other)}, and {word(s)} is "
+            f"${tex(self.odds)}$ times as likely. " * (len(self.start) > 1)
+        )
+        parts = [
+            Part(SIZES, ["n_S", "n_R", "n_P"], Integer(), may_repeat=True),
+            Part(f"Fill in $P$ for {word(a)} in state {word(s)}.", row, Number(), may_repeat=True),
+            Part(f"Find the expected reward of each action in state {word(s)}.",
+                 [f"r({s},{x})" for x in self.model[s]], Number(), may_repeat=True),
+            Part(rf"{start}Fill in the initial distribution $\mu$.",
+                 [f"mu({x})" for x in self.start], Number(), 1, may_repeat=True),
+            Part(FIRST_REWARD, "E_1", Number()),
+        ]  # fmt: skip
+        return Question(STORIES[self.story].told(self.numbers), parts)
+
+    def second_method(self) -> dict[str, Any]:
+        from quizrl.reference.bellman_stories import tabulated
+
+        return tabulated(self.story, self.numbers, self.start)
