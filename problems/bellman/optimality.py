@@ -31,7 +31,7 @@ class Optimality(MDPFamily):
         self.draw_model(draws, mdp, "0.5 0.5 0.6 0.75 0.8 0.9")
         if self.mdp is mdp:
             self.V = whole_values(draws, mdp.states, self.gamma)
-            self.mdp = nearly_optimal(draws, mdp, self.gamma, self.V)
+            self.mdp = nearly_optimal(draws, mdp, self.gamma, values_for(mdp.states, self.V, mdp))
         else:
             self.V = near_optimum(draws, self.mdp, self.gamma)
         rows = self.mdp.transitions

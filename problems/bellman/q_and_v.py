@@ -39,7 +39,7 @@ class QAndV(ActionFamily):
         return finite(Chain(mdp, self.policy).values(self.gamma), states)
 
     def draw(self, draws: Draws) -> None:
-        ring = with_loops(draws, 3, draws.chance(0.5), 3, "0.5", stays=False)
+        ring = with_loops(draws, 3, draws.chance(0.5), 2, "0.5", stays=False)
         self.draw_ring(draws, ring, 1, UNEVEN)
         self.draw_whole_values(draws)
         states = draws.shuffled(self.mdp.states)
@@ -80,7 +80,7 @@ class QAndV(ActionFamily):
         ]
         values = values_in_words("v_pi", self.known)
         return self.question(
-            f"The policy is {policy_in_words(self.policy)}. It has {values}.", parts
+            f"The policy is {policy_in_words(self.policy)}. Under it, {values}.", parts
         )
 
     def second_method(self) -> dict[str, Any]:

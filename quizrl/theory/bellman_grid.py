@@ -12,7 +12,7 @@ from quizrl.notation.tree import Expr, Name, Rational, joined, total
 from quizrl.theory.bellman import ACTION_RULE, MEAN_FOR_BEST, Backup
 from quizrl.theory.equations import average_value
 from quizrl.theory.gridworld import MOVES, Gridworld, Pay
-from quizrl.theory.inputs import read_number
+from quizrl.theory.inputs import as_text, read_number
 from quizrl.theory.mdp import MDP, Layout, Outcome
 from quizrl.worksheet import Sheet
 
@@ -58,9 +58,8 @@ class Board:
 
 def read_board(data: Any) -> Board:
     """Rows, with semicolons or new lines between them: `. 2.3 #; 0.7 0.7 T+5`."""
-    lines = re.split(r"[;\n]", data) if isinstance(data, str) else data
-    rows = [re.findall(r"[^\s,|]+", x) if isinstance(x, str) else list(map(str, x)) for x in lines]
-    rows = [row for row in rows if row]
+    lines = data if isinstance(data, list) else re.split(r"[;\n]", as_text(data))
+    rows = [row for line in lines if (row := re.findall(r"[^\s,|]+", as_text(line)))]
     if not rows or len(set(map(len, rows))) > 1 or max(len(rows), len(rows[0])) > MAX_SIDE:
         raise InputError(
             f"give up to {MAX_SIDE} rows of the same length, with ; between them. {_KEY}."

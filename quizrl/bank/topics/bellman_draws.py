@@ -152,8 +152,10 @@ def with_whole_values(draws: Draws, mdp: MDP, policy: Policy, gamma: Rational) -
     """
     v = whole_values(draws, mdp.states, gamma)
     rows = {s: worth(row, policy[s], gamma, v, v[s]) for s, row in mdp.transitions.items()}
-    for s, action in [(s, a) for s in rows for a in rows[s] if a not in policy[s]]:
-        rows[s] = worth(rows[s], {action: SURE}, gamma, v, v[s] + draws.choice((-3, -1, 1, 3, 7)))
+    for s in mdp.states:
+        for action in [a for a in mdp.actions(s) if a not in policy[s]]:
+            target = v[s] + draws.choice((-3, -1, 1, 3, 7))
+            rows[s] = worth(rows[s], {action: SURE}, gamma, v, target)
     return replace(mdp, transitions=rows)
 
 

@@ -138,12 +138,12 @@ def _conditions(x: Numbers) -> list[str]:
 def _machine_text(x: Numbers) -> str:
     return (
         f"From best to worst, a machine is *{'*, *'.join(_conditions(x)[:-1])}* or *broken*. "
-        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, earns "
-        "nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse with "
-        "probability {wear}. Unless it is new, the owner may instead *repair* it for {repair}, "
-        "which makes it new with probability {success}, and otherwise changes nothing. Only a "
-        "broken machine may also be given up for a new one (*replace*), for {replace}. The reward "
-        "is what is earned less what is paid."
+        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, "
+        "earns nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse "
+        "with probability {wear}. Unless it is new, the owner may *repair* it for {repair}, which "
+        "makes it new with probability {success}, and otherwise changes nothing. Only if it is "
+        "broken may the owner also *replace* it with a new one, for {replace}. The reward is what "
+        "is earned less what is paid."
     )
 
 
