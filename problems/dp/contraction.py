@@ -39,7 +39,7 @@ class Contraction(Family):
     def draw(self, draws: Draws) -> None:
         self.gamma = draws.number("0.6 0.75 0.8 0.8 0.9 0.9 0.95 0.98")
         self.epsilon = draws.number("0.1 0.05 0.02 0.01 0.005 0.001")
-        self.sweeps = draws.between(3, 12)
+        self.sweeps = 2 if 10 % self.gamma.q else draws.between(3, 4)  # the bound stays short
         self.method = draws.choice(list(LIMITS))
         has_sweep = self.before or self.after or draws.chance(0.6)
         if has_sweep and not self.rewards and "level" not in self.fixed:
@@ -60,17 +60,16 @@ class Contraction(Family):
         k, limit = self.sweeps, LIMITS[self.method]
         statement = (
             rf"We run {self.method.replace('-', ' ')} on an MDP with $\gamma = {tex(self.gamma)}$. "
-            rf"Sweeps are synchronous, and converge to ${limit}$. The error of $V_n$ is "
-            rf"$\max_s |V_n(s) - {limit}(s)|$. "
-            f"$V_n$ comes $n$ sweeps after $V_0$. {self.evidence.in_words()}"
+            rf"Sweeps are synchronous, and converge to ${limit}$. Let $V_n$ be the values "
+            rf"$n$ sweeps after $V_0$. Their error is $\max_s |V_n(s) - {limit}(s)|$. "
+            f"{self.evidence.in_words()}"
         )
         least = rf"Find the least $n$ for which $E_n \le \varepsilon = {tex(self.epsilon)}$."
-        later = (
-            f"Each sweep is a contraction. From $E_0$, find the bound $E_{{{k}}}$ for $V_{{{k}}}$."
-        )
+        first = "Give the tightest bound $E_0$ on the error of $V_0$."
+        later = f"Sweeps are contractions. From $E_0$, find the bound $E_{{{k}}}$ for $V_{{{k}}}$."
         parts = [
             self.evidence.part(),
-            Part("Give the tightest bound $E_0$ on the error of $V_0$.", "E_0", Number(), 3),
+            Part(first, "E_0", Number(), 3, may_repeat=bool(self.rewards) and not self.level),
             Part(later, f"E_{k}", Number()),
             Part(least, "n", Integer(), 3),
         ]

@@ -8,6 +8,7 @@ from quizrl.bank.topics.planning import policy_phrase, random_world
 from quizrl.bank.topics.previews import Preview, require
 from quizrl.bank.topics.sweeps import SweepsFamily
 from quizrl.bank.topics.worlds import random_policy
+from quizrl.theory.chains import Vector
 from quizrl.theory.dp import evaluation_slips, largest_change, sweep
 from quizrl.worksheet import Sheet
 
@@ -36,7 +37,7 @@ class Evaluation(SweepsFamily):
     def foresee(self, preview: Preview) -> None:
         start, policy = self.start_values, self.policy
         other = preview.sweeps(start, policy, not self.in_place)
-        values = [start]
+        values: list[Vector] = [start]
         for _ in range(self.sweeps):
             values.append(preview.sweeps(values[-1], policy, self.in_place))
         changes = [abs(values[-1][s] - values[-2][s]) for s in start]

@@ -5,8 +5,7 @@ from typing import Any
 
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.mdps import policy_in_words
-from quizrl.bank.topics.planning import changes, random_world
+from quizrl.bank.topics.planning import TIE_RULE, changes, policy_phrase, random_world
 from quizrl.bank.topics.previews import Preview, require
 from quizrl.bank.topics.sweeps import SweepsFamily
 from quizrl.bank.topics.worlds import random_policy
@@ -57,9 +56,8 @@ class GeneralizedPolicyIteration(SweepsFamily):
     def ask(self) -> Question:
         k, sweeps = self.k, "one sweep" if self.k == 1 else f"{self.k} sweeps"
         setting = (
-            f"We alternate {sweeps} of policy evaluation with one greedy improvement, which keeps "
-            "the old action on a tie. The first policy is "
-            f"{policy_in_words(self.policy, FIRST)}. {self.sweeps_in_words()}"
+            f"We alternate {sweeps} of policy evaluation with one greedy improvement. {TIE_RULE} "
+            f"The first policy {policy_phrase(self.policy, FIRST)}. {self.sweeps_in_words()}"
         )
         method = self.method.replace("-", " ")
         parts = [

@@ -11,9 +11,9 @@ from quizrl.bank.topics.planning import ImprovingFamily, random_world, values_ta
 from quizrl.bank.topics.previews import Preview, require, telling
 from quizrl.bank.topics.worlds import unlooped_policy
 from quizrl.notation.tree import Rational
-from quizrl.theory.chains import Chain
 from quizrl.theory.improvement import improve, is_optimal, policy_values
 from quizrl.theory.optimal import finite
+from quizrl.theory.planning import evaluated
 from quizrl.worksheet import Sheet
 
 
@@ -29,7 +29,7 @@ class Improvement(ImprovingFamily):
 
     @cached_property
     def first_values(self) -> Mapping[str, Rational]:
-        return finite(Chain(self.mdp, self.policy).values(self.gamma))
+        return finite(evaluated(self.mdp, self.gamma, self.policy).v)
 
     def propose(self, draws: Draws, shape: str) -> None:
         self.draw_model(draws, random_world(draws, shape), "0.5 0.5 0.5 0.8 0.9")

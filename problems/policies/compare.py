@@ -12,6 +12,7 @@ from quizrl.bank.topics.worlds import unlooped_policy
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
+from quizrl.theory.chains import expected
 from quizrl.theory.improvement import policy_values
 from quizrl.theory.rankings import FIRST, NEITHER, SECOND, compare, start_value
 from quizrl.worksheet import Sheet
@@ -47,7 +48,7 @@ class Compare(PlanningFamily):
         require(sum(self.policy[s] != self.rival[s] for s in self.policy) > 1)
         first, second = preview.values(self.policy), preview.values(self.rival)
         both = {"1": first, "2": second}.items()
-        telling({n: sum(p * v[s] for s, p in self.chances.items()) for n, v in both})
+        telling({n: expected(self.chances, v) for n, v in both})
         gaps = [first[state] - second[state] for state in first]
         return FIRST if min(gaps) >= 0 else SECOND if max(gaps) <= 0 else NEITHER
 
@@ -64,7 +65,7 @@ class Compare(PlanningFamily):
             [f"{word(s)} with probability ${tex(p)}$" for s, p in self.chances.items()]
         )
         returns = f"The first state is {starts}. Find each policy's expected return $J$."
-        order = r"Which holds, in the usual partial order $\ge$ of policies? Give each letter that does."
+        order = r"Which is true, in the usual partial order $\ge$ of policies?"
         options = Choice((FIRST, SECOND, NEITHER), every=True, lettered=True)
         parts = [self.values_part(rf"Find the values of $\pi_{n}$.", f"v_pi{n}") for n in (1, 2)]
         parts += [

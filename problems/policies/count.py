@@ -53,7 +53,7 @@ class Count(WorldFamily):
             f"Now let the action depend on the time as well as the state, for {self.horizon} time "
             "steps. How many deterministic policies are there, optimal or not? A power will do."
             if self.horizon
-            else "How many policies are optimal, if stochastic ones count too? Write oo for infinity."
+            else "How many policies are optimal, if stochastic ones count? Write oo for infinity."
         )
         tied = [f"k({state})" for state in self.mdp.states]
         parts = [

@@ -1,5 +1,6 @@
 """The discounts for which a policy is optimal."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from quizrl.answers import Choice, Condition, Expression
@@ -10,9 +11,10 @@ from quizrl.notation.tree import Name, Rational
 from quizrl.theory.returns import closed_form
 from quizrl.theory.rewards import Rewards
 from quizrl.theory.thresholds import at_least, best_at
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Sheet, Step
 
 GAMMA = {"gamma": "[0,1)"}
+CLAIMS = {"optimal": "optimal, ties included", "strictly-better": "strictly the better policy"}
 
 
 class GammaThreshold(Family):
@@ -24,11 +26,11 @@ class GammaThreshold(Family):
     left = givens.rewards("the rewards of always going left, as in 4 or 0, 2, 2, ...")
     right = givens.rewards("the rewards of always going right, as in (0, 2), ...")
     policy = givens.option("the policy asked about", ["left", "right"])
-    claim = givens.option("what is asked of it", ["optimal", "strictly-better"])
+    claim = givens.option("what is asked of it", CLAIMS)
     gamma = givens.number("a discount at which to choose", "[0,1)", default=0)
 
     @property
-    def routes(self) -> dict[str, Rewards]:
+    def choices(self) -> dict[str, Rewards]:
         return {"left": self.left, "right": self.right}
 
     def draw(self, draws: Draws) -> None:
@@ -39,43 +41,37 @@ class GammaThreshold(Family):
 
     def solve(self, sheet: Sheet) -> None:
         v = {
-            a: sheet.step(
-                f"v_{a}(S)", *closed_form(rewards, Name("gamma")), why=routes.in_words(rewards)
-            )
-            for a, rewards in self.routes.items()
+            a: sheet.step(f"v_{a}(S)", *closed_form(r, Name("gamma")), why=routes.in_words(r))
+            for a, r in self.choices.items()
         }
         mine, other = v[self.policy], v["right" if self.policy == "left" else "left"]
         why = r"Only $S$ has a choice, so compare there, and solve for $\gamma$."
         at_least(sheet, "range", (mine, other), self.claim != "optimal", "gamma", why)
         best_at(sheet, "pi_*(S)", v, self.gamma)
 
+    def suits(self, steps: Mapping[str, Step]) -> bool:
+        return routes.is_simple_threshold(steps["range"].value)
+
     def ask(self) -> Question:
-        claim = (
-            "optimal, ties included" if self.claim == "optimal" else "strictly the better policy"
-        )
         formula = Expression(variables=GAMMA, forbid=("sum",))
         parts = [
             Part(rf"Find the value of $S$ under $\pi_\text{{{a}}}$, in closed form in $\gamma$.",
                  f"v_{a}(S)", formula, may_repeat=True)
             for a in ("left", "right")
         ] + [
-            Part(rf"For which $\gamma$ is $\pi_\text{{{self.policy}}}$ {claim}?",
+            Part(rf"For which $\gamma$ is $\pi_\text{{{self.policy}}}$ {CLAIMS[self.claim]}?",
                  "range", Condition(variables=GAMMA, solved=True), 4, caption="Condition:"),
             Part(rf"List every optimal action in $S$ when $\gamma = {tex(self.gamma)}$.",
                  "pi_*(S)", Choice(("left", "right"), every=True)),
         ]  # fmt: skip
-        return Question(
-            routes.routes_statement(self.routes), parts, routes.routes_figure(self.routes)
-        )
+        return routes.question(self.choices, parts)
 
     def second_method(self) -> dict[str, Any]:
         from quizrl.reference.policies import route_values
 
-        grid = [
-            ({"gamma": g}, *route_values(self.routes, g))
-            for g in (Rational(n, 60) for n in range(58))
-        ]
+        discounts = [Rational(n, 60) for n in range(58)]
+        grid = [({"gamma": g}, *route_values(self.choices, g)) for g in discounts]
         allowed = [(self.policy,), *[("left", "right")] * (self.claim == "optimal")]
-        found: dict[str, Any] = {f"v_{a}(S)": [(x, v[a]) for x, v, _ in grid] for a in self.routes}
+        found = {f"v_{a}(S)": [(at, v[a]) for at, v, _ in grid] for a in self.choices}
         found["range"] = [(at, best in allowed) for at, _, best in grid]
-        return found | {"pi_*(S)": route_values(self.routes, self.gamma)[1]}
+        return found | {"pi_*(S)": route_values(self.choices, self.gamma)[1]}

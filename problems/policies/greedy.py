@@ -49,8 +49,8 @@ class Greedy(Family):
             f"actions, it picks evenly among them.\n\n{ties.picks_table(self.q, self.policies)}"
         )
         lost = (
-            f"In {word(self.state)}, the agent picks evenly among all the actions, once. After that "
-            "it acts optimally. How much expected return $L$ does it lose by this?"
+            f"In {word(self.state)}, the agent picks evenly among all the actions, once. "
+            "After that it acts optimally. How much expected return $L$ does it lose by this?"
         )
         kinds = [Choice(tuple(row), every=True) for row in self.q.values()]
         verdicts = [f"optimal(pi{n + 1})" for n in range(len(self.policies))]

@@ -16,7 +16,7 @@ from quizrl.worksheet import Sheet
 
 class RewardThreshold(UnknownFamily):
     title = "For which reward is it optimal?"
-    source = "Russell and Norvig, chapter 17"
+    source = "Russell and Norvig, section 17.1"
     difficulty = 3
     minutes = 10
     shapes = ("route", "diagram", "ladder", "corridor", "corridor")

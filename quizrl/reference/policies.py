@@ -72,7 +72,9 @@ def with_reward(transitions: Any, gamma: Any, x: Any) -> Arrays:
     return Arrays(known, gamma)
 
 
-def reward_trials(transitions: Any, gamma: Any, policy: Any, x: str, strictly: bool) -> Any:
+def reward_trials(
+    transitions: Any, gamma: Any, policy: Any, x: str, strictly: bool
+) -> dict[str, Any]:
     """v_pi and q_pi at several rewards, and whether the policy earns v* at each of many."""
     found: dict[str, list[tuple[Any, Any]]] = {"range": []}
     for n in range(-120, 121, 3):

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from itertools import count
 
+from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined, evaluate
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE, Name, Rational, op, times
 from quizrl.theory.bellman import STATE_RULE, Backup, action_values, evaluate_policy
+from quizrl.theory.chains import Chain
 from quizrl.theory.dp import best_actions, greedy, improved
 from quizrl.theory.mdp import MDP, Policy, deterministic
-from quizrl.theory.optimal import ONE_ROUND, confirm_optimal, staying
+from quizrl.theory.optimal import ANY_MDP, ONE_ROUND, confirm_optimal, staying
 from quizrl.worksheet import Sheet
 
 ONE_STEP = "took the policy for optimal after one improvement"
@@ -48,12 +50,22 @@ def by_substitution(mdp: MDP, gamma: Name, policy: Policy) -> list[str] | None:
     return None if is_stuck else policy_order(mdp, policy)
 
 
+def require_ending(mdp: MDP, gamma: Name, policy: Policy, letter: str) -> None:
+    if gamma.value == ONE and (loops := Chain(mdp, policy).loops):
+        raise InputError(
+            f"with gamma = 1, the equations for {letter} have no single solution: that policy "
+            f"never reaches a terminal state from {next(iter(loops))}. {ANY_MDP}"
+        )
+
+
 def policy_values(
     sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, letter: str
 ) -> dict[str, Name]:
     """The policy's exact values: one by one where that can be done, and else as a system."""
     order = by_substitution(mdp, gamma, policy)
     if order is None:
+        if sheet.is_key:
+            require_ending(mdp, gamma, policy, letter)
         return evaluate_policy(sheet, mdp, gamma, policy, letter)
     v: dict[str, Name] = {}
     backup = Backup(mdp, gamma, v)
@@ -62,7 +74,7 @@ def policy_values(
         if stay := returning(mdp, policy, state):
             formula, slips, why = formula / (1 - times(stay, gamma)), {ONE_ROUND: formula}, _LOOP
         v[state] = sheet.step(f"{letter}({state})", formula, slips, STATE_RULE, why)
-    return v
+    return {state: v[state] for state in mdp.transitions}
 
 
 def improve(

@@ -5,12 +5,23 @@ from collections.abc import Mapping
 from quizrl.errors import InputError
 from quizrl.notation.polynomials import lowest_terms
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Expr, Name, Num, Op, Rational, op, put_in, substitute, walk
+from quizrl.notation.tree import (
+    INFINITY,
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    op,
+    put_in,
+    substitute,
+    walk,
+)
 from quizrl.theory.bellman import ACTION_RULE, STATE_RULE, Backup, equation_of, state_names
 from quizrl.theory.chains import Chain
-from quizrl.theory.improvement import by_substitution, policy_values
+from quizrl.theory.improvement import by_substitution, policy_values, require_ending
 from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.optimal import ANY_MDP, confirm_optimal
+from quizrl.theory.optimal import confirm_optimal
 from quizrl.theory.planning import evaluated
 from quizrl.worksheet import Sheet
 
@@ -64,11 +75,13 @@ def reward_range(sheet: Sheet, mdp: MDP, gamma: Rational, policy: Policy, strict
     why = (_ALONE if strictly else _STABLE) + f" Solve each inequality for ${tex(Name(x))}$."
     conditions: dict[Expr, Name] = {}
     for n, ((state, _), other) in enumerate(zip(pairs, q, strict=True), 1):
-        at_least(sheet, f"C_{n}", (v[state], other), strictly, x, why)
-        solved = sheet.steps[f"C_{n}"].value
+        at_least(sheet, f"I_{n}", (v[state], other), strictly, x, why)
+        solved = sheet.steps[f"I_{n}"].value
         assert isinstance(solved, Op)
-        conditions.setdefault(solved, Name(f"C_{n}", solved))
-    why = "Call these conditions $C_1$, $C_2$ and so on. All of them must hold."
+        conditions.setdefault(solved, Name(f"I_{n}", solved))
+    why = "Call these inequalities $I_1$, $I_2$ and so on. All of them must hold."
+    if (always := op("<", Name(x), INFINITY)) in conditions:
+        why += f" One that is always true is written ${tex(always)}$."
     every = Op("and", tuple(conditions.values()))
     sheet.where("range", every, x, "real", why=why)
     if sheet.is_key and gamma == 1 and not strictly:
@@ -80,14 +93,12 @@ def _values(
 ) -> dict[str, Name]:
     if by_substitution(mdp, discount, policy):
         return policy_values(sheet, mdp, discount, policy, "v_pi")
-    low, high = (Chain(mdp.at(Rational(n)), policy) for n in (0, 1))
-    if gamma == 1 and low.loops:
-        raise InputError(f"with gamma = 1, the policy must end from every state. {ANY_MDP}")
+    require_ending(mdp, discount, policy, "v_pi")
     v = state_names(mdp, "v_pi")
     backup = Backup(mdp, discount, v)
     for state, name in v.items():
         sheet.equation(equation_of(name), name, backup.policy(state, policy)[0], rule=STATE_RULE)
-    a, b = (chain.discounted(gamma) for chain in (low, high))
+    a, b = (Chain(mdp.at(Rational(n)), policy).discounted(gamma) for n in (0, 1))
     lines = {s: lowest_terms(Num(b[s] - a[s]) * Name(x) + a[s]) for s in v}
     return {s: sheet.step(name.text, lines[s], why=_TOGETHER) for s, name in v.items()}
 

@@ -52,8 +52,8 @@ class RewardRange:
     def in_words(self) -> str:
         least, most = map(tex, self.rewards)
         return (
-            f"All we know is that the task never ends, that every reward lies in $[{least}, {most}]$, "
-            f"and that $V_0 = {tex(self.level)}$ in every state."
+            "All we know is that the task never ends, that every reward lies in "
+            f"$[{least}, {most}]$, and that $V_0 = {tex(self.level)}$ in every state."
         )
 
     def part(self) -> Part:

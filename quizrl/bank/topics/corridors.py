@@ -37,7 +37,8 @@ class Maze:
         used = {action for row in rows.values() for action in row}
         if not used <= MOVES.keys():
             return None
-        places, queue, pay, success = {mdp.states[0]: (0, 0)}, mdp.states[:1], {}, SURE
+        places, queue, success = {mdp.states[0]: (0, 0)}, mdp.states[:1], SURE
+        pay: dict[str, Pay] = {}
         for state in queue:
             for action, outcomes in rows.get(state, {}).items():
                 first = outcomes[0]
@@ -48,10 +49,13 @@ class Maze:
                     queue.append(first.state)
         if not len(set(places.values())) == len(pay) == len(rows) + len(mdp.terminal):
             return None
-        actions = tuple(action for action in MOVES if action in used)
+        actions = tuple(mdp.actions(mdp.states[0]))
+        if len(actions) < len(used):
+            actions = tuple(action for action in MOVES if action in used)
         bumps = any(xs[0].state == s for s, row in rows.items() for xs in row.values())
         maze = cls(places, pay, mdp.terminal, actions, success, bumps)
-        return maze if maze.transitions() == rows else None
+        in_order = all(list(row) == [a for a in actions if a in row] for row in rows.values())
+        return maze if in_order and maze.transitions() == rows else None
 
     def transitions(self) -> Transitions:
         at = {place: name for name, place in self.places.items()}
@@ -104,7 +108,8 @@ class Maze:
             moves = [f"${tex_word(row[a][0].state)}$" if a in row else "" for a in self.actions]
             lines.append([f"${tex_word(name)}$", f"${tex(rewards[name])}$", *moves])
         ends = " Grey cells end the task." if self.terminal else ""
-        legend = f"Each cell shows its name and its reward.{ends}"
+        walls = " Dark ones are walls." if len(cells) < len(rows) * len(columns) else ""
+        legend = f"Each cell shows its name and its reward.{ends}{walls}"
         return Figure(grid_dot(picture), table(["Cell", "Reward", *self.actions], lines), legend)
 
 

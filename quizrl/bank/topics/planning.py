@@ -23,6 +23,11 @@ from quizrl.worksheet import Step
 TRIES = 150
 TRIES_IF_FIXED = 10  # fixed givens may leave no good draw at all
 
+TIE_RULE = (
+    "On a tie, an improvement keeps the old action if that is among the best, and otherwise takes "
+    "the first of them in the table."
+)
+
 
 def random_world(draws: Draws, shape: str) -> MDP:
     """Three states to act in, or two for a "pair". A "ladder" and a "route" only lead forward."""
@@ -122,10 +127,7 @@ class ImprovingFamily(PlanningFamily):
 
     def first_policy(self) -> str:
         phrase = policy_phrase(self.policy, r"\pi_0")
-        return (
-            "On a tie, an improvement keeps the old action if that is among the best, and "
-            f"otherwise takes the first in the table. The first policy {phrase}."
-        )
+        return f"{TIE_RULE} The first policy {phrase}."
 
     def improvement_parts(self) -> list[Part]:
         improve = r"Improve $\pi_0$ greedily, and give the result $\pi_1$."

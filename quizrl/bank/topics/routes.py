@@ -7,12 +7,13 @@ from typing import Any
 from flint import fmpq_poly
 
 from quizrl.bank.draws import Draws
-from quizrl.bank.question import Figure, table
+from quizrl.bank.question import Figure, Part, Question, table
 from quizrl.bank.topics.diagrams import mdp_dot
 from quizrl.notation.printer import tex, tex_word
-from quizrl.notation.tree import Name, Rational, lift, power, total
+from quizrl.notation.tree import Name, Num, Op, Rational, lift, power, total
 from quizrl.theory.mdp import MDP, Outcome
 from quizrl.theory.rewards import Rewards
+from quizrl.worksheet import Value
 
 START, END = "S", "T"
 TRIES = 100
@@ -56,6 +57,14 @@ def _scaled_value(route: Rewards) -> Any:
     return once * fmpq_poly([1, 0, -1]) + block.left_shift(len(route.prefix))
 
 
+def is_simple_threshold(condition: Value) -> bool:
+    """Whether it has one end inside the range, which is a simple fraction or the root of one."""
+    match condition:
+        case Op("<" | "<=" | ">" | ">=", (_, Num(end) | Op("sqrt", (Num(end),)))):
+            return bool(end > 0 and end.q <= 12)
+    return False
+
+
 def easy_discount(draws: Draws, routes: Sequence[Rewards]) -> Rational:
     """One at which both values are short, if a few tries find one."""
     for _ in range(10):
@@ -66,13 +75,15 @@ def easy_discount(draws: Draws, routes: Sequence[Rewards]) -> Rational:
     return gamma
 
 
-def routes_statement(routes: Mapping[str, Rewards]) -> str:
+def question(routes: Mapping[str, Rewards], parts: Sequence[Part]) -> Question:
     statement = (
         r"An agent starts in $S$, the only state with a choice. The policy $\pi_\text{left}$ "
-        r"always goes left there, and $\pi_\text{right}$ always goes right. Moves are deterministic, "
-        r"each reward is paid on the move itself, and the discount $\gamma$ lies in $[0, 1)$."
+        r"always goes left there, and $\pi_\text{right}$ always goes right. "
+        r"Moves are deterministic, each reward is paid on the move itself, "
+        r"and the discount $\gamma$ lies in $[0, 1)$."
     )
-    return statement + " The task ends in $T$." * any(not route.cycle for route in routes.values())
+    ends = " The task ends in $T$." * any(not route.cycle for route in routes.values())
+    return Question(statement + ends, parts, _figure(routes))
 
 
 def in_words(route: Rewards) -> str:
@@ -84,7 +95,7 @@ def in_words(route: Rewards) -> str:
     return rf"The return is ${tex(series)} + \cdots$. Sum what repeats as a geometric series."
 
 
-def routes_figure(routes: Mapping[str, Rewards]) -> Figure:
+def _figure(routes: Mapping[str, Rewards]) -> Figure:
     """A state for each reward after the first. Only the start has a choice of action."""
     transitions: dict[str, dict[str, tuple[Outcome, ...]]] = {START: {}}
     names = map(str, count(1))

@@ -41,7 +41,8 @@ _FIELDS = (
 
 def with_ties(mdp: MDP, gamma: Rational, tied: Sequence[str]) -> MDP:
     """In these states of an MDP that leads forward, raise the worse action until the two tie."""
-    preview, rows, v = Preview(mdp, gamma), dict(mdp.transitions), {}
+    preview, rows = Preview(mdp, gamma), dict(mdp.transitions)
+    v: dict[str, Rational] = {}
     for state in reversed(mdp.states):
         v[state] = preview.best(state, v)
         if state in tied:
@@ -62,7 +63,7 @@ def random_field(draws: Draws) -> MDP:
 
 
 def random_network(draws: Draws, gamma: Rational) -> MDP:
-    """Four states with two or three roads each. Its rewards follow from values chosen first."""
+    """Four states with up to three roads each. Its rewards follow from values chosen first."""
     states = [*"ABCD", "T"]
     v = {s: Rational(2 * n) for s, n in zip("ABCD", draws.sample(range(1, 9), 4), strict=True)}
     rows = {}

@@ -60,8 +60,10 @@ CHAINS = (
 
 def opening(mdp: MDP) -> str:
     """The first sentence of the story whose states these are."""
-    told = (story for story in (*STORIES, *CHAINS) if set(mdp.states) <= set(story.states))
-    return next(told, STORIES[0]).opening
+    told = [story for story in STORIES if set(mdp.states) <= set(story.states)]
+    shape = tuple(mdp.states), tuple(mdp.actions(mdp.states[0]))
+    told += [story for story in CHAINS if (story.states, story.actions) == shape]
+    return (told or STORIES)[0].opening
 
 
 def random_mdp(
