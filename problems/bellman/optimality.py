@@ -27,8 +27,8 @@ class Optimality(MDPFamily):
     action = givens.member("its action, for q", lambda g: g.mdp.actions(g.state))
 
     def draw(self, draws: Draws) -> None:
-        mdp, _ = with_loops(draws, 3, draws.chance(0.5), 2)
-        self.draw_model(draws, mdp, "0.5 0.5 0.6 0.75 0.8 0.9")
+        mdp, _ = with_loops(draws, 3, draws.chance(0.5), 2, "0.5 0.5 0.2 0.8 0.4")
+        self.draw_model(draws, mdp, "0.5 0.5 0.6 0.8 0.9")
         if self.mdp is mdp:
             self.V = whole_values(draws, mdp.states, self.gamma)
             self.mdp = nearly_optimal(draws, mdp, self.gamma, values_for(mdp.states, self.V, mdp))

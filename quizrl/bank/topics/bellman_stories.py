@@ -76,7 +76,8 @@ def _levels(x: Numbers) -> list[str]:
 
 def _robot_text(x: Numbers) -> str:
     return (
-        f"A robot collects cans. Its battery is *{'*, *'.join(_levels(x)[:-1])}* or *low*. It may "
+        "A robot collects cans. Its state is the level of its battery: "
+        f"*{'*, *'.join(_levels(x)[:-1])}* or *low*. It may "
         "*search*, which earns {search}, or *wait*, which earns {wait} and uses no charge. Unless "
         "the battery is high, it may also *recharge*, which earns nothing and makes it high. A "
         "search keeps a low battery low with probability {beta}. Otherwise the battery goes flat: "
@@ -137,8 +138,10 @@ def _conditions(x: Numbers) -> list[str]:
 
 def _machine_text(x: Numbers) -> str:
     return (
-        f"From best to worst, a machine is *{'*, *'.join(_conditions(x)[:-1])}* or *broken*. "
-        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, "
+        "The state of a machine is its grade. "
+        f"From best to worst, that is *{'*, *'.join(_conditions(x)[:-1])}* or *broken*. "
+        "Unless the machine is broken, it may *run* for a week. It then fails with "
+        "probability {fail}, "
         "earns nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse "
         "with probability {wear}. Unless it is new, the owner may *repair* it for {repair}, which "
         "makes it new with probability {success}, and otherwise changes nothing. Only if it is "
