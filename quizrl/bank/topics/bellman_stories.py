@@ -138,10 +138,8 @@ def _conditions(x: Numbers) -> list[str]:
 
 def _machine_text(x: Numbers) -> str:
     return (
-        "The state of a machine is its grade. "
-        f"From best to worst, that is *{'*, *'.join(_conditions(x)[:-1])}* or *broken*. "
-        "Unless the machine is broken, it may *run* for a week. It then fails with "
-        "probability {fail}, "
+        f"A machine's state is its grade: from best to worst, *{'*, *'.join(_conditions(x))}*. "
+        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, "
         "earns nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse "
         "with probability {wear}. Unless it is new, the owner may *repair* it for {repair}, which "
         "makes it new with probability {success}, and otherwise changes nothing. Only if it is "
