@@ -83,7 +83,7 @@ def question(routes: Mapping[str, Rewards], parts: Sequence[Part]) -> Question:
         r"and the discount $\gamma$ lies in $[0, 1)$."
     )
     ends = " The task ends in $T$." * any(not route.cycle for route in routes.values())
-    return Question(statement + ends, parts, _figure(routes))
+    return Question(statement + ends, parts, routes_figure(routes))
 
 
 def in_words(route: Rewards) -> str:
@@ -95,7 +95,7 @@ def in_words(route: Rewards) -> str:
     return rf"The return is ${tex(series)} + \cdots$. Sum what repeats as a geometric series."
 
 
-def _figure(routes: Mapping[str, Rewards]) -> Figure:
+def routes_figure(routes: Mapping[str, Rewards]) -> Figure:
     """A state for each reward after the first. Only the start has a choice of action."""
     transitions: dict[str, dict[str, tuple[Outcome, ...]]] = {START: {}}
     names = map(str, count(1))
