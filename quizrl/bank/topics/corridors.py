@@ -126,9 +126,11 @@ def random_maze(
     success: Rational = SURE,
     bumps: bool = True,
 ) -> MDP:
-    """The shape or a mirror image. Open cells pay the costs in turn, and ends the prizes."""
+    """The shape, mirrored or turned. Open cells pay the costs in turn, and ends the prizes."""
     rows = shape.split()[:: draws.choice([1, -1])]
     rows = [row[::-1] for row in rows] if draws.chance(0.5) else rows
+    if len(rows) > 1 and draws.chance(0.5):
+        rows = ["".join(column) for column in zip(*rows, strict=True)]
     cells = {".": zip("ABCDEFHJ", costs, strict=False), "T": zip("TU", prizes, strict=False)}
     places, pay, terminal = {}, {}, []
     for r, row in enumerate(rows):
