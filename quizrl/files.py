@@ -1,5 +1,6 @@
 """Users' files: text in any encoding, and YAML that keeps its spelling and its line numbers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,9 @@ Place: TypeAlias = tuple[str | int, ...]
 
 # What editors and spreadsheets save. A short text says too little for a guess among all there are.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1254", "gb18030")
+
+
+_FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)  # copied along from a Markdown page
 
 
 def decode(data: bytes, source: str) -> str:
@@ -59,7 +63,8 @@ def read_yaml(path: Path) -> Document:
 def parse_yaml(text: str, source: str) -> Document:
     document = Document({}, source)
     try:
-        events = yaml.parse(text.expandtabs(2).replace("\xa0", " "), yaml.CBaseLoader)
+        text = _FENCE.sub("", text.expandtabs(2).replace("\xa0", " "))
+        events = yaml.parse(text, yaml.CBaseLoader)
         _Builder(document, events).build()
     except yaml.MarkedYAMLError as error:
         is_unclosed = "flow" in (error.context or "")  # so name the line of the opening bracket
@@ -125,7 +130,7 @@ class _Builder:
 
 
 def bundled(name: str) -> Path:
-    """`problems`, `templates` or `blueprints`: in the installed package, and beside it in a checkout."""
+    """A folder such as `problems`: in the installed package, and beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from conftest import ROOT, rows, run, run_json
+from conftest import DATA, ROOT, rows, run, run_json
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ def verdicts(text):
 
 @pytest.mark.parametrize("row", CASES, ids=[row["id"] for row in CASES])
 def test_labelled_cases(row):
-    report = check("\n".join(row["lines"]))
+    report = check("\n".join(row["lines"]), folder=DATA)
     assert [line.verdict for line in report.lines] == row["verdicts"]
     assert report.first_error == row["first_error"]
 

@@ -32,7 +32,7 @@ class Request:
 
     @cached_property
     def _swept(self) -> tuple[Sheet, list[dict[str, Name]]]:
-        sheet = Sheet.plain()
+        sheet, _ = Sheet.plain(), self.problem.discount  # its tables are of numbers
         return sheet, iterating.swept(sheet, self.problem, self.sweeps, self.in_place, self.start)
 
     @cached_property

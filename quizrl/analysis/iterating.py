@@ -11,6 +11,7 @@ from quizrl.theory.planning import Plan, evaluated
 from quizrl.worksheet import Sheet
 
 MAX_SWEEPS = 1000
+MAX_SYMBOLIC_SWEEPS = 3  # the formulas of value iteration grow by a factor each time
 MAX_TERMS = 200_000  # sweeps times outcomes
 MAX_UPDATES = 40_000  # sweeps times states
 MAX_ROUNDS_STATES = 400
@@ -20,7 +21,11 @@ def swept(
     sheet: Sheet, problem: Problem, count: int, in_place: bool, start: Mapping[str, Rational]
 ) -> list[dict[str, Name]]:
     """V_0 to V_count: of the policy, or of value iteration where there is none."""
-    mdp, gamma = problem.mdp, sheet.given("gamma", problem.discount)
+    mdp = problem.mdp
+    gamma = Name("gamma") if problem.gamma is None else sheet.given("gamma", problem.gamma)
+    if problem.symbol and count > MAX_SYMBOLIC_SWEEPS:
+        remedy = f"Give {problem.symbol} a number for more."
+        raise InputError(f"there are at most {MAX_SYMBOLIC_SWEEPS} sweeps in a symbol. {remedy}")
     terms = sum(len(outcomes) for row in mdp.transitions.values() for outcomes in row.values())
     most = min(MAX_SWEEPS, MAX_TERMS // terms, MAX_UPDATES // len(mdp.transitions))
     if count > most:

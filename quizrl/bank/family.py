@@ -31,6 +31,7 @@ class Given(Generic[T]):
     write: Callable[[T], Any] = str
     default: Callable[[Any], T] | None = None  # from the family
     convention: bool = False  # courses differ on it, so it is never drawn
+    options: tuple[str, ...] = ()  # the words that it may be, if it is one of a few
     name: str = ""
 
     def __set_name__(self, owner: type, name: str) -> None:

@@ -71,6 +71,7 @@ def option(
         lambda data, _: inputs.read_option(data, words),
         default=None if required else _default(words[0]),
         convention=convention,
+        options=tuple(words),
     )
 
 

@@ -126,6 +126,11 @@ class Variant:
         return self.question.statement + (f"\n\n{figure.table}" if figure else "")
 
     @property
+    def kinds(self) -> dict[str, Kind[Any]]:
+        """Of each step that is asked."""
+        return {box.step: box.kind for part in self.parts for box in part.boxes}
+
+    @property
     def keys(self) -> dict[str, Any]:
         """Each asked step's key as a SymPy object, or as a tuple of actions or options."""
         from quizrl.notation.symbolic import to_sympy  # SymPy is slow to import

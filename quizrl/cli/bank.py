@@ -37,9 +37,12 @@ def list_families(topic: str | None, bank: Path | None, as_json: bool) -> None:
 @click.argument("problem", metavar="FAMILY[:SEED]")
 @click.option("--solution", is_flag=True, help="Show the worked solution too.")
 @click.option("--hints", type=click.IntRange(min=0), default=0, metavar="N", help="Show N hints.")
+@click.option("--working", is_flag=True, help="Print only the steps, as a file for check.")
 @bank_option
 @json_option
-def show(problem: str, solution: bool, hints: int, bank: Path | None, as_json: bool) -> None:
+def show(
+    problem: str, solution: bool, working: bool, hints: int, bank: Path | None, as_json: bool
+) -> None:
     """Show one problem of a family. The same seed gives the same problem."""
     from quizrl.bank import problems
 
@@ -48,6 +51,12 @@ def show(problem: str, solution: bool, hints: int, bank: Path | None, as_json: b
         raise InputError(f"the seed must be a whole number, as in {family_id}:7")
     seed = int(typed) if typed else secrets.randbelow(100_000)
     variant = problems.show(family_id, seed, bank)
+    if working:
+        from quizrl.working.writing import written
+
+        lines = (line for _, line in written(variant.worksheet.steps.values(), variant.kinds))
+        click.echo("\n".join([f"problem = {family_id}:{seed}", *lines]))
+        return
     print_variant(variant, seed, solution, hints, as_json)
     if not (solution or as_json):
         click.echo(f"\nFor the solution: quizrl show {family_id}:{seed} --solution", err=True)

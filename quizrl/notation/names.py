@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from copy import copy
 
 from quizrl.notation.tree import Name
 
@@ -20,6 +21,7 @@ _PLAIN = str.maketrans(
 )
 _SYNONYMS = {"varepsilon": "epsilon", "eps": "epsilon", "varphi": "phi", "star": "*", "ast": "*"}
 _SYNONYM = re.compile(rf"(?<![A-Za-z])({'|'.join(_SYNONYMS)})(?![A-Za-z])")
+_EARLY_PRIME = re.compile(r"('+)(\w+)(?=\(|$)")  # Q'1 is Q1'
 _PARTS = re.compile(r"([^_(]*)(?:_([^(]*))?(?:\((.*)\))?", re.DOTALL)
 
 
@@ -28,7 +30,7 @@ def canonical(text: str) -> str:
     if text.isascii() and text.isalnum():
         return _SYNONYMS.get(text, text)
     text = _SYNONYM.sub(lambda found: _SYNONYMS[found[1]], unicodedata.normalize("NFKC", text))
-    return text.translate(_PLAIN)
+    return _EARLY_PRIME.sub(r"\2\1", text.translate(_PLAIN))
 
 
 def name_parts(text: str) -> tuple[str, str, list[str]]:
@@ -74,6 +76,12 @@ class Scope:
         for form in set(map(self._loosen, (name.text, *_short_forms(name.text), *initial))):
             other = self._loose.get(form, name)
             self._loose[form] = name if other and other.text == name.text else None
+
+    def with_names(self, names: Iterable[Name]) -> "Scope":
+        """A copy that has these names too, unless it has them already."""
+        scope = copy(self)
+        scope.names = {canonical(name.text): name for name in names} | self.names
+        return scope
 
     def find(self, spelling: str) -> Name | None:
         return self.names.get(canonical(spelling)) or self._loose.get(self._loosen(spelling))

@@ -156,7 +156,7 @@ class _Text:
         return f" {self.sign(node.head)} ".join(sides), binding
 
     def name(self, name: str) -> str:
-        return name
+        return re.sub(r"_(\w+,\w+)$", r"_{\1}", name)
 
     def sign(self, head: str) -> str:
         return head

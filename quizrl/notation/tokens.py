@@ -61,8 +61,9 @@ _TOKEN = re.compile(
 )
 _DECORATED = re.compile(
     rf"(\\?{_LETTER}+)"
-    rf"((?:_\s*(?:\{{[^{{}}]*\}}|\\?{_LETTER}+[0-9]*|[0-9]+|\*)|[0-9]+|[{_LOWERED}]+)*)"
-    r"((?:\^\s*(?:\{\s*(?:\*|\\?pi|π|\\star|\\ast)\s*\}|\*|\\?pi|π|\\star|\\ast)|\*(?=[(\[])|')?)"
+    rf"((?:'?_\s*(?:\{{[^{{}}]*\}}|\\?{_LETTER}+[0-9]*|[0-9]+(?::[0-9]+)?|\*)"
+    rf"|'?[0-9]+|'?[{_LOWERED}]+)*)"
+    r"((?:\^\s*(?:\{\s*(?:\*|\\?pi|π|\\star|\\ast)\s*\}|\*|\\?pi|π|\\star|\\ast)|\*(?=[(\[])|'+)?)"
     r"((?:\s*[(\[][^()\[\]=+*/^]{1,80}[)\]])?)"
 )
 _SUM_INDEX = re.compile(
@@ -110,7 +111,7 @@ def tokenize(text: str, scope: Scope) -> list[Token]:
         raise Unreadable(f"the numbers in this go beyond 10^{MAX_EXPONENT}")
     if re.search("[sS]um|[pP]rod|[∑Σ∏Π]", text):
         indices = [Name(a or b) for a, b in _SUM_INDEX.findall(text)]
-        scope = Scope([*indices, *scope.names.values()], scope.any_case)
+        scope = scope.with_names(indices)
     return _scan(text, scope)
 
 
@@ -213,7 +214,8 @@ def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
     letters, subscript, head_end = found[1], found[2], found.end(1)
     if scope.names:
         for end in dict.fromkeys((found.end(4), found.end(3), found.end(2))):
-            if name := scope.find(text[start:end]):
+            is_product = found[3] == "*" and end == found.end(3)  # c*(1 + x)
+            if not is_product and (name := scope.find(text[start:end])):
                 return Token("name", text[start:end], start, end, name)
     if subscript and (token := _known(letters + subscript, start, found.end(2))):
         return token

@@ -94,6 +94,11 @@ def lift(operand: Operand) -> Expr:
     return operand if isinstance(operand, Expr) else Num(fmpq(operand))
 
 
+def valued(name: str, value: Operand) -> Name:
+    """A name that stands for this value."""
+    return Name(name, lift(value))
+
+
 def op(head: str, *args: Operand) -> Op:
     """A function such as `op("sqrt", x)`, or a relation such as `op("<=", a, b)`."""
     return Op(head, tuple(map(lift, args)))

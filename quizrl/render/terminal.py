@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from markdown_it.tree import SyntaxTreeNode
 from rich import box
@@ -67,6 +68,11 @@ def _block(node: SyntaxTreeNode) -> RenderableType:
         for row in rows:
             table.add_row(*map(Text, row))
         return Padding(table, (1, 0, 1, 1), expand=False)
+    if node.type in ("bullet_list", "ordered_list"):
+        marks = ("•" if node.type == "bullet_list" else f"{n}." for n in count(1))
+        return Text(
+            "\n".join(f"  {x} {_text(item)}" for item, x in zip(node.children, marks, strict=False))
+        )
     if node.type == "math_block":
         return Padding(Text(_text(node), "cyan"), (0, 0, 0, 2), expand=False)
     return Text(_text(node))

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, SupportsFloat, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.names import Scope
-from quizrl.notation.tree import Expr, Name, Rational, lift, put_in
+from quizrl.notation.tree import Expr, Name, Rational, lift, put_in, valued
 from quizrl.theory.inputs import read, read_number
 from quizrl.worksheet import Sheet, Step, solution
 
@@ -78,7 +78,7 @@ def solver(work: Callable[Concatenate[Sheet, P], object]) -> Callable[P, Solutio
 
 def given(name: str, value: object, domain: str = "real") -> Name:
     """A numeric argument, which formulas show by its name."""
-    return Sheet.given(name, read(name, read_number, value, domain))
+    return valued(name, read(name, read_number, value, domain))
 
 
 def _symbolic(result: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
-from quizrl.notation.tree import Expr, Name, Operand, Rational, lift, power, total
+from quizrl.notation.tree import Expr, Name, Operand, Rational, lift, power, total, valued
 from quizrl.theory.inputs import read_numbers, read_whole
 from quizrl.worksheet import Formula, Rule, Sheet
 
@@ -64,7 +64,7 @@ def check_log(arms: Sequence[int], rewards: Sized, count: int) -> None:
 
 def numbered(pattern: str, values: Iterable[Operand]) -> dict[str, Name]:
     """Givens by their number from 1, named as in `Q({})` or `R_{}`."""
-    return {str(i): Sheet.given(pattern.format(i), x) for i, x in enumerate(values, 1)}
+    return {str(i): valued(pattern.format(i), x) for i, x in enumerate(values, 1)}
 
 
 def greatest(values: Mapping[str, Expr]) -> Words:

@@ -18,6 +18,7 @@ from quizrl.notation.tree import (
     put_in,
     substitute,
     times,
+    valued,
 )
 from quizrl.theory.logarithms import base_ten, chance
 from quizrl.worksheet import Formula, Rule, Sheet
@@ -55,7 +56,7 @@ _REARRANGED = {
 
 def named(**values: Operand) -> dict[str, Expr]:
     """Values from the problem, each shown by its name."""
-    return {name: Sheet.given(name, value) for name, value in values.items()}
+    return {name: valued(name, value) for name, value in values.items()}
 
 
 def filled(formula: General, known: Known) -> Formula:
@@ -137,10 +138,10 @@ def both_sizes(sheet: Sheet, sides: str, known: Known) -> None:
 def best_guarantee(sheet: Sheet, sides: str, known: Known, error: Rational) -> None:
     """b, the least bound on E_out, for a hypothesis with this training error."""
     fitted = filled(consistent("epsilon"), known)[0]
-    agnostic = Sheet.given("E_in", error) + filled(hoeffding("epsilon", sides), known)[0]
+    agnostic = valued("E_in", error) + filled(hoeffding("epsilon", sides), known)[0]
     if error:
         why = "$g$ makes training errors, so only the agnostic bound applies."
-        slips = {NOT_CONSISTENT: Sheet.given("E_in", error) + fitted, NO_E_IN: agnostic - error}
+        slips = {NOT_CONSISTENT: valued("E_in", error) + fitted, NO_E_IN: agnostic - error}
         sheet.step("b", agnostic, slips, why=why)
     else:
         why = "$g$ is consistent, so both bounds apply. Take the smaller."

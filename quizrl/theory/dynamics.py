@@ -8,7 +8,7 @@ from quizrl.errors import InputError, unknown
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import text
-from quizrl.notation.tree import Name, Rational, lift, total
+from quizrl.notation.tree import Name, Rational, lift, total, valued
 from quizrl.theory.inputs import as_text, read_number
 from quizrl.theory.probability import CONDITIONAL, NOT_DIVIDED, WRONG_CONDITION
 from quizrl.worksheet import Rule, Sheet
@@ -117,7 +117,7 @@ class Dynamics:
             raise unknown("next state", state, chances)
         if missing := [state for state in chances if state not in values]:
             raise InputError(f"v: give one for {missing[0]} too, as in {{{missing[0]}: 0}}")
-        later = total(p * Sheet.given(f"v({s})", values[s]) for s, p in chances.items())
+        later = total(p * valued(f"v({s})", values[s]) for s, p in chances.items())
         slips = {NO_DISCOUNT: reward + later, NO_REWARD: gamma * later}
         return self.sheet.step("q(s,a)", reward + gamma * later, slips, BACKUP)
 

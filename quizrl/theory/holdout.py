@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import holds
-from quizrl.notation.tree import ONE, Expr, Name, op
+from quizrl.notation.tree import ONE, Expr, Name, op, valued
 from quizrl.theory.bounds import RANGE, Known, M, filled, hoeffding, least_size
 from quizrl.worksheet import Formula, Sheet
 
@@ -18,7 +18,7 @@ class Holdout:
     known: Known  # M, N, K, L, delta, E_in and E_test
 
     def formula(self, unknown: str, count: Expr = M, **changed: Expr) -> Formula:
-        width = ONE if self.known["L"] == Sheet.given("L", 1) else RANGE
+        width = ONE if self.known["L"] == valued("L", 1) else RANGE
         return filled(hoeffding(unknown, self.sides, count, width), {**self.known, **changed})
 
     def compare(self, sheet: Sheet) -> None:

@@ -10,13 +10,14 @@ from quizrl.theory.mdp import MDP, Policy
 
 
 def named_policy(data: Any, mdp: MDP) -> Policy:
-    """`uniform`, the name of one of the MDP's policies, or a table."""
+    """`uniform`, the name of one of the MDP's policies, one action for everywhere, or a table."""
     named = {"uniform": mdp.uniform(), **mdp.policies}
     if isinstance(data, str) and data.strip() in named:
         return named[data.strip()]
-    if isinstance(data, str) and ":" not in data:
+    is_action = isinstance(data, str) and any(data in row for row in mdp.transitions.values())
+    if isinstance(data, str) and ":" not in data and not is_action:
         raise unknown("policy", data, named)
-    table = read_mapping(data)
+    table = data if is_action else read_mapping(data)
     return read_policy(Entries(Document(table, "the policy")), (), table, mdp)
 
 

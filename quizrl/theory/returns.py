@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizrl.errors import InputError
-from quizrl.notation.tree import ONE, ZERO, Expr, Name, Operand, lift, power, times, total
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, Operand, lift, power, times, total, valued
 from quizrl.theory.rewards import Rewards
 from quizrl.worksheet import Formula, Rule, Sheet
 
@@ -35,7 +35,7 @@ def require_discount(cycle: Sequence[Operand], gamma: Name) -> None:
 
 def named_reward(rewards: Rewards, t: int, first: int) -> Name:
     """The reward of the move that is made at time t."""
-    return Sheet.given(f"R_{t + first}", rewards.at(t))
+    return valued(f"R_{t + first}", rewards.at(t))
 
 
 def discounted(values: Sequence[Operand], gamma: Expr) -> list[Expr]:

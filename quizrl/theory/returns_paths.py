@@ -8,7 +8,7 @@ from quizrl.answers.choices import Words
 from quizrl.errors import InputError, unknown
 from quizrl.notation.printer import tex, tex_word, text
 from quizrl.notation.tokens import clean
-from quizrl.notation.tree import Name, Rational, joined, total
+from quizrl.notation.tree import Name, Rational, joined, total, valued
 from quizrl.theory.inputs import as_text, read_number
 from quizrl.theory.mdp import MDP, Policy
 from quizrl.theory.returns import returns
@@ -79,7 +79,7 @@ def outcome_chance(mdp: MDP, move: Move) -> Name:
     same = [o for o in mdp.transitions[move.state][move.action] if o.state == move.target]
     chances = [o.probability for o in same if o.reward == move.reward]
     outcome = move.target if len(chances) == len(same) else f"{move.target},{text(move.reward)}"
-    return Sheet.given(f"p({outcome}|{move.state},{move.action})", sum(chances, Rational(0)))
+    return valued(f"p({outcome}|{move.state},{move.action})", sum(chances, Rational(0)))
 
 
 def path_probability(sheet: Sheet, mdp: MDP, policy: Policy, path: Path) -> tuple[Name, list[Name]]:

@@ -9,7 +9,7 @@ from flint import fmpq_poly
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import ONE, Expr, Name, Rational, power, times, total
+from quizrl.notation.tree import ONE, Expr, Name, Rational, power, times, total, valued
 from quizrl.theory.bandits import Arms, next_arm, numbered
 from quizrl.theory.inputs import read_numbers
 from quizrl.worksheet import Rule, Sheet
@@ -68,7 +68,7 @@ def stated(pairs: Sequence[Pair]) -> dict[str, Beta]:
 
 
 def _prior(prior: Pair) -> Beta:
-    return Beta(Sheet.given("alpha_0", prior[0]), Sheet.given("beta_0", prior[1]))
+    return Beta(valued("alpha_0", prior[0]), valued("beta_0", prior[1]))
 
 
 def posteriors(

@@ -1,135 +1,203 @@
 """The verdict on one chain `name = a = b`, and what it adds to the ledger."""
 
-import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
 
+from quizrl.notation.decimals import significant_digits
+from quizrl.notation.evaluate import satisfies
 from quizrl.notation.linear import degree, isolate
-from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
-from quizrl.notation.tree import Expr, Name, Num, names_in, op
+from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute
+from quizrl.working.following import Following
 from quizrl.working.ledger import Ledger, exactly
-from quizrl.working.problem import Returns
-from quizrl.working.report import ARITHMETIC_ONLY, Finding, LineVerdict
-
-
-@dataclass(frozen=True)
-class Member:
-    tree: Expr
-    at: int = 0  # the offset of the sign before it
-    approximate: bool = False  # that sign is ≈
-
-
-@dataclass(frozen=True)
-class Chain:
-    line: int
-    members: list[Member]
-    subject: Expr | None = None  # the name, or B(N,k), that the chain is about
-    defines: bool = False  # the subject is the student's own name, and is not among the members
-    carries: int = 0  # the line of a mistake that the chain above it has
-
-    @property
-    def is_anchored(self) -> bool:
-        """Whether the subject's value is known apart from this chain."""
-        return self.subject is not None and not self.defines
+from quizrl.working.messages import Messages, carried
+from quizrl.working.reading import INEQUALITIES, Chain, Member, raised
+from quizrl.working.report import AGREES, ARITHMETIC_ONLY, Finding, LineVerdict
 
 
 class Judge:
-    def __init__(self, ledger: Ledger, problem: Returns | None) -> None:
-        self.ledger, self.problem = ledger, problem
-        self.steps = problem.worksheet.steps if problem else {}
+    def __init__(self, ledger: Ledger, following: Following | None) -> None:
+        self.ledger, self.following = ledger, following
+        self.problem = following.problem if following else None
 
     def judge(self, chain: Chain) -> tuple[Finding, Chain]:
         """The finding, and the chain that a next line would continue."""
         finding, origin = self._finding(chain)
-        self._record(chain, origin)
-        last = chain.members[-1].tree
-        if (
-            chain.defines
-            and isinstance(chain.subject, Name)
-            and chain.subject.text in names_in(last)
-        ):
-            last = chain.subject  # an update: the name now has the formula's value
+        count = next((i for i, x in enumerate(chain.members) if i and x.sign in INEQUALITIES), None)
+        equal, last = replace(chain, members=chain.members[:count]), chain.members[-1].tree
+        if count is None or count > 1 or chain.defines:
+            self._record(equal, origin if count is None or self._finding(equal)[1] else 0)
+        if count:
+            return finding, Chain(chain.line, [Member(last)], carries=origin)
+        if chain.defines and chain.name in names_in(last):
+            last = Name(chain.name)  # an update: the name now has the formula's value
         return finding, replace(chain, members=[Member(last)], carries=origin)
+
+    def as_bound(self, chain: Chain) -> Chain:
+        """`N >= 415` says that the least N is 415, where that is what the problem asks."""
+        kind = self.problem.kinds.get(chain.name) if self.problem else None
+        first, *rest = chain.members
+        if rest and first.tree == chain.subject and rest[0].sign == getattr(kind, "bound", None):
+            return replace(chain, members=[first, replace(rest[0], sign="="), *raised(rest[1:])])
+        return replace(chain, members=raised(chain.members)) if self._ceiling(chain) else chain
 
     def _finding(self, chain: Chain) -> tuple[Finding, int]:
         """The finding, and the line of the mistake that the chain ends with, or 0."""
         ledger, trees = self.ledger, [member.tree for member in chain.members]
-        origins = [chain.carries] if chain.carries else []
-        for left, right in itertools.pairwise(chain.members):
+        origins, doubt = [chain.carries] if chain.carries else [], None
+        for left, right in pairwise(chain.members):
             ledger.remember(left.tree)
-            if self._holds(left.tree, right):
-                continue
-            if not (lines := self._carries(left.tree, right)):
-                message = self._mistake(chain, left.tree, right.tree)
-                return Finding(LineVerdict.WRONG, message, right.at), chain.line
-            origins += lines
+            if missing := self._missing(left.tree, right):
+                doubt = doubt or Finding(LineVerdict.UNCLEAR, missing, right.at)
+            elif (lines := self._link(chain, left.tree, right)) is None:
+                return self._mistake(chain, left.tree, right), chain.line
+            else:
+                origins += lines
+        if self._is_rounded_down(chain):
+            return self._mistake(chain, Name(chain.name), chain.members[-1]), chain.line
         if len(trees) < 2:
             return Finding(LineVerdict.GIVEN), min(ledger.origins(trees), default=0)
-        of_problem = self.problem and set(names_in(trees[0])) & set(self.problem.values)
+        values = self.problem.values if self.problem else {}
+        of_problem = any(name in values for name in names_in(trees[0]))
+        is_known = of_problem or (chain.is_anchored and not chain.name)
         if not (origins or chain.is_anchored or of_problem):  # arithmetic on a wrong number
             origins = ledger.origins(tree for tree in trees[:-1] if ledger.mended(tree) != tree)
+        if is_astray := self.following and chain.name in self.following.astray:
+            origins = origins or [ledger.last_mistake]
+        if doubt:
+            return doubt, min(origins, default=0)
         if origins:
-            message = f"Sound, but it carries the mistake of line {min(origins)}."
-            return Finding(LineVerdict.CARRIED, message + self._right_value(chain)), min(origins)
-        how = "agrees with the problem" if chain.is_anchored or of_problem else ARITHMETIC_ONLY
-        return Finding(LineVerdict.OK, how), 0
+            value = "" if is_astray else Messages(ledger, chain).right_value()
+            return carried(min(origins), value), min(origins)
+        if self.problem and chain.name in self.problem.givens and len(trees) == 2:
+            return Finding(LineVerdict.GIVEN), 0
+        is_known = is_known or chain.name in values
+        return Finding(LineVerdict.OK, AGREES if is_known else ARITHMETIC_ONLY), 0
+
+    def _missing(self, left: Expr, right: Member) -> str:
+        """Why this sign cannot be checked: numbers are put in for names that have no value."""
+        ledger = self.ledger
+        before, after = ledger.free(left), ledger.free(right.tree)
+        if right.sign in INEQUALITIES and (before or after):
+            return f"{(before or after)[0]} has no value, so this inequality cannot be checked"
+        if not before or set(before) <= set(after) or self._holds(left, right):
+            return ""
+        if self.problem and self.problem.unknowns & set(names_in(left)) and isinstance(left, Op):
+            return ""
+        name = next(name for name in before if name not in after)
+        if after and (name == "gamma" or name in ledger.domains):
+            return ""
+        if name == "gamma":
+            return "gamma has no value: add a line such as gamma = 0.9 above this"
+        return "" if name in ledger.domains else f"{name} has no value: add {name} = ... above this"
+
+    def _link(self, chain: Chain, left: Expr, right: Member) -> list[int] | None:
+        """The lines of the earlier mistakes by which this sign holds, or None if it does not."""
+        ledger, following = self.ledger, self.following
+        if self._holds(left, right):
+            return None if self._is_slip_in_disguise(chain, left, right.tree) else []
+        if ledger.last_mistake:
+            own = replace(right, tree=ledger.own(right.tree))
+            for a, b in (
+                (ledger.own(left), own),
+                (left, replace(right, tree=ledger.mended(right.tree))),
+            ):
+                if (a, b) != (left, right) and self._relates(a, b):
+                    return ledger.origins([left, right.tree]) or [ledger.last_mistake]
+            for formula in self._formulas(left, right, is_own=True):
+                if (value := ledger.own(formula)) != formula and self._relates(value, own):
+                    return ledger.origins([formula]) or [ledger.last_mistake]
+            if following and following.restates(left, right.tree):
+                return [ledger.last_mistake]
+        if following and isinstance(left, Name):
+            if any(self._relates(x, right) for x in following.replayed(left.text, ledger.rounded)):
+                return []
+            claims = {**following.own, **ledger.claims()} if ledger.last_mistake else {}
+            own = replace(right, tree=ledger.own(right.tree))
+            if any(self._relates(x, own) for x in following.replayed(left.text, claims)):
+                return [ledger.last_mistake]
+        return None
+
+    def _is_slip_in_disguise(self, chain: Chain, left: Expr, right: Expr) -> bool:
+        """Whether a number that passes as a short rounding is exactly what a slip gives."""
+        decimal, ledger = as_decimal(right), self.ledger
+        if not (decimal and self.following and left == chain.subject):
+            return False
+        if significant_digits(*decimal) > 2 or ledger.number(left) == decimal[0]:
+            return False
+        return any(ledger.number(x) == decimal[0] for _, x in self.following.slips(chain.name))
 
     def _holds(self, left: Expr, right: Member) -> bool:
-        candidates = itertools.chain([left], self._followed(left, self.ledger.rounded))
-        return any(self.ledger.agree(x, right.tree, right.approximate) for x in candidates)
+        formulas = self._formulas(left, right, is_own=False)
+        return self._relates(left, right) or any(self._relates(x, right) for x in formulas)
 
-    def _carries(self, left: Expr, right: Member) -> list[int]:
-        """The lines of earlier mistakes by which this `=` holds, if there are any."""
-        ledger, tree = self.ledger, right.tree
-        for a, b in ((ledger.own(left), ledger.own(tree)), (left, ledger.mended(tree))):
-            if (a, b) != (left, tree) and ledger.agree(a, b, right.approximate):
-                return ledger.origins([left, tree]) or [ledger.last_mistake]
-        for value in self._followed(left, ledger.claims()) if ledger.mistaken else ():
-            if ledger.agree(value, ledger.own(tree), right.approximate):
-                return [ledger.last_mistake]
-        return []
+    def _formulas(self, left: Expr, right: Member, is_own: bool) -> Iterator[Expr]:
+        """What a step's name may stand for: formulas, which rounded or wrong values can move."""
+        problem, ledger = self.problem, self.ledger
+        if not (problem and self.following):
+            return
+        is_whole = (decimal := as_decimal(right.tree)) and decimal[0].q == 1
+        steps = self.following.steps if is_own else None
+        for formula in problem.formulas(left.text, steps) if isinstance(left, Name) else ():
+            if is_own or ledger.rounded:
+                yield exactly(formula)
+            if isinstance(formula, Op) and formula.head == "ceil" and not is_whole:
+                yield formula.args[0]  # a least N, before it is rounded up
+        free = set(ledger.free(left)) if problem.numbers else set()
+        if free and free <= problem.numbers.keys() and not ledger.free(right.tree):
+            value = ledger.value(ledger.own(left) if is_own else left)
+            yield exactly(substitute(value, problem.numbers))
 
-    def _followed(self, name: Expr, own: Mapping[str, Expr]) -> Iterator[Expr]:
-        """A step's value, from the student's own values of earlier steps."""
-        if own and self.problem and isinstance(name, Name) and name.text in self.steps:
-            values = (value for value, _ in self.problem.worksheet.follow(name.text, own))
-            yield from (exactly(value) for value in values if isinstance(value, Expr))
+    def _relates(self, left: Expr, right: Member) -> bool:
+        ledger = self.ledger
+        if right.sign not in INEQUALITIES:
+            is_raised = right.rounds_up and ledger.number(op("ceil", left) - right.tree) == 0
+            return is_raised or ledger.agree(left, right.tree, right.sign == "≈")
+        gap = ledger.number(left - right.tree)
+        if gap is None:
+            return False
+        return satisfies(right.sign, gap) or (
+            right.sign in ("<=", ">=") and ledger.agree(left, right.tree)
+        )
 
-    def _mistake(self, chain: Chain, left: Expr, right: Expr) -> str:
-        """What breaks at this `=`, the right value, and the slip if one fits."""
-        claim = self._claim(chain.subject if chain.is_anchored else None, right)
-        if left == chain.subject and chain.is_anchored:
-            message = f"{text(left)} is {self._shown(left)}, not {self._shown(claim)}."
-        else:
-            said = self._shown(self.ledger.own(right))
-            other = f"not {said}" if as_decimal(right) else f"but {text(right)} is {said}"
-            message = f"{text(left)} is {self._shown(self.ledger.own(left))}, {other}."
-            message += self._right_value(chain)
-        is_arithmetic = not names_in(left)  # the method was right up to here
-        slip = "" if is_arithmetic else next(self._slips(chain.subject, claim), "")
-        return f"{message} Probably you {slip}." if slip else message
+    def _ceiling(self, chain: Chain) -> Expr | None:
+        """The subject's formula, if that rounds up."""
+        step = self.following.steps.get(chain.name) if self.following else None
+        return step.formula if step and getattr(step.formula, "head", "") == "ceil" else None
 
-    def _slips(self, subject: Expr | None, claim: Expr) -> Iterator[str]:
-        if self.problem and isinstance(subject, Name) and subject.text in self.steps:
-            for own in (self.ledger.claims(), {}):
-                for slip, value in self.problem.worksheet.slipped(subject.text, own):
-                    if isinstance(value, Expr) and self.ledger.is_value(claim, value):
-                        yield slip
+    def _is_rounded_down(self, chain: Chain) -> bool:
+        """Whether a least whole N ends on a whole number below it, which each sign alone allows."""
+        ledger, last = self.ledger, chain.members[-1].tree
+        if not (formula := self._ceiling(chain)):
+            return False
+        decimal, kind = as_decimal(last), self.problem and self.problem.kinds.get(chain.name)
+        if not decimal or decimal[0].q != 1 or getattr(kind, "approximate", False):
+            return False
+        own = (Name(chain.name), ledger.own(Name(chain.name)), ledger.own(formula))
+        gaps = {ledger.number(x - last) for x in own}
+        return 1 in gaps and 0 not in gaps
 
-    def _right_value(self, chain: Chain) -> str:
-        if chain.subject is None or chain.defines:
-            return ""
-        return f" {text(chain.subject)} is {self._shown(chain.subject)}."
+    def _mistake(self, chain: Chain, left: Expr, right: Member) -> Finding:
+        ledger, say = self.ledger, Messages(self.ledger, chain)
+        if right.sign in INEQUALITIES:
+            return say.unequal(left, right)
+        claim = self._claim(chain.subject if chain.is_anchored else None, right.tree)
+        slip = ""
+        if self.following and names_in(left):  # or else the method was right up to here
+            said = ledger.own(right.tree)
+            slips = self.following.slips(chain.name)
+            fitting = (x for x, value in slips if self._is_slip(value, claim, said))
+            slip = next(fitting, "")
+        return say.wrong(left, right, claim, slip)
 
-    def _shown(self, tree: Expr) -> str:
-        value = tree if as_decimal(tree) else self.ledger.value(tree)
-        decimal = None if as_decimal(tree) else approximation(value)
-        if decimal is None:
-            return text(value)
-        is_short = isinstance(value, Num) and value.value.height_bits() < 20
-        return f"{text(value)} ≈ {text(decimal)}" if is_short else f"about {text(decimal)}"
+    def _is_slip(self, value: Expr, claim: Expr, said: Expr) -> bool:
+        with suppress(ArithmeticError):
+            if names_in(said) and names_in(value):
+                return self.ledger.agree(exactly(self.ledger.own(value)), said)
+            return self.ledger.is_value(claim, self.ledger.own(value))
+        return False
 
     def _claim(self, subject: Expr | None, member: Expr) -> Expr:
         """The value that the subject has, if the student's `subject = member` is true."""
@@ -141,17 +209,38 @@ class Judge:
         return own if as_decimal(own) else self.ledger.value(own)
 
     def _record(self, chain: Chain, origin: int) -> None:
-        ledger, subject = self.ledger, chain.subject
+        ledger, following, subject = self.ledger, self.following, chain.subject
         first, last = chain.members[0].tree, chain.members[-1].tree
-        steps = [name for name in set(names_in(first - last)) if name in self.steps]
-        if origin and not subject and len(steps) == 1 and degree(first - last, steps) == 1:
-            subject = Name(steps[0])  # a wrong (1 - gamma)*G1 = 7 says what G1 is
-            with suppress(ArithmeticError):
-                ledger.record(
-                    subject, subject, ledger.value(isolate(op("=", first, last), steps[0])), origin
-                )
-            return
+        if following and origin == chain.line:
+            following.mistakes += 1
+            if following.depart_by_equation(first, last):
+                ledger.last_mistake = origin
+                return
+        elif following and not chain.defines and following.problem.unknowns & set(names_in(last)):
+            return  # a sound equation claims no value
         anchor = subject if chain.is_anchored else None
+        if origin and not subject and (name := self._only_unknown(first - last)):
+            subject = anchor = Name(name)  # a wrong (1 - gamma)*G1 = 7 says what G1 is
+            first, last = subject, isolate(op("=", first, last), name)
         right = anchor or (ledger.mended(first) if 0 < origin < chain.line else first)
         claim = self._claim(anchor, last) if origin else ledger.value(last)
+        if following and isinstance(anchor, Name) and anchor.text in following.steps:
+            self._depart(following, anchor, claim, origin)
+        if 0 < origin < chain.line and anchor:
+            ledger.note_rounding(claim, ledger.own(anchor))
+        if chain.defines and names_in(ledger.value(right)) not in ([], ["gamma"]):
+            ledger.derived.add(chain.name)
+        elif not names_in(claim):
+            ledger.derived.discard(chain.name)
         ledger.record(subject, right, claim, origin)
+
+    def _only_unknown(self, gap: Expr) -> str:
+        steps = self.problem.steps if self.problem else {}
+        names = [x for x in set(names_in(gap)) if x in steps or x in self.ledger.derived]
+        return names[0] if len(names) == 1 and degree(gap, names) == 1 else ""
+
+    def _depart(self, following: Following, name: Name, claim: Expr, origin: int) -> None:
+        """Have later steps follow from this value, unless it is what they follow from already."""
+        ledger = self.ledger
+        if (origin or ledger.last_mistake) and not ledger.is_value(claim, ledger.own(name)):
+            following.depart(name.text, claim if origin else ledger.value(name))

@@ -1,47 +1,99 @@
 """What a working has established so far, and whether two members of a chain agree by it.
 
-Each name has its right value, and may have the student's own: a rounding of it, or a mistake.
+Each name has its right value, and may have the student's own: a rounding of it, a mistake, or
+what an earlier mistake implies for it.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
 from quizrl.notation.domains import sample_points
-from quizrl.notation.evaluate import Evaluator, Point, evaluate
+from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
-from quizrl.notation.tree import Expr, Name, Num, Op, Rational, map_leaves, names_in, put_in, walk
+from quizrl.notation.tree import (
+    INFINITY,
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    heads_in,
+    map_leaves,
+    names_in,
+    put_in,
+    substitute,
+    walk,
+)
 from quizrl.worksheet.sheet import reduced
 
 RECENT = 60  # earlier values that a decimal may be a rounding of
+MAX_OPEN = 30  # own names whose formulas wait for a value of one of their variables
+MAX_NODES = 600  # in such a formula
 
 Span = tuple[Rational, Rational]
+
+_INFINITIES = (INFINITY, -INFINITY)
+_COUNTING = {"binomial", "B", "sum", "prod", "factorial"}
 
 
 class Ledger:
     def __init__(self) -> None:
         self.right: dict[str, Expr] = {}
+        self.local: Mapping[str, Expr | None] = {}  # in place of `right`, for the present chain
+        self.domains: dict[str, str] = {}  # of the problem's variables
+        self.derived: set[str] = set()  # own names whose values follow from the student's equations
         self.rounded: dict[str, Expr] = {}
         self.mistaken: dict[Expr, tuple[Expr, int]] = {}  # a name or B(N,k): its value, and line
+        self.implied: dict[Expr, Expr] = {}  # the value that the mistakes give a step
         self.wrong_numbers: dict[Rational, tuple[Expr, int]] = {}  # the right value, and line
         self.roundings: dict[Rational, Rational] = {}  # as the student wrote it: exactly
         self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
         self.terms: set[Rational] = set()  # other values that a decimal may be a rounding of
         self.last_mistake = 0  # its line
         self.recent: deque[Rational] = deque(maxlen=RECENT)
+        self._open: deque[str] = deque(maxlen=MAX_OPEN)
+
+    def continued(self, names: Iterable[str]) -> "Ledger":
+        """A new ledger, in which these names still wait for their variables' values."""
+        ledger = Ledger()
+        ledger.derived = self.derived & set(names)
+        ledger._open.extend(name for name in self._open if name in ledger.derived)
+        return ledger
 
     def bound(self, tree: Expr) -> Expr:
         """The tree with the right value on each name."""
-        return map_leaves(
-            tree, lambda x: Name(x.text, self.right.get(x.text)) if isinstance(x, Name) else x
-        )
+        right, local = self.right, self.local
+
+        def with_value(leaf: Expr) -> Expr:
+            if type(leaf) is not Name:
+                return leaf
+            return Name(leaf.text, local[leaf.text] if leaf.text in local else right.get(leaf.text))
+
+        return map_leaves(tree, with_value)
+
+    def free(self, tree: Expr) -> list[str]:
+        """The variables that the tree's value depends on."""
+        return list(dict.fromkeys(names_in(put_in(self.bound(tree)))))
 
     def own(self, tree: Expr) -> Expr:
         """The tree with the student's wrong values in place of the names that have one."""
-        if tree in self.mistaken:
-            return self.mistaken[tree][0]
-        return Op(tree.head, tuple(map(self.own, tree.args))) if isinstance(tree, Op) else tree
+        if isinstance(tree, Op) and tree.head != "B":
+            return Op(tree.head, tuple(map(self.own, tree.args)))
+        if isinstance(tree, Num) or (isinstance(tree, Name) and tree.text in self.local):
+            return tree
+        name = Name(tree.text) if isinstance(tree, Name) else tree
+        return self.mistaken[name][0] if name in self.mistaken else self.implied.get(name, tree)
+
+    def define(self, name: str, value: Expr) -> None:
+        """Give a name its value, in the formulas that wait for it too."""
+        self.right[name] = value
+        for other in self._open:
+            if len(walk(formula := substitute(self.right[other], {name: value}))) < MAX_NODES:
+                self.right[other] = formula if other != name else value
+        if names_in(value) and name in self.derived and name not in self._open:
+            self._open.append(name)
 
     def mended(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""
@@ -60,20 +112,23 @@ class Ledger:
         for node in (node for tree in trees for node in walk(tree)):
             if node in self.mistaken:
                 lines.append(self.mistaken[node][1])
+            elif node in self.implied:
+                lines.append(self.last_mistake)
             elif isinstance(node, Num) and node.value not in self.exact:
                 found = self.wrong_numbers.get(node.value) or self.wrong_numbers.get(-node.value)
                 lines += [found[1]] if found else []
         return lines
 
     def number(self, tree: Expr) -> Rational | None:
-        """The tree's value, if it has one that does not depend on gamma."""
+        """The tree's value, if it has one that has no variable."""
         with suppress(ArithmeticError):
             return evaluate(self.bound(tree)).number
         return None
 
     def value(self, tree: Expr) -> Expr:
-        """The tree's value, which may be a formula in gamma."""
-        return reduced(put_in(self.bound(tree)))
+        """The tree's value, which may be a formula in its variables."""
+        tree = put_in(self.bound(tree))
+        return tree if tree in _INFINITIES else reduced(tree)
 
     def claims(self) -> dict[str, Expr]:
         """The student's own value of each name, rounded or wrong."""
@@ -87,8 +142,9 @@ class Ledger:
         said, exact = self.number(claim), self.number(right)
         if subject:
             self.mistaken.pop(subject, None)
+            self.implied.pop(subject, None)
         if isinstance(subject, Name):
-            self.right[subject.text] = right
+            self.define(subject.text, right)
             self.rounded.pop(subject.text, None)
             if not is_wrong and said is not None and said != exact:
                 self.rounded[subject.text] = claim
@@ -102,6 +158,12 @@ class Ledger:
             elif said != exact and said not in self.exact:
                 self.roundings[abs(said)] = abs(exact)
 
+    def note_rounding(self, claim: Expr, value: Expr) -> None:
+        """Note that a decimal stands for this value, if it is a rounding of it."""
+        decimal, exact = as_decimal(claim), self.number(value)
+        if decimal and exact and exact != decimal[0] and is_rounding(*decimal, exact):
+            self.roundings[abs(decimal[0])] = abs(exact)
+
     def remember(self, tree: Expr) -> None:
         """Note the values in a member, since the next one may round them."""
         nodes = [node for node in walk(tree) if isinstance(node, Op | Name)][: RECENT // 3]
@@ -110,11 +172,12 @@ class Ledger:
     def agree(self, a: Expr, b: Expr, approximately: bool = False) -> bool:
         """Whether two members are equal, but for honest rounding."""
         a, b, evaluator = self.bound(a), self.bound(b), Evaluator()
-        free = dict.fromkeys(names_in(put_in(a - b)), "(0,1)")
-        points = sample_points(free, 4)
-        if not any(evaluator(a - b, point).number for point in points):
+        if _bare(a) in _INFINITIES or _bare(b) in _INFINITIES:
+            return _bare(a) == _bare(b)
+        gaps = self.gaps(a - b, evaluator)
+        if not any(gap for _, gap in gaps):
             return True
-        for point in points:
+        for point, _ in gaps:
             first, second = (self._span(x, evaluator, point) for x in (a, b))
             if not (
                 _overlap(_widened(a, first, approximately), second)
@@ -122,6 +185,21 @@ class Ledger:
             ):
                 return False
         return True
+
+    def gaps(self, gap: Expr, evaluator: Evaluator) -> list[tuple[Point, Rational]]:
+        """A bound tree's value at a few points of its variables, where it has one."""
+        free = dict.fromkeys(names_in(put_in(gap)))
+        if not free:
+            return [({}, evaluator(gap).number)]
+        usual = "integer>=1" if heads_in(put_in(gap)) & _COUNTING else "(0,1)"
+        domains = {x: self.domains.get(x, usual if len(x) == 1 else "(0,1)") for x in free}
+        found = []
+        for point in sample_points(domains, 4):
+            with suppress(Undefined):
+                found.append((point, evaluator(gap, point).number))
+        if not found:
+            raise Undefined("this has no value where it was tried")
+        return found
 
     def is_value(self, claim: Expr, value: Expr) -> bool:
         """Whether a claim is this value. One or two digits could be its rounding by chance."""
@@ -142,8 +220,9 @@ class Ledger:
             return [] if value is None else [value]
         assert isinstance(leaf, Num)
         value, unit = leaf.value, leaf.unit
-        if value in self.roundings:
-            return [self.roundings[value]]
+        fine = unrounded(leaf, 5)  # so many digits can excuse no real error
+        if fine or value in self.roundings:
+            return [*fine, self.roundings.get(value, value)]
         if not unit or value in self.exact or value in self.recent or value in self.terms:
             return []
         digits = significant_digits(value, unit)
@@ -161,6 +240,13 @@ def exactly(value: Expr) -> Expr:
     return Op("+", (value,))
 
 
+def _bare(member: Expr) -> Expr:
+    """The value of a lone name."""
+    while isinstance(member, Op) and member.head == "+" and len(member.args) == 1:
+        member = member.args[0]
+    return member.value or member if isinstance(member, Name) else member
+
+
 def _widened(member: Expr, span: Span, approximately: bool) -> Span:
     """What a lone numeral may be a rounding of. A single digit after `=` is meant exactly."""
     decimal = as_decimal(member)
@@ -175,4 +261,5 @@ def _widened(member: Expr, span: Span, approximately: bool) -> Span:
 
 
 def _overlap(a: Span, b: Span) -> bool:
-    return bool(a[0] <= b[1] and b[0] <= a[1])
+    noise = max(abs(a[0]), abs(b[0])) / 10**30  # of irrational values
+    return bool(a[0] <= b[1] + noise and b[0] <= a[1] + noise)

@@ -1,9 +1,11 @@
 """What checking a working finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+AGREES = "agrees with the problem"
 ARITHMETIC_ONLY = "arithmetic only"
 
 
@@ -23,6 +25,24 @@ class Finding:
     verdict: LineVerdict
     message: str = ""
     at: int | None = None  # the offset of the `=` that breaks, or of what cannot be read
+    hint: str = ""  # in place of a message that gives a value away
+
+    @property
+    def for_hint(self) -> str:
+        return self.hint or self.message
+
+
+GIVEN, SKIPPED = Finding(LineVerdict.GIVEN), Finding(LineVerdict.SKIPPED)
+
+
+def weightiest(findings: Iterable[Finding]) -> Finding:
+    """Of a line's statements. Among sound ones, it claims only what is true of them all."""
+    order = list(LineVerdict)
+    return max(
+        findings,
+        key=lambda finding: (order.index(finding.verdict), finding.message == ARITHMETIC_ONLY),
+        default=SKIPPED,
+    )
 
 
 @dataclass(frozen=True)
@@ -75,13 +95,22 @@ class Report:
         }:
             return (
                 "The arithmetic holds, but the method was not checked. "
-                "For returns, give gamma = and rewards = first, and name each return, as in G0."
+                "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
             )
         if self.passed:
             return "Every line that was checked holds."
         return (
             " ".join(sentences)
             or "Nothing here could be checked. Write lines such as G0 = 1 + 13 = 14."
+        )
+
+    def _repr_markdown_(self) -> str:
+        rows = (
+            f"{x.line:>4}  {x.verdict:<8}{x.text}" + f"\n{'':14}{x.message}" * bool(x.message)
+            for x in self.lines
+        )
+        return "\n".join(
+            [*(f"    {row}".replace("\n", "\n    ") for row in rows), "", self.summary]
         )
 
     def to_data(self) -> dict[str, Any]:

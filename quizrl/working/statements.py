@@ -1,59 +1,96 @@
 """A line as students write it, cut into statements. Each keeps its offsets in the line."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from quizrl.notation.names import Scope
 from quizrl.notation.tokens import MAX_LENGTH, clean, overwrite
 from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS
 
-SIGN = re.compile(r"=|≈|←|\\approx|\\leftarrow")
+_EQUALS = r"=|≈|←|\\approx|\\leftarrow|\\gets"
+_UNEQUALS = r"(?<![-=])>|<(?![-/])|[≤≥≠∈]|\\(?:[lg]eq?|neq?|in)\b"
+EQUALS = re.compile(rf"(?<![<>!])(?:{_EQUALS})")
+SIGN = re.compile(f"{_EQUALS}|{_UNEQUALS}")
 SETUP = re.compile(
-    r"\s*(?P<name>rewards?|mdp|problem|policy|\\?gamma|γ|discount(?: factor| rate)?)"
-    r"\s*[=:](?P<value>.*)",
+    r"\s*(?P<name>rewards?|first|\\?gamma|γ|discount(?: factor| rate)?)\s*[=:](?P<value>.*)",
     re.IGNORECASE,
 )
 
-_BULLET = re.compile(r"\s*(?:[-*•>]\s+(?=[^\W\d]|\\)|\(?(?:[0-9]{1,3}|[a-z])[.)]\s+(?![-+*/=≈^]))")
-_LAYOUT = re.compile(r"\\(?:begin|end)\{[a-z*]+\}|\\\\|&|\*\*(?=\s*$)|^\s*\*\*|[✓✔∴]")
-_BREAK = re.compile(
-    r"(?:[;,]|=>|⇒|→|\\Rightarrow|\\implies|\b(?:and|so|then|thus|hence)\b)"
-    r"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?[^\W\d][\w{}]*(?:\([\w, ]*\))?\s*(?:=|≈|←))"
-    r"|=>|⇒|\\Rightarrow|\\implies"
+_BULLET = re.compile(
+    r"\s*(?:[-*•>+]\s+(?=[^\W\d]|[\\$`*])|[•>]\s|\(?(?:[0-9]{1,3}[a-z]?|[a-z]|[ivx]{2,4})[.)]\s+(?![-+*/=≈^<>]))"
 )
-_LABEL = re.compile(r"[^=≈←]*?[A-Za-z]{3}[^=≈←]*:(?!=)")
-_WORD = re.compile(r"\s*([A-Za-z']+),?\s+(?=[^\s=≈←*/^+(-])")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:nonumber|notag|item|checkmark|therefore)\b|&"
+    r"|(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\s]*[\w(-])|\*\*(?=\s*$)|[✓✔∴]"
+)
+_NAME = r"\\?[^\W\d][\w{}*'^\\:]*(?:\([^()=]{0,60}\))?"
+_LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\"
+_BREAK = re.compile(
+    rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
+    rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
+)
+_INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
+_LABEL = re.compile(r"[^=≈←<>]*?[A-Za-z]{3}[^=≈←<>]*?:(?![=0-9])")
+_WORD = re.compile(r"\s*([A-Za-z']+),?\s+(?=[^\s=≈←<>≤≥∈*/^+(-]|\([^()]*\)\S)")
 _REMARK = re.compile(
     r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b"
     r"|\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )])[^=]*$"
 )
+_SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b", re.IGNORECASE)
+PROSE = "prose"
 
 
-def statements(line: str, scope: Scope) -> list[str]:
+def statements(line: str, scope: Scope) -> Iterator[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
-    text = clean(overwrite(_LAYOUT, "", line)).rstrip()
-    if re.search(r"^[^=]*<-", text):
-        text = text.replace("<-", "← ", 1)
-    if bullet := _BULLET.match(text):
-        text = text[bullet.end() :].rjust(len(text))
-    pieces, start = [], 0
+    for stretch in _stretches(overwrite(_LAYOUT, "", line)):
+        text = re.sub(r"<-(?=\s)|(?<=[\w)])\s<-", _arrow, stretch)
+        if re.search(r"^[^=←]*<-(?![0-9.]+\s*$)", text):
+            text = text.replace("<-", "← ", 1)
+        if bullet := _BULLET.match(text):
+            text = text[bullet.end() :].rjust(len(text))
+        for piece in _pieces(text):
+            if (cleaned := clean(piece).rstrip()).strip():
+                yield _without_prose(cleaned, scope)
+
+
+def _arrow(found: re.Match[str]) -> str:
+    return "←".center(len(found[0]))
+
+
+def _stretches(line: str) -> list[str]:
+    """Each formula in a sentence, if it has its formulas between dollar signs, or else the line."""
+    formulas = [found for found in _INLINE.finditer(line) if SIGN.search(found[0])]
+    words = _INLINE.sub(" ", line)
+    if not formulas or SIGN.search(words) or not re.search(r"[^\W\d]{2}", words):
+        return [line]
+    claimed = (found for found in formulas if not _SUPPOSING.search(line, 0, found.start()))
+    return [found[0].rjust(found.end()) for found in claimed] or [PROSE]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
         if before.count("(") == before.count(")"):
-            pieces.append(" " * start + before)
+            yield " " * start + before
             start = found.end()
-    pieces.append(" " * start + text[start:])
-    return [_without_prose(piece, scope) for piece in pieces if piece.strip()]
+    yield " " * start + text[start:]
 
 
-def wrapped(lines: Mapping[int, str]) -> list[dict[int, str]]:
+def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, str]]:
     """The lines in groups, where a long sum is wrapped before or after one of its signs."""
     groups: list[dict[int, str]] = []
     for number, line in lines.items():
-        above = " ".join(groups[-1].values()) if groups else ""
-        is_open = re.match(r"\s*(\+|[-−]\s*[0-9.γ(][^=]*$)", line) or above.endswith(tuple("+-−"))
-        if is_open and SIGN.search(above) and len(above) < MAX_LENGTH:
-            groups[-1][number] = line
+        is_joinable = groups and number not in apart and max(groups[-1]) not in apart
+        above = " ".join(groups[-1].values()) if is_joinable else ""
+        is_open = re.match(r"[\s&]*(?:\\q?quad\s*)?(\+(?!\s+\S+\s*=)|[-−]\s*[0-9.γ(][^=]*$)", line)
+        if (
+            (is_open or re.search(r"(?<![-+])[-+−]$", above))
+            and SIGN.search(above)
+            and len(above) < MAX_LENGTH
+        ):
+            last = max(groups[-1])
+            groups[-1] |= {last: re.sub(r"\\\\(?=\s*$)", "  ", groups[-1][last]), number: line}
         else:
             groups.append({number: line})
     return groups
@@ -82,8 +119,9 @@ def _without_prose(text: str, scope: Scope) -> str:
             break
         start = word.end()
     remark = _REMARK.search(text)
-    if remark and _is_prose(re.findall("[A-Za-z]+", remark[0])[0], scope):
-        if start and SETUP.fullmatch(text, start):
-            return "prose"  # "If gamma = 1 the sum diverges" sets nothing up
-        text = text[: remark.start()]
+    has_remark = remark and _is_prose(re.findall("[A-Za-z]+", remark[0])[0], scope)
+    is_aside = SETUP.fullmatch(text, start) or not EQUALS.search(text)
+    if start and is_aside and (has_remark or _SUPPOSING.search(text, 0, start)):
+        return PROSE  # "If gamma = 1 the sum diverges" sets nothing up, and claims nothing
+    text = text[: remark.start()] if remark and has_remark else text
     return " " * start + re.sub(r"(?<!\.)[.,;]\s*$", "", text[start:])

@@ -13,11 +13,11 @@ MAX_SINGLE_SLIPS = 40  # the steps nearest an answer at which diagnosis tries a 
 
 
 class Worksheet:
-    def __init__(self, solver: Callable[[Sheet], object]) -> None:
-        self.solver = solver
-        sheet = Sheet()
+    def __init__(self, solver: Callable[[Sheet], object], limit: int = Sheet.LIMIT) -> None:
+        self.solver, self.limit = solver, limit
+        sheet = Sheet(limit=limit)
         solver(sheet)
-        self.steps = sheet.steps
+        self.steps, self.givens = sheet.steps, sheet.givens
         self._runs: dict[tuple[str, str, int], dict[str, Step]] = {}
 
     def replay(self, changes: Changes) -> dict[str, Step]:
@@ -25,7 +25,7 @@ class Worksheet:
         run = (changes.slip, changes.slip_at, changes.digits)
         if not changes.values and run in self._runs:
             return self._runs[run]
-        sheet = Sheet(changes, key=None if changes.values or changes.digits else self.steps)
+        sheet = Sheet(changes, self.limit, None if changes.values or changes.digits else self.steps)
         with suppress(ArithmeticError):
             self.solver(sheet)
         if not changes.values:

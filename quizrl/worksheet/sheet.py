@@ -28,6 +28,7 @@ from quizrl.notation.tree import (
     names_in,
     op,
     put_in,
+    valued,
 )
 from quizrl.worksheet.step import Rule, Slips, Step, Value
 from quizrl.worksheet.systems import solve_rows
@@ -61,6 +62,7 @@ class Sheet:
         self.is_key = changes is None
         self.changes = changes or Changes()
         self.steps: dict[str, Step] = {}
+        self.givens: list[Name] = []
         self._branches: frozenset[str] = frozenset()
 
     @classmethod
@@ -68,10 +70,10 @@ class Sheet:
         """For a long run that nobody is marked against, and that so needs no slips."""
         return cls(limit=10 * cls.LIMIT, with_slips=False)
 
-    @staticmethod
-    def given(name: str, value: Operand) -> Name:
+    def given(self, name: str, value: Operand) -> Name:
         """A value from the problem, which formulas show by its name."""
-        return Name(name, lift(value))
+        self.givens.append(valued(name, value))
+        return self.givens[-1]
 
     def step(
         self,

@@ -40,7 +40,7 @@ def hints(steps: Sequence[Step]) -> Iterator[str]:
             yield "Compare " + ", ".join(f"${tex(value)}$" for value in step.options.values()) + "."
         elif step.formula and not _is_relation(step.value):
             lead = "" if _is_relation(step.formula) else f"{tex(Name(step.name))} = "
-            forms = dict.fromkeys((tex(step.formula), tex(_numbers(step.formula))))
+            forms = dict.fromkeys((tex(step.formula), tex(with_numbers(step.formula))))
             final = tex(step.value) if isinstance(step.value, Expr) else ""
             yield from (f"${lead}{form}$" for form in forms if form != final or step != steps[-1])
 
@@ -49,7 +49,7 @@ def _is_relation(value: object) -> bool:
     return isinstance(value, Op) and value.head in RELATIONS | {"and", "or", "in"}
 
 
-def _numbers(formula: Expr) -> Expr:
+def with_numbers(formula: Expr) -> Expr:
     """The formula with its numbers put in, and a decimal for any that is long."""
 
     def shown(node: Expr) -> Expr:
@@ -89,17 +89,17 @@ def _lines(step: Step) -> list[str]:
     is_new = value != put_in(formula) or names_in(value)
     is_long = isinstance(value, Num) and value.value.height_bits() > 64 and value.value.q != 1
     exact = [value] if is_new and not is_long else []
-    return [_chain(name, [formula, _numbers(formula), *exact], value)]
+    return [_chain(name, [formula, with_numbers(formula), *exact], value)]
 
 
 def _outcome(test: Op) -> str:
     """A comparison with its numbers put in, and with the sign that is true."""
     sign = test.head if holds(test) else OPPOSITES[test.head]
-    return tex(Op(sign, tuple(map(_numbers, test.args))))
+    return tex(Op(sign, tuple(map(with_numbers, test.args))))
 
 
 def _named(option: Expr) -> str:
-    return " = ".join(dict.fromkeys((tex(option), tex(_numbers(option)))))
+    return " = ".join(dict.fromkeys((tex(option), tex(with_numbers(option)))))
 
 
 def _system(equations: Iterable[Expr]) -> str:

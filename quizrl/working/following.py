@@ -1,0 +1,131 @@
+"""The problem as the student's mistakes leave it, solved again only when they change it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from quizrl.answers import Equation, Fit
+from quizrl.answers.mathematics import is_value
+from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.linear import coefficients, degree
+from quizrl.notation.names import Scope
+from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute
+from quizrl.working.ledger import Ledger, exactly
+from quizrl.working.problems.problem import Problem, valued_names
+from quizrl.worksheet import Step, Value
+from quizrl.worksheet.sheet import Changes
+
+MAX_FOLLOWED = 25  # mistakes. After them, a line is followed only by its own step's formula
+_DIAGNOSED_UP_TO = 60  # steps, for a slip at an earlier step that is not written down
+
+
+class Following:
+    def __init__(self, ledger: Ledger, problem: Problem, scope: Scope) -> None:
+        self.ledger, self.problem, self.scope = ledger, problem, scope
+        self.own: dict[str, Value] = {}  # where the student's steps depart from what follows
+        self.steps: Mapping[str, Step] = problem.steps
+        self.astray: set[str] = set()  # steps that only the student's own path has
+        self.mistakes = 0
+        self._is_stale = False
+
+    @property
+    def is_spent(self) -> bool:
+        return self.mistakes > MAX_FOLLOWED
+
+    def depart(self, name: str, value: Value) -> None:
+        self.own[name] = value
+        self._is_stale = True
+
+    def refresh(self) -> None:
+        if not self._is_stale or self.is_spent:
+            return
+        self._is_stale, problem = False, self.problem
+        self.steps = problem.worksheet.replay(Changes(dict(self.own)))
+        self.ledger.implied = {}
+        for name, step in self.steps.items():
+            key = problem.steps.get(name)
+            if key and step.value == key.value and step.formula == key.formula:
+                continue
+            for given in valued_names(step):
+                if not problem.has(given.text) and given.value:
+                    self._bring(given.text, given.value)
+            if isinstance(step.value, Expr) and is_value(step.value):
+                if not key:
+                    self.astray.add(name)
+                    self._bring(name, step.value)
+                elif name not in self.own and name in problem.values and step.value != key.value:
+                    self.ledger.implied[Name(name)] = exactly(step.value)
+
+    def _bring(self, name: str, value: Expr) -> None:
+        self.problem.values[name] = self.ledger.right[name] = value
+        self.scope.add(Name(name))
+
+    def _equation(self, left: Expr, right: Expr) -> Expr:
+        """In the problem's unknowns and variables, with the student's values for other names."""
+        ledger, unknowns = self.ledger, self.problem.unknowns
+        others = (Name(name) for name in names_in(left - right) if name not in unknowns)
+        return substitute(
+            op("=", left, right), {x.text: ledger.value(ledger.own(x)) for x in others}
+        )
+
+    def depart_by_equation(self, left: Expr, right: Expr) -> bool:
+        """Put a linear equation among the unknowns in place of the problem's likest one."""
+        problem, equation = self.problem, self._equation(left, right)
+        names = set(names_in(equation)) & problem.unknowns
+        is_one = len(names) > 1 or (isinstance(left, Name) and left.text in names_in(right))
+        if not is_one or degree(equation, list(names)) != 1:
+            return False
+        subject = left.text if isinstance(left, Name) else ""
+        block = next((problem.steps[x].block for x in sorted(names) if x in problem.steps), ())
+        if block and subject not in block:
+            with suppress(ArithmeticError):  # a state's own equation has most weight on that state
+                sizes = dict(zip(block, map(abs, coefficients(equation, block)), strict=False))
+                subject = max(block, key=sizes.__getitem__)
+        alike = [
+            (len(names ^ (set(names_in(value)) & problem.unknowns)), name)
+            for name, value in _equations(problem.steps)
+            if value.args[0] == (Name(subject) if subject else left)
+        ]
+        if alike:
+            self.depart(min(alike, key=lambda pair: pair[0])[1], equation)
+        return bool(alike)
+
+    def restates(self, left: Expr, right: Expr) -> bool:
+        """Whether this is one of the problem's equations as the mistakes have changed it."""
+        equation = self._equation(left, right)
+        for name, value in _equations(self.steps) if names_in(equation) else ():
+            if name not in self.problem.steps or value != self.problem.steps[name].value:
+                names = names_in(value) + names_in(equation)
+                kind = Equation(variables={x: self.ledger.domains.get(x, "real") for x in names})
+                with suppress(ArithmeticError):
+                    if kind.match(value, equation, Evaluator()).fit >= Fit.ROUNDED:
+                        return True
+        return False
+
+    def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
+        """A step's value from all of these values of the student's, which takes a whole run."""
+        if own and name in self.problem.steps and not self.is_spent:
+            values = (value for value, _ in self.problem.worksheet.follow(name, own))
+            yield from (exactly(value) for value in values if isinstance(value, Expr))
+
+    def slips(self, name: str) -> Iterator[tuple[str, Expr]]:
+        """Each slip with the formula or value that it gives the step: its own slips first."""
+        if name not in self.problem.values or self.is_spent:
+            return
+        worksheet, own = self.problem.worksheet, {**self.own, **self.ledger.claims()}
+        own.pop(name, None)
+        equations = [at for at, value in _equations(worksheet.steps) if value.args[0] == Name(name)]
+        for at in filter(worksheet.steps.__contains__, (name, *equations)):
+            for slip in worksheet.steps[at].slips:
+                step = worksheet.replay(Changes(own, slip, at)).get(at)
+                if step and isinstance(value := step.value, Expr):
+                    yield slip, value.args[1] if isinstance(value, Op) and at != name else value
+        for values in (own, {}) if own else ({},):
+            if name in worksheet.steps and len(worksheet.steps) <= _DIAGNOSED_UP_TO:
+                slipped = worksheet.slipped(name, values)
+                yield from ((slip, x) for slip, x in slipped if isinstance(x, Expr))
+
+
+def _equations(steps: Mapping[str, Step]) -> Iterator[tuple[str, Op]]:
+    for name, step in steps.items():
+        if isinstance(step.value, Op) and step.value.head == "=":
+            yield name, step.value

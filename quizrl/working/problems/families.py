@@ -1,0 +1,115 @@
+"""Every step of a family's problem."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from quizrl.analysis.problem import Problem as Posed
+from quizrl.answers.mathematics import Mathematics
+from quizrl.bank.variant import Variant
+from quizrl.errors import InputError
+from quizrl.notation.names import name_parts
+from quizrl.notation.tree import Expr, Name, Num, Op, Rational, lift, names_in, op, substitute
+from quizrl.working.problems.mdps import solved_values
+from quizrl.working.problems.problem import Problem, free_names, valued_names
+
+
+class OfFamily(Problem):
+    def __init__(self, variant: Variant) -> None:
+        super().__init__(variant.family.solve, variant.worksheet.steps)
+        self.family, self.worksheet = variant.family, variant.worksheet
+        self.kinds = variant.kinds
+        free = {name for step in self.steps.values() for name in free_names(step)}
+        self._take_givens(free)
+        self._take_unsolved(free)
+        kinds = (kind for kind in self.kinds.values() if isinstance(kind, Mathematics))
+        domains = {name: domain for kind in kinds for name, domain in kind.variables.items()}
+        self.variables = {name: domains.get(name, "(0,1)") for name in free if "(" not in name}
+        self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
+        self.values |= {x: op("sqrt", self.values[square]) for x, square in self._squares.items()}
+        self._versions, self._updates = self._by_time(), dict[str, int]()
+        self.aliases = {bare: bare for bare in self._versions}
+
+    def _take_givens(self, free: set[str]) -> None:
+        """Those that the formulas name, and the family's other numbers."""
+        named = (name for step in reversed([*self.steps.values()]) for name in valued_names(step))
+        givens = {x.text: x.value for x in (*self.worksheet.givens[::-1], *named) if x.value}
+        for name, value in self.family.values.items():
+            if isinstance(value, int | Rational):
+                givens.setdefault(name.rstrip("_"), lift(value))
+        self.numbers = {name: x for name, x in (givens | self.values).items() if name in free}
+        givens = {name: x for name, x in givens.items() if name not in (*self.steps, *free)}
+        self.givens, self.values = set(givens), self.values | givens
+
+    def _take_unsolved(self, free: set[str]) -> None:
+        """An equation that the family leaves unsolved is true of the MDP's own values."""
+        values = self.family.values
+        for name, value in list(self.values.items()):
+            if any("(" in other for other in names_in(value)):
+                self.other_formulas[name] = self.values.pop(name)
+        for index in {name_parts(name)[1] for name in free - set(self.values)} & {"pi", "*"}:
+            policy = values.get("policy") if index == "pi" else None
+            with suppress(InputError, KeyError):
+                posed = Posed(values["mdp"], self._discount(), policy)
+                self.values = solved_values(posed, index) | self.values
+                self.values |= {f"v_{index}({state})": lift(0) for state in posed.mdp.terminal}
+
+    def _discount(self) -> Rational | None:
+        gamma = self.values.get("gamma")
+        return gamma.value if isinstance(gamma, Num) else None
+
+    def _by_time(self) -> dict[str, list[str]]:
+        """V_0(A), V_2(A) and V(A), in order, under the name V(A) that a student updates."""
+        versions: dict[str, list[tuple[float, str]]] = {}
+        for name in self.values:
+            if found := re.fullmatch(r"([^_(]+)(?:_([0-9]+))?(\(.*\))", name):
+                versions.setdefault(found[1] + found[3], []).append(
+                    (float(found[2] or "inf"), name)
+                )
+        timed = {bare: [name for _, name in sorted(xs)] for bare, xs in versions.items()}
+        return {bare: names for bare, names in timed.items() if len(names) > 1}
+
+    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
+        """Each update of V(A) is its next version."""
+        if not (has_arrow or recurs):
+            return name
+        later = [version for version in self._versions.get(name, ()) if version in self.steps]
+        done = self._updates[name] = self._updates.get(name, 0) + 1
+        return later[min(done, len(later)) - 1] if later else name
+
+    def context(self, subject: str) -> dict[str, Expr | None]:
+        found: dict[str, Expr | None] = dict.fromkeys(
+            name for name in free_names(self.steps[subject]) if name in self.variables
+        ) if subject in self.steps else {}  # fmt: skip
+        for name in self._near(subject):
+            found.setdefault(name.text, name.value)
+        return {name: value for name, value in found.items() if value != self.values.get(name)}
+
+    def _near(self, subject: str) -> list[Name]:
+        """The names in the step's formula, and then those in the formulas of its steps."""
+        first = list(valued_names(self.steps[subject])) if subject in self.steps else []
+        behind = (self.steps[name.text] for name in first if name.text in self.steps)
+        return [*first, *(name for step in behind for name in valued_names(step))]
+
+    def rewritten(self, subject: str, tree: Expr) -> Expr:
+        """V(A) is the version that this step uses, and R^2 is one name."""
+        if self._squares:
+            tree = self._squared(tree)
+        if bare := [name for name in names_in(tree) if name in self._versions]:
+            used = [name.text for name in self._near(subject)]
+            found = {x: next((v for v in used if v in self._versions[x]), x) for x in bare}
+            return substitute(tree, {name: Name(version) for name, version in found.items()})
+        return tree
+
+    def _squared(self, tree: Expr) -> Expr:
+        match tree:
+            case Op("^", (Name(name), Num(exponent))) if exponent == 2 and name in self._squares:
+                return Name(self._squares[name])
+            case Op(head, args):
+                return Op(head, tuple(map(self._squared, args)))
+        return tree
+
+    def alternatives(self) -> Iterator[tuple[str, str]]:
+        for name, given in self.family.givens().items():
+            current = getattr(self.family, name)
+            yield from ((name, x) for x in given.options if given.convention and x != current)

@@ -1,0 +1,191 @@
+"""The values, action values and sweeps of the user's MDP."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from quizrl.analysis import iterating
+from quizrl.analysis.problem import Problem as Posed
+from quizrl.errors import InputError, suggestion
+from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tree import (
+    INFINITY,
+    ZERO,
+    Expr,
+    Name,
+    Num,
+    Rational,
+    joined,
+    times,
+    total,
+    valued,
+)
+from quizrl.theory.bellman import Backup, action_values, evaluate_policy, state_names
+from quizrl.theory.chains import Endless, Worth
+from quizrl.theory.mdp import MDP, Policy
+from quizrl.theory.optimal import optimal_values
+from quizrl.theory.parametric import Formula
+from quizrl.working.problems.problem import GAMMA, Problem
+from quizrl.worksheet import Sheet
+
+SWEEPS = ("synchronous", "in-place")
+MAX_SWEEPS = 100
+
+_SOLVED_AS_A_SYSTEM = 12  # states. With more, a wrong equation is not followed through
+_ARGUMENTS = r"[})\]]*\s*[(\[]"
+_SWEEP = re.compile(rf"[VvUQq][_^{{(\s]*([0-9]+){_ARGUMENTS}")
+_OPTIMAL = re.compile(rf"[VvUQqπi][_^{{\s]*(\*|\\star|\\ast){_ARGUMENTS}")
+_OF_POLICY = re.compile(rf"[VvUQq]([_^{{\s]*(\\?pi|π))?{_ARGUMENTS}|(pi|π)'")
+_SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+class OfMDP(Problem):
+    """Only what the working names is solved, since an MDP may be large."""
+
+    def __init__(
+        self, posed: Posed, in_place: bool, start: Mapping[str, Rational], text: str
+    ) -> None:
+        mdp, text = posed.mdp, text.translate(_SMALL_DIGITS)
+        self.posed, self.in_place, self.start = posed, in_place, start
+        has_choice = any(len(row) > 1 for row in mdp.transitions.values())
+        self.policy = posed.policy or (None if has_choice else mdp.uniform())
+        folded = text.casefold()
+        self.named = [state for state in mdp.states if state.casefold() in folded]
+        counts = (int(digits[:9]) for digits in _SWEEP.findall(text))
+        self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
+        self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
+        self.indices = ["pi"] * bool(self.policy and _OF_POLICY.search(text))
+        self.indices += ["*"] * bool(_OPTIMAL.search(text))
+        super().__init__(self._solve)
+        self._name_the_model()
+
+    @property
+    def _gamma(self) -> Name:
+        return GAMMA if self.posed.gamma is None else valued("gamma", self.posed.gamma)
+
+    def _solve(self, sheet: Sheet) -> None:
+        mdp = self.posed.mdp
+        if self.sweeps > 0:
+            swept = iterating.swept(sheet, self.posed, self.sweeps, self.in_place, self.start)
+            for number, old in enumerate(swept[:-1] if self.has_q_sweeps else (), start=1):
+                for state in self.named:
+                    action_values(sheet, Backup(mdp, self._gamma, old), state, f"Q_{number}")
+        for index in self.indices:
+            q = self._values(sheet, index, None if index == "*" else self.policy)
+            for state, options in q.items() if not self.posed.symbol else ():
+                if all(isinstance(option.value, Num) for option in options.values()):
+                    sheet.argmax(f"pi_*({state})" if index == "*" else f"pi'({state})", options)
+
+    def _values(
+        self, sheet: Sheet, index: str, policy: Policy | None
+    ) -> Mapping[str, Mapping[str, Name]]:
+        """Record v and q, as steps that follow from each other wherever they do."""
+        posed = Posed(self.posed.mdp, self.posed.gamma, policy)
+        mdp, gamma = posed.mdp, self._gamma
+        is_plain = not posed.symbol and not (posed.gamma == 1 and posed.plan.chain.loops)
+        if is_plain and len(mdp.states) <= _SOLVED_AS_A_SYSTEM:
+            if not policy:
+                return optimal_values(sheet, mdp, gamma)
+            backup = Backup(mdp, gamma, evaluate_policy(sheet, mdp, gamma, policy))
+            return {state: action_values(sheet, backup, state) for state in self.named}
+        known = solved_values(posed, index)
+        for name, value in known.items():
+            if name[0] == "v" or name[name.index("(") + 1 :].startswith(tuple(self.named)):
+                sheet.fact(name, value)
+        names = {s: {a: f"q_{index}({s},{a})" for a in mdp.actions(s)} for s in self.named}
+        return {s: {a: Name(x, known.get(x)) for a, x in row.items()} for s, row in names.items()}
+
+    def _name_the_model(self) -> None:
+        mdp, model = self.posed.mdp, dict[str, Expr]()
+        letters = [
+            *(f"v_{index}" for index in self.indices),
+            *(f"V_{k}" for k in range(self.sweeps + 1)),
+        ]
+        model |= {f"{letter}({state})": ZERO for letter in letters for state in mdp.terminal}
+        model |= {
+            f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states if self.sweeps >= 0
+        }
+        for state in self.named:
+            model |= _model_names(mdp, self.policy, state)
+            for index in self.indices:
+                self._relate(state, index)
+        self.givens, self.values = set(model), self.values | model
+        self.variables = {mdp.unknown.name: "real"} if mdp.unknown else {}
+        for name in (*self.values, *self.steps):
+            if found := re.fullmatch(r"[vV]_(pi|\*|[0-9]+)(\(.*)", name):
+                self.aliases[f"U{found[1].replace('pi', '')}{found[2]}"] = name
+            if found := re.fullmatch(r"([vq])_\*(\(.*)", name):
+                self.aliases[found[1] + found[2]] = ""  # v(s) is never v*(s)
+        self.aliases |= {x.replace("_pi(", "(", 1): x for x in self.values if x[1:5] == "_pi("}
+
+    def _relate(self, state: str, index: str) -> None:
+        """v from q, and for values that were not worked out as steps, q from v."""
+        mdp = self.posed.mdp
+        q = {a: Name(f"q_{index}({state},{a})") for a in mdp.actions(state)}
+        shares = (self.policy or {}).get(state, {})
+        self.other_formulas[f"v_{index}({state})"] = (
+            joined("max", list(q.values()))
+            if index == "*"
+            else total(times(share, q[action]) for action, share in shares.items())
+        )
+        backup = Backup(mdp, self._gamma, state_names(mdp, f"v_{index}"))
+        self.other_formulas |= {name.text: backup.action(state, a)[0] for a, name in q.items()}
+
+    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
+        if has_arrow and name[0] in "vq":
+            raise Unreadable("with an MDP, number the sweeps: write V1(s) = ..., V2(s) = ...")
+        return name
+
+    def alternatives(self) -> Iterator[tuple[str, str]]:
+        if self.sweeps > 0:
+            yield "sweep", SWEEPS[not self.in_place]
+        if self.sweeps >= 0 and not self.start:
+            yield "start", "rewards"
+
+    def misnamed(self, name: str) -> str:
+        name = name.translate(_SMALL_DIGITS)
+        if not re.match(r"\\?([VvUQq]|pi|π)(?![a-z]{3})", name) or name in "VvUQq":
+            return super().misnamed(name)
+        start, mdp = f"{name} is not in this problem.", self.posed.mdp
+        state, _, action = name.rstrip(")] ").replace("[", "(").partition("(")[2].partition(",")
+        if state and state.strip() not in (*mdp.states, *mdp.terminal):
+            near = suggestion(state.strip(), [*mdp.states, *mdp.terminal])
+            return f"{start}{near or f' It has no state {state.strip()}'}"
+        if action and action.strip() not in mdp.transitions.get(state.strip(), ()):
+            return f"{start} {state} has no action {action.strip()}"
+        if _OF_POLICY.match(name) and not self.policy:
+            return f"{start} Add a line such as policy = uniform, or write v* and q*"
+        if state and (_OF_POLICY.match(name) or _OPTIMAL.match(name)) and name[0] in "VvUQq":
+            return f"{name} has no one value in this problem: `quizrl solve` shows why"
+        return f"{start} Write v(s), q(s,a), v*(s), q*(s,a), or V0(s) to V{MAX_SWEEPS}(s)"
+
+
+def solved_values(posed: Posed, index: str) -> dict[str, Expr]:
+    """v and q by their names, leaving out those that do not exist or have several formulas."""
+    if posed.excess:
+        raise InputError(posed.excess)
+    found: dict[str, set[Expr | None]] = {}
+    for solved in posed.regions if posed.symbol else [posed.plan]:
+        for state, row in solved.q.items():
+            named = {f"q_{index}({state},{action})": value for action, value in row.items()}
+            for name, value in {f"v_{index}({state})": solved.v[state], **named}.items():
+                found.setdefault(name, set()).add(_tree(value, posed.symbol))
+    return {name: tree for name, (tree, *others) in found.items() if tree and not others}
+
+
+def _tree(value: Worth | Formula, symbol: str) -> Expr | None:
+    if isinstance(value, Endless):
+        return {1: INFINITY, -1: -INFINITY, None: None}[value.sign]
+    return Num(value) if isinstance(value, Rational) else value.tree(symbol)
+
+
+def _model_names(mdp: MDP, policy: Policy | None, state: str) -> Iterator[tuple[str, Expr]]:
+    """pi(a|s), r(s,a), p(s'|s,a), and r(s,a,s') where that is one number."""
+    for action, outcomes in mdp.transitions[state].items():
+        if policy:
+            yield f"pi({action}|{state})", Num(policy[state].get(action, Rational(0)))
+        yield f"r({state},{action})", total(times(o.probability, mdp.reward(o)) for o in outcomes)
+        for target in dict.fromkeys(outcome.state for outcome in outcomes):
+            ways = [outcome for outcome in outcomes if outcome.state == target]
+            yield f"p({target}|{state},{action})", total(o.probability for o in ways)
+            if len(set(map(mdp.reward, ways))) == 1:
+                yield f"r({state},{action},{target})", mdp.reward(ways[0])

@@ -1,0 +1,126 @@
+"""What a problem brings into a working: names, their right values, and their formulas."""
+
+from collections.abc import Callable, Iterator, Mapping
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from quizrl.answers import Kind
+from quizrl.notation.names import canonical, name_parts
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, walk
+from quizrl.worksheet import Sheet, Step, Worksheet
+
+GAMMA = Name("gamma")
+
+_MOST_LISTED = 12
+
+
+class Problem:
+    def __init__(
+        self, solver: Callable[[Sheet], object], steps: Mapping[str, Step] | None = None
+    ) -> None:
+        self._solver = solver
+        if steps is None:
+            solver(sheet := Sheet.plain())
+            steps = sheet.steps
+        self.steps = steps
+        self.values: dict[str, Expr] = {}  # of givens and of steps
+        self.givens: set[str] = set()  # to restate one of these is to check nothing
+        self.variables: dict[str, str] = {}  # symbols that have no value, with their domains
+        self.numbers: dict[str, Expr] = {}  # the values that those take in a numerical part
+        self.unknowns: set[str] = set()  # the names that its equations relate
+        self.equations: dict[str, str] = {}  # the step that holds each name's own equation
+        self.conditions: dict[str, Step] = {}
+        self.kinds: dict[str, Kind[Any]] = {}  # of the steps that are asked
+        self.aliases: dict[str, str] = {}  # other spellings of names
+        self.other_formulas: dict[str, Expr] = {}
+        for step in steps.values():
+            self._take(step)
+
+    def _take(self, step: Step) -> None:
+        value = step.value
+        if isinstance(value, tuple):
+            return
+        if isinstance(value, Op) and value.head == "=":
+            self.unknowns |= {name for name in names_in(value) if "(" in name}
+            if isinstance(value.args[0], Name):
+                self.equations.setdefault(value.args[0].text, step.name)
+        elif isinstance(value, Op) and value.head in RELATIONS | {"and", "or"}:
+            self.conditions[step.name] = step
+        else:
+            self.values[step.name] = value
+
+    @cached_property
+    def worksheet(self) -> Worksheet:
+        """With its slips, which only a mistake needs."""
+        return Worksheet(self._solver, limit=max(Sheet.LIMIT, 2 * len(self.steps)))
+
+    def formulas(self, name: str, steps: Mapping[str, Step] | None = None) -> Iterator[Expr]:
+        """The ways in which the name follows from others, in the key or in another run."""
+        steps = steps or self.steps
+        if (step := steps.get(name)) and step.formula and name in self.values:
+            yield step.formula
+        if (step := steps.get(self.equations.get(name, ""))) and isinstance(step.formula, Op):
+            yield step.formula.args[1]
+        if name in self.other_formulas:
+            yield self.other_formulas[name]
+
+    def context(self, subject: str) -> dict[str, Expr | None]:
+        """Names that mean something else in this step: another value, or with None, any."""
+        return {}
+
+    def rewritten(self, subject: str, tree: Expr) -> Expr:
+        """A member of the subject's chain, with what it leaves to be understood put in."""
+        return tree
+
+    def has(self, name: str) -> bool:
+        return name in self.values or name in self.variables or name in self.aliases
+
+    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
+        """The step that a chain is about. It may have an arrow, or this name on both sides."""
+        return name
+
+    def terms(self) -> list[Rational]:
+        """Values that have no name, and that a sum may show rounded."""
+        return []
+
+    def alternatives(self) -> Iterator[tuple[str, str]]:
+        """Each setting that another course may have, with its value there."""
+        yield from ()
+
+    @cached_property
+    def _stems(self) -> dict[str, list[str]]:
+        """The names, by the letter that they begin with."""
+        stems: dict[str, list[str]] = {}
+        for name in dict.fromkeys([*self.values, *self.steps]):
+            if " " not in name:
+                stems.setdefault(name_parts(name)[0].rstrip("'").casefold(), []).append(name)
+        return stems
+
+    def misnamed(self, name: str) -> str:
+        """Why a name that looks like one of the problem's is not, if it does look like one."""
+        spelling = canonical(name).casefold()
+        stem = spelling.partition("(")[0].rstrip("0123456789*'")
+        alike = self._stems.get(stem, []) if stem != spelling or len(stem) > 1 else []
+        every = {canonical(x).casefold(): x for names in self._stems.values() for x in names}
+        near = get_close_matches(spelling, every, n=1, cutoff=0.5 if alike else 0.8)
+        if not (alike or near or spelling in ("answer", "result")):
+            return ""
+        hint = f"Did you mean {every[near[0]]}?" if near else self.listed()
+        return f"{name} is not in this problem. {hint}"
+
+    def listed(self) -> str:
+        names = [name for name in self.steps if " " not in name]
+        return f"It has {', '.join(names[:_MOST_LISTED])}{'...' * (len(names) > _MOST_LISTED)}"
+
+
+def valued_names(step: Step) -> Iterator[Name]:
+    """The names in a step's formulas that have a value."""
+    for formula in (step.formula, *(step.options or {}).values()):
+        yield from (
+            x for x in (walk(formula) if formula else ()) if isinstance(x, Name) and x.value
+        )
+
+
+def free_names(step: Step) -> list[str]:
+    return [] if isinstance(step.value, tuple) else names_in(step.value)

@@ -1,0 +1,60 @@
+"""The returns of a sequence of rewards."""
+
+import re
+from collections.abc import Iterator
+
+from quizrl.notation.tree import ZERO, Expr, Num, Op, Rational, valued
+from quizrl.theory.returns import returns
+from quizrl.theory.rewards import MAX_REWARDS, Rewards
+from quizrl.working.problems.problem import GAMMA, Problem
+
+FIRST = ("R1", "R0")
+
+_INDEX = re.compile(r"[GR][_{(\[ ]*([0-9]{1,3})\b")
+_NEAR_MISS = re.compile(r"[GgRr][_{(\[ ]*(-?[0-9]+|[A-Za-z])[})\]]*|G|(?i:return|answer|total)")
+_TIME = re.compile(r"(?<=[GR])(?:_?[{(]\s*t\s*(?:\+\s*([0-9]))?\s*[})]|_t\b|t\b)")
+_TERMS_AHEAD = 8  # of a series that ends in dots
+
+
+class Returns(Problem):
+    def __init__(self, rewards: Rewards, gamma: Rational | None, first: str, text: str) -> None:
+        """`text` is the working, which shows how far into an endless task to look."""
+        discount = GAMMA if gamma is None else valued("gamma", gamma)
+        latest = max(map(int, _INDEX.findall(text)), default=0) + _TERMS_AHEAD * ("+" in text)
+        latest, offset = min(latest, MAX_REWARDS), int(first[1])
+        super().__init__(lambda sheet: returns(sheet, rewards, discount, latest, offset))
+        self.rewards, self.gamma, self.offset = rewards, gamma, offset
+        count = len(rewards.prefix)
+        count = max(latest, count) + len(rewards.cycle) if rewards.cycle else count
+        self.values |= {f"R_{t + offset}": Num(rewards.at(t)) for t in range(count)}
+
+    def terms(self) -> list[Rational]:
+        """The discounted rewards."""
+        gamma, at = self.gamma, self.rewards.at
+        return [gamma**k * at(t) for t in range(12) for k in range(1, t + 1)] if gamma else []
+
+    def alternatives(self) -> Iterator[tuple[str, str]]:
+        yield "first", FIRST[self.offset]
+
+    def misnamed(self, name: str) -> str:
+        if not _NEAR_MISS.fullmatch(name):
+            return ""
+        first, last = self.offset, len(self.rewards.prefix)
+        if self.rewards.cycle:
+            return f"{name} is not in this problem: write R{first}... or G0 to G{MAX_REWARDS}"
+        known = f"R{first} to R{last + first - 1} and G0 to G{last}"
+        return f"{name} is not in this problem: it has {known}"
+
+    def rewritten(self, subject: str, tree: Expr) -> Expr:
+        """`R1 + gamma*R2 + ...` for G0, with the rest of the return in place of the dots."""
+        if isinstance(tree, Op) and tree.head == "..." and subject in self.steps:
+            count = len(tree.args)
+            later = f"G_{int(subject[2:]) + count}"
+            if later in self.values or not self.rewards.cycle:
+                return Op("+", (*tree.args, GAMMA**count * self.values.get(later, ZERO)))
+        return tree
+
+
+def at_time(statement: str, t: int) -> str:
+    """A general rule such as `G_t = R_{t+1} + ...` at one time, at the same offsets."""
+    return _TIME.sub(lambda found: str(t + int(found[1] or 0)).ljust(len(found[0])), statement)

@@ -1,0 +1,213 @@
+"""The lines that set up a problem, and the problem that they make."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from quizrl.errors import InputError
+from quizrl.notation.names import canonical
+from quizrl.notation.printer import text as write
+from quizrl.notation.reading import read_rational
+from quizrl.notation.tree import Rational
+from quizrl.theory.inputs import read, read_option, read_table
+from quizrl.theory.rewards import read_rewards
+from quizrl.working.problems.problem import Problem
+from quizrl.working.problems.returns import FIRST, Returns
+
+MAX_PROBLEMS = 100
+
+_LEAD = r"[\s>*•`$-]*(?:[0-9]+[.)]\s+)?"
+_MDP = re.compile(rf"{_LEAD}mdp[*`\s]*(?:=(.+)|:(.+\.(?:ya?ml|json)[\"'`\s]*))", re.IGNORECASE)
+_PROBLEM = re.compile(
+    rf"{_LEAD}problem[*`\s]*(?:[=:][\s`]*([a-z][\w-]*\.[\w-]+)|=\s*([a-z][\w-]*)(?=\s*$))"
+    r"(?::(\S*))?[`,;]?((?:\s.*)?)",
+    re.IGNORECASE,
+)
+_OF_MDP = re.compile(rf"{_LEAD}(policy|sweeps?|start)[*`\s]*(?:=(.+)|:(\s*\S+\s*))", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"(?:^|(?<=[\s,;\"']))(\\?[^\W\d][\w{}]*)\s*=")
+_KINDS = ("rewards", "mdp", "problem")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a working's files and families are."""
+
+    folder: Path | None = Path()  # with None, it may name no file
+    bank: Path | None = None
+
+
+def setting_lines(lines: Mapping[int, str], place: Place) -> dict[int, dict[str, Any]]:
+    """The settings of each line that names an MDP or a family, or that belongs to one that does."""
+    found: dict[int, dict[str, Any]] = {}
+    for number, line in lines.items():
+        if named := _MDP.fullmatch(line):
+            found.setdefault(number, {"mdp": (named[1] or named[2]).strip("\"'`$* \t")})
+    has_mdp = bool(found)
+    for number, line in lines.items():
+        if has_mdp and (named := _OF_MDP.fullmatch(line)):
+            key = "sweep" if named[1].lower() == "sweeps" else named[1].lower()
+            found.setdefault(number, {key: (named[2] or named[3]).strip("\"'`$* \t")})
+        if named := _PROBLEM.fullmatch(line):
+            try:
+                found |= _family_lines(lines, number, named, place, found)
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None
+    return found
+
+
+def _family_lines(
+    lines: Mapping[int, str],
+    number: int,
+    named: re.Match[str],
+    place: Place,
+    taken: Mapping[int, Mapping[str, Any]],
+) -> dict[int, dict[str, Any]]:
+    """The problem's line, and the lines of its givens just below and above it."""
+    from quizrl.bank import catalog  # slow to import
+
+    family_id, seed = named[1] or named[2], named[3]
+    if seed is not None and not re.fullmatch(r"[0-9]{1,30}", seed):
+        raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+    declared = catalog.load(family_id, place.bank).givens().values()
+    names = {canonical(g.name).casefold(): g.name for g in declared if g.convention or not seed}
+    names |= {canonical(g.name): g.name for g in declared if g.name in names.values()}
+    givens = _givens(named[4], names, {}) if named[4].strip() else {}
+    if givens is None:
+        allowed = ", ".join(dict.fromkeys(names.values())) or "nothing"
+        raise InputError(f"after the family may come NAME=VALUE for: {allowed}.")
+    found: dict[int, dict[str, Any]] = {}
+    below, above = (n for n in lines if n > number), (n for n in reversed([*lines]) if n < number)
+    for others in (below, above):
+        for other in others:
+            more = None if taken.get(other) == {} else _givens(lines[other], names, givens)
+            if not more:
+                break
+            givens, found[other] = givens | more, {}
+    return found | {number: {"problem": (family_id, seed, tuple(givens.items()))}}
+
+
+def _givens(line: str, names: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str] | None:
+    """What the line gives, if it is nothing but new givens."""
+    line = re.sub(rf"^{_LEAD}|[$`]", "", line).replace("\\qquad", " ").replace("\\quad", " ")
+    starts = []
+    for found in _ASSIGNMENT.finditer(line):
+        if name := names.get(canonical(found[1])) or names.get(canonical(found[1]).casefold()):
+            starts.append((name, found))
+    if not starts or line[: starts[0][1].start()].strip(" \"'"):
+        return None
+    ends = [*(found.start() for _, found in starts[1:]), len(line)]
+    givens = {
+        x: line[f.end() : end].strip(" \t,;\"'") for (x, f), end in zip(starts, ends, strict=True)
+    }
+    is_working = any(re.search(r"≈|=(?<![\w)] =)(?<![\w)]=)|[0-9]\s*=", x) for x in givens.values())
+    return None if is_working or givens.keys() & known.keys() else givens
+
+
+@dataclass
+class Setup:
+    """The settings so far. The problem is made when a line needs it, so their order is free."""
+
+    place: Place
+    text: str  # of the whole working
+    forced: Mapping[str, str] = field(default_factory=dict)  # another course's conventions
+    settings: dict[str, Any] = field(default_factory=dict)
+    line: int = 0  # of the latest setting
+    is_stale: bool = False
+    made: int = 0
+
+    def take(self, number: int, settings: Mapping[str, Any]) -> None:
+        if settings.items() <= self.settings.items():
+            return
+        if settings.keys() & _KINDS and self.settings.keys() & _KINDS:  # another problem begins
+            is_spent = not self.is_stale and ("mdp" in settings or "mdp" in self.settings)
+            dropped = (*_KINDS, *(("gamma", "policy", "start") if is_spent else ()))
+            self.settings = {name: x for name, x in self.settings.items() if name not in dropped}
+        self.settings |= settings
+        self.line, self.is_stale = number, True
+
+    def take_statement(self, number: int, name: str, value: str) -> bool:
+        """Take in gamma, the rewards or the name of the first, unless it is something else here."""
+        name, value, first = name.lower(), value.strip(), canonical(value).upper()
+        if name == "first":
+            setting: dict[str, Any] = {name: first} if first in FIRST else {}
+        elif name.startswith("reward"):
+            is_own = name == "reward" and self.settings.keys() & {"mdp", "problem"}
+            setting = {} if is_own else {"rewards": read_rewards(value)}
+        elif "problem" in self.settings:
+            setting = {}
+        elif value.lower() == "symbolic":
+            setting = {"gamma": "symbolic"}
+        else:
+            setting = {"gamma": read_rational(value.rpartition("=")[2].strip())}
+            if not 0 <= setting["gamma"] <= 1:
+                raise InputError(f"gamma is {write(setting['gamma'])}, but it must be from 0 to 1.")
+        self.take(number, setting)
+        return bool(setting)
+
+    def problem(self) -> tuple[Problem | None, Rational | None]:
+        """The problem, if there is one, and the discount, if that is set and is a number."""
+        self.is_stale, settings = False, {**self.settings, **self.forced}
+        gamma = None if settings.get("gamma") == "symbolic" else settings.get("gamma")
+        self.made += bool(settings.keys() & _KINDS)
+        try:
+            if self.made > MAX_PROBLEMS:
+                raise InputError(
+                    f"a working has at most {MAX_PROBLEMS} problems. Check it in pieces."
+                )
+            if "problem" in settings:
+                return self._of_family(*settings["problem"]), None
+            if "mdp" in settings:
+                return self._of_mdp(settings)
+            if "rewards" in settings:
+                first = settings.get("first", FIRST[0])
+                return Returns(settings["rewards"], gamma, first, self.text), gamma
+        except OSError as error:
+            remedy = "A path is relative to the working's own file."
+            raise InputError(f"{error.filename}: {error.strerror}. {remedy}") from None
+        except ArithmeticError as error:
+            raise InputError(f"this problem cannot be worked out: {error}") from None
+        return None, gamma
+
+    def _folder(self) -> Path:
+        if self.place.folder is None:
+            raise InputError("no file can be read from here.")
+        return self.place.folder
+
+    def _of_mdp(self, settings: Mapping[str, Any]) -> tuple[Problem, Rational | None]:
+        from quizrl.analysis.problem import read_problem  # slow to import
+        from quizrl.theory.chains import Chain
+        from quizrl.working.problems.mdps import SWEEPS, OfMDP
+
+        path, policy = self._folder() / settings["mdp"], settings.get("policy")
+        posed = read_problem(path, settings.get("gamma"), None if policy == "optimal" else policy)
+        sweep = read("sweep", read_option, settings.get("sweep", SWEEPS[0]), SWEEPS)
+        if (start := settings.get("start", {})) == "rewards":
+            mdp = posed.mdp
+            best = {s: max(mdp.mean_reward(s, a) for a in mdp.actions(s)) for s in mdp.states}
+            start = Chain(mdp, posed.policy).R if posed.policy else best
+        values = read("start", read_table, start)
+        return OfMDP(posed, sweep == "in-place", values, self.text), posed.gamma
+
+    def _of_family(
+        self, family_id: str, seed: str | None, givens: tuple[tuple[str, str], ...]
+    ) -> Problem:
+        from quizrl.bank import catalog  # slow to import
+        from quizrl.bank.variant import Variant
+        from quizrl.working.problems.families import OfFamily
+
+        family, data = catalog.load(family_id, self.place.bank), {**dict(givens), **self.forced}
+        if seed is None:
+            is_file = isinstance(data.get("mdp"), str) and not data["mdp"].startswith("{")
+            return OfFamily(Variant.of(family, data, self._folder() if is_file else Path()))
+        drawn = _drawn(family, str(int(seed)))
+        return OfFamily(Variant.of(family, drawn.family.stored() | data) if data else drawn)
+
+
+@lru_cache(maxsize=1)  # a working is checked again under other conventions
+def _drawn(family: Any, seed: str) -> Any:
+    from quizrl.bank.drawing import draw
+
+    return draw(family, seed)

@@ -1,0 +1,125 @@
+"""Statements about names that have no value yet: which are identities, and which are to solve."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from quizrl.notation.evaluate import Undefined
+from quizrl.notation.linear import degree, isolate
+from quizrl.notation.names import GREEK
+from quizrl.notation.tree import Expr, Name, joined, op, put_in
+from quizrl.working.conditions import Conditions
+from quizrl.working.following import Following
+from quizrl.working.ledger import Ledger
+from quizrl.working.messages import wrong
+from quizrl.working.reading import INEQUALITIES, Chain, raised
+from quizrl.working.report import GIVEN, Finding, LineVerdict
+
+Result = tuple[Finding | None, Chain | None]  # of the first sign, and what is left to check
+
+
+class Unknowns:
+    def __init__(self, ledger: Ledger, following: Following | None, lines: Mapping[int, str]):
+        self.ledger, self.lines = ledger, lines
+        self.problem = following.problem if following else None
+        self.conditions = Conditions(ledger, following)
+        self._sought: dict[str, int] = {}
+
+    def judge(self, chain: Chain) -> Result:
+        if chain.defines:
+            return self._definition(chain)
+        ledger, conditions = self.ledger, self.conditions
+        left, right = chain.members[0].tree, chain.members[1]
+        if right.sign in INEQUALITIES:  # a condition's variable is free, even if it has a value too
+            ledger.local = {**ledger.local, **dict.fromkeys(conditions.variables)}
+        if not (free := ledger.free(left - right.tree)):
+            return None, chain
+        variable = free[0] if len(free) == 1 else ""
+        if right.sign in INEQUALITIES:
+            return self._inequality(chain, variable)
+        if left == Name(variable) and variable in conditions.latest and not ledger.free(right.tree):
+            return conditions.answer(chain, variable) or GIVEN, _after_first(chain)
+        if self._is_identity(chain):
+            return None, chain
+        if variable in conditions.latest or variable in conditions.variables:
+            return conditions.judge(chain, op("=", left, right.tree), variable), _after_first(chain)
+        return self._equation(chain)
+
+    def _definition(self, chain: Chain) -> Result:
+        """`x = ...` is an equation where x is on both sides, and an answer where x was sought."""
+        ledger, name, right = self.ledger, Name(chain.name), chain.members[0]
+        if name.text in self.conditions.latest and not ledger.free(chain.members[-1].tree):
+            finding = self.conditions.answer(chain, name.text)
+            return finding, chain
+        if name.text in ledger.right or name.text not in ledger.free(right.tree):
+            return None, chain
+        stated = replace(chain, members=[replace(right, tree=name), *chain.members], defines=False)
+        unknowns = [x for x in ledger.free(right.tree) if x != "gamma"]
+        is_linear = degree(put_in(ledger.bound(right.tree)), unknowns) == 1
+        if ledger.agree(name, right.tree) or (len(unknowns) > 1 and not is_linear):
+            return None, stated  # a formula is being rearranged
+        return self._equation(stated)
+
+    def _is_identity(self, chain: Chain) -> bool:
+        """It is meant as one, unless a side is a number or a later line solves it."""
+        ledger, (left, right, *_) = self.ledger, (member.tree for member in chain.members)
+        free = ledger.free(left - right)
+        is_step = chain.is_anchored and chain.name not in (*ledger.derived, *free)
+        if chain.is_continued or is_step or ledger.agree(left, right):
+            return True
+        if ledger.last_mistake and ledger.agree(ledger.own(left), ledger.own(right)):
+            return True
+        if any(self._last_sought(x) > chain.line or x in self.conditions.variables for x in free):
+            return False
+        is_own = not self.problem and "gamma" not in free and len(chain.members) == 2
+        return not is_own or bool(ledger.free(left) and ledger.free(right))
+
+    def _last_sought(self, name: str) -> int:
+        """The last line that says what the name is."""
+        if name not in self._sought:
+            spellings = "|".join(map(re.escape, filter(None, (name, GREEK.get(name)))))
+            start = re.compile(
+                rf"(^|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({spellings})\s*&?(=|≈|\\approx)"
+            )
+            said = (number for number, line in self.lines.items() if start.search(line))
+            self._sought[name] = max(said, default=0)
+        return self._sought[name]
+
+    def _equation(self, chain: Chain) -> Result:
+        """Take it as true. A linear one gives an unknown its value, and others are conditions."""
+        ledger, (left, right, *_) = self.ledger, chain.members
+        equation = put_in(ledger.bound(op("=", left.tree, right.tree)))
+        free = sorted(ledger.free(equation), key=lambda name: name != chain.name)
+        own = (x for x in free if x != "gamma" and not (self.problem and self.problem.has(x)))
+        if name := next((x for x in own if degree(equation, [x]) == 1), ""):
+            try:
+                value = ledger.value(isolate(equation, name))
+            except Undefined:
+                return wrong(f"No value of {name} makes this true.", "", right.at), None
+            ledger.derived.add(name)
+            ledger.define(name, value)
+        elif len(free) == 1:
+            self.conditions.latest[free[0]] = equation, 0
+        return GIVEN, _after_first(chain)
+
+    def _inequality(self, chain: Chain, variable: str) -> Result:
+        """`0.2 < x <= 0.5` is one condition. In `N >= a = b`, the rest is a chain of its own."""
+        members, free = chain.members, self.ledger.free
+        is_double = len(members) > 2 and members[2].sign in INEQUALITIES and free(members[1].tree)
+        used = 3 if is_double else 2
+        pairs = pairwise(members[:used])
+        relation: Expr = joined("and", [op(b.sign, a.tree, b.tree) for a, b in pairs])
+        rest = members[used - 1 :]
+        after = Chain(chain.line, raised(rest) if rest[0].sign == ">=" else rest)
+        if variable:
+            finding = self.conditions.judge(chain, relation, variable)
+        else:
+            name = free(relation)[-1]
+            said = f"{name} has no value, so this inequality cannot be checked"
+            finding = Finding(LineVerdict.UNCLEAR, said, members[1].at)
+        return finding, after
+
+
+def _after_first(chain: Chain) -> Chain:
+    return Chain(chain.line, chain.members[1:])

@@ -1,0 +1,76 @@
+"""Blueprints by name, quick exams, previews and formula sheets."""
+
+import pypdfium2
+import pytest
+from conftest import run, run_json
+
+from quizrl.bank import Draws, catalog
+from quizrl.exams import blueprint
+from quizrl.exams.issue import prepare
+
+
+def text_of(path):
+    with pypdfium2.PdfDocument(path) as document:
+        return [page.get_textpage().get_text_bounded() for page in document]
+
+
+@pytest.mark.parametrize("name", ["rl-midterm", "rl-final", "learning-theory-midterm", "quiz"])
+def test_a_shipped_blueprint_fits_its_time_and_its_key_earns_full_marks(name, tmp_path, write):
+    for seed in map(str, range(20)):
+        plan = blueprint.read_blueprint(blueprint.named(name), Draws(seed))
+        assert 0.6 <= sum(slot.family.minutes for slot in plan.slots) / plan.settings.time <= 1
+    run("exam", name, "--format", "html", "--out", tmp_path / "exam")
+    key = write("key.csv", run("key", tmp_path / "exam").stdout)
+    [score] = run_json("grade", tmp_path / "exam", key, "--no-feedback")
+    assert score["total"] == score["max"] > 0
+    assert name in run("exam", "--help").stdout.replace("-\n  ", "-")
+
+
+@pytest.mark.parametrize(
+    ("topics", "minutes"),
+    [(["dp"], None), (["returns", "bandits"], 40), ([], 25), (["dp.gpi"], 35)],
+)
+def test_a_quick_exam_fills_its_time_from_its_topics(topics, minutes):
+    plan, _ = prepare(None, "1", None, topics, minutes)
+    allowed = minutes or blueprint.DEFAULT_MINUTES
+    assert allowed - 10 < sum(slot.family.minutes for slot in plan.slots) <= allowed
+    assert {s.family.id for s in plan.slots} <= set(catalog.matching(topics or catalog.topics()))
+    assert len({catalog.topic_of(slot.family.id) for slot in plan.slots}) >= len(topics)
+
+
+def test_a_preview_shows_the_families_that_are_then_issued(tmp_path, write):
+    path, out = write("b.yaml", "questions: [returns, bandits, growth, dp]"), tmp_path / "exam"
+    shown = run("exam", path, "--preview", "--out", out).stdout
+    folder = tmp_path / "exam-preview"
+    assert not out.exists() and not (folder / "exam.db").exists()
+    assert text_of(folder / "papers" / "preview.pdf") and text_of(
+        folder / "solutions" / "preview.pdf"
+    )
+    for source in (path, folder / "previewed.yaml"):
+        plan, _ = prepare(blueprint.named(source))
+        assert all(slot.family.id in shown for slot in plan.slots)
+
+
+def test_the_formula_sheet_has_the_rules_of_the_families_and_is_asked_for(tmp_path, write):
+    questions = "questions: [returns.continuing, dp.value-iteration]"
+    for name, setting in (("with", "formulas: yes\n"), ("without", "")):
+        run("exam", write("b.yaml", setting + questions), "--out", tmp_path / name)
+    sheet = text_of(tmp_path / "with" / "papers" / "1.pdf")[-1]
+    assert "A geometric series" in sheet and "A sweep of value iteration" in sheet
+    assert "A geometric series" in (tmp_path / "with" / "papers" / "1.html").read_text("utf-8")
+    assert "geometric" not in " ".join(text_of(tmp_path / "without" / "papers" / "1.pdf"))
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["rl-midtrem", "--preview"], "Did you mean rl-midterm?"),
+        (["missing.yaml", "--preview"], "missing.yaml"),
+        (["--topic", "bandit", "--preview"], "Did you mean bandits?"),
+        (["--topic", "dp", "--minutes", "1", "--preview"], "no question fits"),
+        (["quiz", "--minutes", "20", "--preview"], "not both"),
+        (["quiz"], "--out DIR"),
+    ],
+)
+def test_bad_requests(args, message):
+    assert message in run("exam", *args, status=2).stderr
