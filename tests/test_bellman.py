@@ -13,7 +13,7 @@ from quizrl.bank.drawing import draw
 from quizrl.bank.marking import mark_parts
 from quizrl.errors import InputError
 from quizrl.reference.bellman_sums import is_identity
-from quizrl.theory.bellman_forms import EQUATIONS, NOTATIONS, form
+from quizrl.theory.bellman.forms import EQUATIONS, NOTATIONS, form
 
 MDPS = DATA / "mdps"
 RACING = MDPS / "racing_car.yaml"

@@ -25,7 +25,7 @@ from quizrl.solvers.bounds import (
     vc_bound,
     vc_iteration,
 )
-from quizrl.theory.vc_forms import FORMS, GROWTH_BOUNDS
+from quizrl.theory.bounds.vc_forms import FORMS, GROWTH_BOUNDS
 
 quick = settings(max_examples=40)
 hundredths = st.integers(1, 99).map(lambda x: x / 100)

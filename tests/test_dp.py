@@ -8,9 +8,9 @@ from quizrl.audit.checks import audit, disagreements
 from quizrl.bank import catalog
 from quizrl.bank.drawing import draw
 from quizrl.bank.marking import mark_parts
-from quizrl.bank.topics.corridors import Maze
+from quizrl.bank.topics.mdps.corridors import Maze
 from quizrl.errors import InputError
-from quizrl.theory.mdp_file import open_mdp
+from quizrl.theory.mdp.file import open_mdp
 
 MDPS = DATA / "mdps"
 RACING, GRID = MDPS / "racing_car.yaml", MDPS / "gridworld_4x4.yaml"

@@ -23,9 +23,9 @@ from quizrl.solvers.growth import (
     possible_growth,
     shatters,
 )
-from quizrl.theory.capacity import SIZED
-from quizrl.theory.hypotheses import HYPOTHESIS_SETS
-from quizrl.theory.obstacles import SHAPES
+from quizrl.theory.growth.capacity import SIZED
+from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS
+from quizrl.theory.growth.obstacles import SHAPES
 
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 DIAMOND = [(1, 0), (0, 1), (-1, 0), (0, -1)]

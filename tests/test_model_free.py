@@ -16,7 +16,7 @@ from quizrl.notation.tree import Rational
 from quizrl.reference import model_free as ref
 from quizrl.solvers import monte_carlo as mc
 from quizrl.solvers import temporal_difference as td
-from quizrl.theory.episodes import episode_of, write_episodes
+from quizrl.theory.model_free.episodes import episode_of, write_episodes
 
 FAMILIES = catalog.family_ids("model-free")
 TUTORIAL = "(A -3 B -2 B -2 X -4 X -1); (B -1 A -4 X -4 A -2); (B -1 A -3 A -2)"

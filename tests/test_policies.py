@@ -12,7 +12,7 @@ from quizrl.bank.marking import mark_parts
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
 from quizrl.reference.policies import counts
-from quizrl.theory.rankings import FIRST, NEITHER, SECOND
+from quizrl.theory.dp.rankings import FIRST, NEITHER, SECOND
 
 MDPS = DATA / "mdps"
 RACING, LOOPS = MDPS / "racing_car.yaml", MDPS / "two_loops.yaml"

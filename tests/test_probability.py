@@ -11,7 +11,7 @@ from quizrl.bank.marking import mark_parts
 from quizrl.errors import InputError
 from quizrl.reference import probability as reference
 from quizrl.solvers.probability import expectations, two_events
-from quizrl.theory.probability import KNOWN
+from quizrl.theory.probability.events import KNOWN
 
 quick = settings(max_examples=50)
 TABLE = "0.2, A, 1; 0.3, A, 5; 0.1, B, 1; 0.4, B, -2"

@@ -23,10 +23,10 @@ from quizrl.solvers.returns import (
     shifted_return,
     trajectory_return,
 )
-from quizrl.theory.mdp_file import open_mdp
-from quizrl.theory.returns_expected import read_prospects
-from quizrl.theory.returns_paths import spelt
-from quizrl.theory.rewards import Rewards
+from quizrl.theory.mdp.file import open_mdp
+from quizrl.theory.returns.expected import read_prospects
+from quizrl.theory.returns.paths import spelt
+from quizrl.theory.returns.rewards import Rewards
 
 NAMES = ["periodic", "closed-form", "inverse", "shift", "trajectory", "expected"]
 RACING = DATA / "mdps" / "racing_car.yaml"

@@ -6,12 +6,12 @@ import random
 import pytest
 
 import quizrl
-from quizrl.answers import Fit, Integer, Number, Response
+from quizrl.answers import Equation, Fit, Integer, Number, Response
 from quizrl.bank import catalog
 from quizrl.notation.decimals import rounded
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import text
-from quizrl.notation.tree import INFINITY, Expr, Num, names_in
+from quizrl.notation.tree import INFINITY, Expr, Num, Op, names_in
 from quizrl.render.terminal import plain
 from quizrl.working.writing import written
 from quizrl.worksheet.sheet import Changes
@@ -86,6 +86,10 @@ def test_a_wrong_digit_is_the_only_mistake(family):
 
 def differs(right, wrong):
     """By more than a rounding, or in words."""
+    if isinstance(right, Op) and right.head == "=":
+        names = names_in(right) + names_in(wrong)
+        kind = Equation(variables=dict.fromkeys(names, "real"))
+        return kind.matches(right, Response((wrong,)))[0].fit == Fit.WRONG
     if not (is_number(right) and is_number(wrong)):
         return right != wrong
     kind = Integer() if evaluate(right).number.q == 1 == evaluate(wrong).number.q else Number()

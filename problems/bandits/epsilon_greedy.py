@@ -4,10 +4,10 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics import bandits as topic
+from quizrl.bank.topics.bandits import arms as topic
 from quizrl.notation.printer import tex
-from quizrl.theory import bandit_policies as policies
-from quizrl.theory.bandits import check_arms, numbered
+from quizrl.theory.bandits import policies
+from quizrl.theory.bandits.estimates import check_arms, numbered
 from quizrl.worksheet import Sheet
 
 LAST = {

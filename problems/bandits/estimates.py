@@ -4,11 +4,11 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bandits import LogFamily, labels, scaled
+from quizrl.bank.topics.bandits.arms import LogFamily, labels, scaled
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory import bandits
+from quizrl.theory.bandits import estimates
 from quizrl.worksheet import Sheet
 
 
@@ -37,7 +37,7 @@ class Estimates(LogFamily):
         return [r for a, r in zip(self.arms[:steps], self.rewards, strict=False) if a == arm]
 
     def solve(self, sheet: Sheet) -> None:
-        bandits.check_log(self.arms, self.rewards, self.k)
+        estimates.check_log(self.arms, self.rewards, self.k)
         t, last = len(self.arms), self.arms[-1]
         own = self.paid(last, t)
         if t < 2:
@@ -45,13 +45,13 @@ class Estimates(LogFamily):
         if self.weight > len(own):
             raise InputError(f"weight: arm {last} has only {len(own)} rewards")
         q = [
-            bandits.sample_average(sheet, f"Q_{t}({a})", self.paid(a, t - 1), t - 1, self.start)
+            estimates.sample_average(sheet, f"Q_{t}({a})", self.paid(a, t - 1), t - 1, self.start)
             for a in range(1, self.k + 1)
         ]
         reward, alpha = sheet.given("R", own[-1]), sheet.given("alpha", self.alpha)
-        bandits.update(sheet, f"Q_{t + 1}({last})", q[last - 1], reward, len(own), t)
-        bandits.estimates(sheet, own, self.start, alpha)
-        bandits.recency_weight(sheet, alpha, len(own), self.weight)
+        estimates.update(sheet, f"Q_{t + 1}({last})", q[last - 1], reward, len(own), t)
+        estimates.estimates(sheet, own, self.start, alpha)
+        estimates.recency_weight(sheet, alpha, len(own), self.weight)
 
     def ask(self) -> Question:
         t, last = len(self.arms), self.arms[-1]

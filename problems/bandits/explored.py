@@ -4,11 +4,11 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bandits import LogFamily, agent_in_words, exploring, labels
+from quizrl.bank.topics.bandits.arms import LogFamily, agent_in_words, exploring, labels
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.theory import bandit_policies as policies
-from quizrl.theory import bandits
+from quizrl.theory.bandits import estimates as theory
+from quizrl.theory.bandits import policies
 from quizrl.worksheet import Sheet
 
 LAST = {
@@ -40,14 +40,14 @@ class Explored(LogFamily):
         self.draw_story(draws)
 
     def solve(self, sheet: Sheet) -> None:
-        bandits.check_log(self.arms, self.rewards, self.k)
+        theory.check_log(self.arms, self.rewards, self.k)
         if self.step > len(self.arms):
             raise InputError(f"step: the log has only {len(self.arms)} steps")
         if self.last == "explored" and self.explore == "others":
             raise InputError("last: with explore=others the log tells which steps explored")
         alpha = sheet.given("alpha", self.alpha) if self.alpha else None
-        first = bandits.numbered("Q_1({})", [self.start] * self.k)
-        tables = bandits.history(sheet, self.arms, self.rewards, first, alpha)
+        first = theory.numbered("Q_1({})", [self.start] * self.k)
+        tables = theory.history(sheet, self.arms, self.rewards, first, alpha)
         greedy = policies.greedy_arms(sheet, self.arms, tables)
         must = policies.must_explore(sheet, self.arms, greedy, tables)
         policies.other_steps(sheet, must, len(self.arms), self.explore)

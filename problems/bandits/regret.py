@@ -4,9 +4,8 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics import bandits as topic
-from quizrl.theory import bandit_policies as policies
-from quizrl.theory import bandits, regret
+from quizrl.bank.topics.bandits import arms as topic
+from quizrl.theory.bandits import estimates, policies, regret
 from quizrl.worksheet import Sheet
 
 PLANS = {
@@ -27,7 +26,7 @@ class Regret(topic.BanditFamily):
     plan = givens.option("how the later pulls are chosen", PLANS)
     pulls = givens.whole("the number of later pulls", 1, 10**9, default=100)
     epsilon = givens.number("their chance of exploring", "[0,1]", default="0.1")
-    arm = givens.whole("their greedy arm", 1, bandits.MAX_ARMS, default=1)
+    arm = givens.whole("their greedy arm", 1, estimates.MAX_ARMS, default=1)
     explore = topic.exploring()
 
     def draw(self, draws: Draws) -> None:
@@ -45,9 +44,9 @@ class Regret(topic.BanditFamily):
         return len(self.means)
 
     def solve(self, sheet: Sheet) -> None:
-        bandits.check_arms(means=self.means, N=self.N, totals=self.totals or self.N)
+        estimates.check_arms(means=self.means, N=self.N, totals=self.totals or self.N)
         self.check_arm(self.arm)
-        means, n = bandits.numbered("mu_{}", self.means), bandits.numbered("N({})", self.N)
+        means, n = estimates.numbered("mu_{}", self.means), estimates.numbered("N({})", self.N)
         best, gaps = regret.gaps(sheet, means)
         regret.so_far(sheet, best, gaps, n, self.totals)
         rate, policy = sheet.given("epsilon", self.epsilon), None

@@ -5,11 +5,11 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bandits import BanditFamily, scaled, with_arms
+from quizrl.bank.topics.bandits.arms import BanditFamily, scaled, with_arms
 from quizrl.notation.printer import tex
-from quizrl.theory import softmax
-from quizrl.theory.bandit_policies import expected_reward
-from quizrl.theory.bandits import MAX_ARMS, check_arms, numbered
+from quizrl.theory.bandits import softmax
+from quizrl.theory.bandits.estimates import MAX_ARMS, check_arms, numbered
+from quizrl.theory.bandits.policies import expected_reward
 from quizrl.worksheet import Sheet
 
 INVERSE = {

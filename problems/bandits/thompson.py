@@ -4,10 +4,10 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bandits import beta_in_words, labels, with_arms
-from quizrl.bank.topics.beliefs import BeliefsFamily
-from quizrl.theory import thompson
-from quizrl.theory.bandits import check_arms, numbered
+from quizrl.bank.topics.bandits.arms import beta_in_words, labels, with_arms
+from quizrl.bank.topics.bandits.beliefs import BeliefsFamily
+from quizrl.theory.bandits import thompson
+from quizrl.theory.bandits.estimates import check_arms, numbered
 from quizrl.worksheet import Sheet
 
 MOMENTS = {"mean": "m({})", "variance": "Var({})"}

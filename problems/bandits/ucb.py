@@ -5,11 +5,11 @@ from typing import Any
 
 from quizrl.answers import Integer
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics import bandits as topic
+from quizrl.bank.topics.bandits import arms as topic
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory import ucb
-from quizrl.theory.bandits import check_arms, numbered
+from quizrl.theory.bandits import ucb
+from quizrl.theory.bandits.estimates import check_arms, numbered
 from quizrl.worksheet import Sheet, Step
 
 

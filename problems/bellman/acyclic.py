@@ -4,20 +4,20 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bellman import UNEVEN, PolicyFamily
-from quizrl.bank.topics.bellman_draws import journey, layered
-from quizrl.bank.topics.mdps import policy_in_words, word
-from quizrl.bank.topics.worlds import random_policy
+from quizrl.bank.topics.bellman.draws import journey, layered
+from quizrl.bank.topics.bellman.values import UNEVEN, PolicyFamily
+from quizrl.bank.topics.mdps.family import policy_in_words, word
+from quizrl.bank.topics.mdps.worlds import random_policy
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
-from quizrl.theory.bellman import Backup, action_values
-from quizrl.theory.equations import (
+from quizrl.theory.bellman.backups import Backup, action_values
+from quizrl.theory.bellman.equations import (
     average_value,
     backward_values,
     values_after_change,
     without_loops,
 )
-from quizrl.theory.mdp import Policy, deterministic
+from quizrl.theory.mdp.model import Policy, deterministic
 from quizrl.worksheet import Sheet
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.family import Given
-from quizrl.bank.topics import bellman_grids as grids
-from quizrl.bank.topics.mdps import word
+from quizrl.bank.topics.bellman import grids
+from quizrl.bank.topics.mdps.family import word
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
-from quizrl.theory.bellman_grid import Surroundings, back_up, read_board
-from quizrl.theory.gridworld import MOVES
+from quizrl.theory.bellman.grid import Surroundings, back_up, read_board
 from quizrl.theory.inputs import read_number
+from quizrl.theory.mdp.gridworld import MOVES
 from quizrl.worksheet import Sheet
 
 

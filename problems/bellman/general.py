@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Any
 
 from quizrl.bank import Draws, Family, Question, givens
-from quizrl.bank.topics import bellman_choices as choices
-from quizrl.bank.topics.bellman_choices import Item, read_recipe, read_recipes
-from quizrl.theory.bellman_forms import NOTATIONS
+from quizrl.bank.topics.bellman import choices
+from quizrl.bank.topics.bellman.choices import Item, read_recipe, read_recipes
+from quizrl.theory.bellman.forms import NOTATIONS
 from quizrl.worksheet import Sheet
 
 MODELS = {

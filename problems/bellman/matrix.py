@@ -6,13 +6,13 @@ from typing import Any
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.question import listing
-from quizrl.bank.topics.bellman import DISCOUNTS, PolicyFamily
-from quizrl.bank.topics.bellman_draws import easily_inverted
-from quizrl.bank.topics.bellman_reasons import SOUND, explain_inverse, reasons
-from quizrl.bank.topics.mdps import policy_in_words, word
-from quizrl.theory.bellman_matrix import matrix_form
-from quizrl.theory.chains import Chain
+from quizrl.bank.topics.bellman.draws import easily_inverted
+from quizrl.bank.topics.bellman.reasons import SOUND, explain_inverse, reasons
+from quizrl.bank.topics.bellman.values import DISCOUNTS, PolicyFamily
+from quizrl.bank.topics.mdps.family import policy_in_words, word
+from quizrl.theory.bellman.matrix import matrix_form
 from quizrl.theory.inputs import read_numbers
+from quizrl.theory.mdp.chains import Chain
 from quizrl.worksheet import Sheet
 
 HANDY = read_numbers(DISCOUNTS)

@@ -6,12 +6,12 @@ from typing import Any
 from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.family import Given
-from quizrl.bank.topics.bellman_stories import FIRST_REWARD, SIZES, STORIES, Numbers, is_risky
-from quizrl.bank.topics.mdps import word
+from quizrl.bank.topics.bellman.stories import FIRST_REWARD, SIZES, STORIES, Numbers, is_risky
+from quizrl.bank.topics.mdps.family import word
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory import modelling
+from quizrl.theory.bellman import modelling
 from quizrl.theory.inputs import plain
 from quizrl.worksheet import Sheet
 

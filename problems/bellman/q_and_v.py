@@ -5,15 +5,21 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bellman import UNEVEN, ActionFamily, finite, values_for, values_in_words
-from quizrl.bank.topics.bellman_draws import with_loops
-from quizrl.bank.topics.mdps import policy_in_words, word
+from quizrl.bank.topics.bellman.draws import with_loops
+from quizrl.bank.topics.bellman.values import (
+    UNEVEN,
+    ActionFamily,
+    finite,
+    values_for,
+    values_in_words,
+)
+from quizrl.bank.topics.mdps.family import policy_in_words, word
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.bellman import Backup, action_values
-from quizrl.theory.chains import Chain
-from quizrl.theory.equations import advantage, average_value, first_action
+from quizrl.theory.bellman.backups import Backup, action_values
+from quizrl.theory.bellman.equations import advantage, average_value, first_action
+from quizrl.theory.mdp.chains import Chain
 from quizrl.worksheet import Sheet
 
 FIRST = {"random": "a first action uniformly at random", "best": "the best first action"}

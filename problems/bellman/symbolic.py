@@ -4,14 +4,14 @@ from typing import Any
 
 from quizrl.answers import Equation, Expression, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bellman import PolicyFamily
-from quizrl.bank.topics.bellman_draws import with_loops
-from quizrl.bank.topics.mdps import policy_in_words
+from quizrl.bank.topics.bellman.draws import with_loops
+from quizrl.bank.topics.bellman.values import PolicyFamily
+from quizrl.bank.topics.mdps.family import policy_in_words
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
-from quizrl.theory.bellman import equation_of
-from quizrl.theory.bellman_symbolic import value_at, values_in_gamma
-from quizrl.theory.chains import Chain
+from quizrl.theory.bellman.backups import equation_of
+from quizrl.theory.bellman.symbolic import value_at, values_in_gamma
+from quizrl.theory.mdp.chains import Chain
 from quizrl.worksheet import Sheet
 
 GAMMA = {"gamma": "[0,1)"}

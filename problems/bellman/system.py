@@ -5,12 +5,18 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question
-from quizrl.bank.topics.bellman import ActionFamily
-from quizrl.bank.topics.bellman_draws import with_loops
-from quizrl.bank.topics.mdps import policy_in_words
+from quizrl.bank.topics.bellman.draws import with_loops
+from quizrl.bank.topics.bellman.values import ActionFamily
+from quizrl.bank.topics.mdps.family import policy_in_words
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, names_in
-from quizrl.theory.bellman import ACTION_RULE, Backup, equation_of, evaluate_policy, state_names
+from quizrl.theory.bellman.backups import (
+    ACTION_RULE,
+    Backup,
+    equation_of,
+    evaluate_policy,
+    state_names,
+)
 from quizrl.worksheet import Sheet, Step
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import bounds as topic
+from quizrl.bank.topics.bounds import wording as topic
 from quizrl.errors import InputError
-from quizrl.theory.bounds import named
-from quizrl.theory.vc import Bound, compare
-from quizrl.theory.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, POINTS, read_forms
+from quizrl.theory.bounds.hoeffding import named
+from quizrl.theory.bounds.vc import Bound, compare
+from quizrl.theory.bounds.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, POINTS, read_forms
 from quizrl.worksheet import Sheet
 
 EXPLICIT = ("lfd", "variant", "rademacher")

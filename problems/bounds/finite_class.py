@@ -5,12 +5,12 @@ from typing import Any
 
 from quizrl.answers import Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import bounds as topic
-from quizrl.bank.topics.samples import FINITE_CLASSES
+from quizrl.bank.topics.bounds import wording as topic
+from quizrl.bank.topics.bounds.samples import FINITE_CLASSES
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.bounds import best_guarantee, both_sizes, consistent, hoeffding, named
+from quizrl.theory.bounds.hoeffding import best_guarantee, both_sizes, consistent, hoeffding, named
 from quizrl.worksheet import Sheet
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics.samples import INPUTS, label_table, read_labels
+from quizrl.bank.topics.bounds.samples import INPUTS, label_table, read_labels
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.theory import off_training
+from quizrl.theory.bounds import off_training
 from quizrl.worksheet import Sheet
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from quizrl.answers import Expression
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import bounds as topic
+from quizrl.bank.topics.bounds import wording as topic
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.bounds import DOMAINS, named, sample_size, solved_for
+from quizrl.theory.bounds.hoeffding import DOMAINS, named, sample_size, solved_for
 from quizrl.worksheet import Sheet
 
 CHANGES = {"M": Rational(100), "epsilon": Rational(1, 2), "delta": Rational(1, 10)}

@@ -4,12 +4,12 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import bounds as topic
-from quizrl.bank.topics.samples import HOLDOUTS, holdout_statement
+from quizrl.bank.topics.bounds import wording as topic
+from quizrl.bank.topics.bounds.samples import HOLDOUTS, holdout_statement
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.bounds import named
-from quizrl.theory.holdout import Holdout
+from quizrl.theory.bounds.hoeffding import named
+from quizrl.theory.bounds.holdout import Holdout
 from quizrl.worksheet import Sheet
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import bounds as topic
-from quizrl.bank.topics.samples import CROWDS
+from quizrl.bank.topics.bounds import wording as topic
+from quizrl.bank.topics.bounds.samples import CROWDS
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE
-from quizrl.theory import binomial
-from quizrl.theory.bounds import hoeffding
+from quizrl.theory.bounds import binomial
+from quizrl.theory.bounds.hoeffding import hoeffding
 from quizrl.worksheet import Sheet
 
 LAST = {

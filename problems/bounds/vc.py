@@ -6,12 +6,12 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bounds import UPPER_BOUND, VCFamily, shown, stand_in
-from quizrl.bank.topics.models import MODELS
+from quizrl.bank.topics.bounds.models import MODELS
+from quizrl.bank.topics.bounds.wording import UPPER_BOUND, VCFamily, shown, stand_in
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, op
-from quizrl.theory.bounds import named
+from quizrl.theory.bounds.hoeffding import named
 from quizrl.worksheet import Sheet, Step
 
 ABOVE_ONE = "read a bound of 1 or more as if it said something"

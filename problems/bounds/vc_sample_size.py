@@ -5,9 +5,9 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.bounds import VCFamily, shown, stand_in, values
-from quizrl.bank.topics.models import MODELS
-from quizrl.theory.bounds import named
+from quizrl.bank.topics.bounds.models import MODELS
+from quizrl.bank.topics.bounds.wording import VCFamily, shown, stand_in, values
+from quizrl.theory.bounds.hoeffding import named
 from quizrl.worksheet import Sheet
 
 ROUGH = Number(approximate=True, bound=">=")

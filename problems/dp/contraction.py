@@ -4,11 +4,11 @@ from typing import Any
 
 from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics.convergence import LIMITS, LastSweep, RewardRange
+from quizrl.bank.topics.dp.convergence import LIMITS, LastSweep, RewardRange
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.contraction import error_after_sweeps, sweeps_needed
+from quizrl.theory.dp.contraction import error_after_sweeps, sweeps_needed
 from quizrl.worksheet import Sheet
 
 

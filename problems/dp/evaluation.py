@@ -4,12 +4,12 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.planning import policy_phrase, random_world
-from quizrl.bank.topics.previews import Preview, require
-from quizrl.bank.topics.sweeps import SweepsFamily
-from quizrl.bank.topics.worlds import random_policy
-from quizrl.theory.chains import Vector
-from quizrl.theory.dp import evaluation_slips, largest_change, sweep
+from quizrl.bank.topics.dp.planning import policy_phrase, random_world
+from quizrl.bank.topics.dp.previews import Preview, require
+from quizrl.bank.topics.dp.sweeps import SweepsFamily
+from quizrl.bank.topics.mdps.worlds import random_policy
+from quizrl.theory.dp.sweeps import evaluation_slips, largest_change, sweep
+from quizrl.theory.mdp.chains import Vector
 from quizrl.worksheet import Sheet
 
 PI = r"\pi"

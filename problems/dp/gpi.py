@@ -5,11 +5,11 @@ from typing import Any
 
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.planning import TIE_RULE, changes, policy_phrase, random_world
-from quizrl.bank.topics.previews import Preview, require
-from quizrl.bank.topics.sweeps import SweepsFamily
-from quizrl.bank.topics.worlds import random_policy
-from quizrl.theory.dp import AMOUNTS, OLD_POLICY, evaluation_in, greedy, improved, sweep
+from quizrl.bank.topics.dp.planning import TIE_RULE, changes, policy_phrase, random_world
+from quizrl.bank.topics.dp.previews import Preview, require
+from quizrl.bank.topics.dp.sweeps import SweepsFamily
+from quizrl.bank.topics.mdps.worlds import random_policy
+from quizrl.theory.dp.sweeps import AMOUNTS, OLD_POLICY, evaluation_in, greedy, improved, sweep
 from quizrl.worksheet import Sheet, Step
 
 FIRST = r"\pi_0"

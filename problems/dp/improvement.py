@@ -6,14 +6,14 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.mdps import word
-from quizrl.bank.topics.planning import ImprovingFamily, random_world, values_table
-from quizrl.bank.topics.previews import Preview, require, telling
-from quizrl.bank.topics.worlds import unlooped_policy
+from quizrl.bank.topics.dp.planning import ImprovingFamily, random_world, values_table
+from quizrl.bank.topics.dp.previews import Preview, require, telling
+from quizrl.bank.topics.mdps.family import word
+from quizrl.bank.topics.mdps.worlds import unlooped_policy
 from quizrl.notation.tree import Rational
-from quizrl.theory.improvement import improve, is_optimal, policy_values
-from quizrl.theory.optimal import finite
-from quizrl.theory.planning import evaluated
+from quizrl.theory.dp.improvement import improve, is_optimal, policy_values
+from quizrl.theory.dp.optimal import finite
+from quizrl.theory.mdp.planning import evaluated
 from quizrl.worksheet import Sheet
 
 

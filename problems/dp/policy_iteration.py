@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from quizrl.bank import Draws, Question
-from quizrl.bank.topics.planning import ImprovingFamily, random_world
-from quizrl.bank.topics.previews import Preview, require
-from quizrl.bank.topics.worlds import unlooped_policy
-from quizrl.theory.improvement import policy_iteration
+from quizrl.bank.topics.dp.planning import ImprovingFamily, random_world
+from quizrl.bank.topics.dp.previews import Preview, require
+from quizrl.bank.topics.mdps.worlds import unlooped_policy
+from quizrl.theory.dp.improvement import policy_iteration
 from quizrl.worksheet import Sheet, Step
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.planning import random_world
-from quizrl.bank.topics.previews import Preview
-from quizrl.bank.topics.sweeps import SweepsFamily
-from quizrl.theory.dp import greedy, sweep
+from quizrl.bank.topics.dp.planning import random_world
+from quizrl.bank.topics.dp.previews import Preview
+from quizrl.bank.topics.dp.sweeps import SweepsFamily
+from quizrl.theory.dp.sweeps import greedy, sweep
 from quizrl.worksheet import Sheet
 
 

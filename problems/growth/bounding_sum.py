@@ -5,7 +5,7 @@ from typing import Any
 from quizrl.answers import Expression, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.errors import InputError
-from quizrl.theory import bounding
+from quizrl.theory.growth import bounding
 from quizrl.worksheet import Sheet
 
 # How each story tells the break point k, and how far below k its number is.

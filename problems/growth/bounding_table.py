@@ -7,7 +7,7 @@ from quizrl.answers import Choice, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.question import table
 from quizrl.notation.tree import op
-from quizrl.theory.bounding import bounding_table
+from quizrl.theory.growth.bounding import bounding_table
 from quizrl.worksheet import Sheet
 
 WHY = r"With break point $k$, $m_\mathcal{H}(N) \le B(N, k)$, and that is all that $B$ says."

@@ -7,8 +7,8 @@ from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import Rational, lift
-from quizrl.theory import capacity
-from quizrl.theory.capacity import CLAIMS, SIZED, Claim, read_claims
+from quizrl.theory.growth import capacity
+from quizrl.theory.growth.capacity import CLAIMS, SIZED, Claim, read_claims
 from quizrl.worksheet import Sheet
 
 LARGEST_DRAWN = {"quadratics": 4, "interval-unions": 6, "boxes": 6}

@@ -6,10 +6,10 @@ from quizrl.answers import Choice, Integer
 from quizrl.answers.constructions import Dichotomies
 from quizrl.answers.labellings import shown
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics.attempts import NO_ATTEMPT, attempt_table, drawn_attempt
+from quizrl.bank.topics.growth.attempts import NO_ATTEMPT, attempt_table, drawn_attempt
 from quizrl.errors import InputError
-from quizrl.theory import bounding
-from quizrl.theory.bounding import read_dichotomies
+from quizrl.theory.growth import bounding
+from quizrl.theory.growth.bounding import read_dichotomies
 from quizrl.worksheet import Sheet
 
 

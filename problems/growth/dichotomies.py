@@ -5,8 +5,8 @@ from typing import Any
 
 from quizrl.answers import Integer
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.points import PointsFamily, drawn_points, is_plain_to_see, read_names
-from quizrl.theory import dichotomies as theory
+from quizrl.bank.topics.growth.points import PointsFamily, drawn_points, is_plain_to_see, read_names
+from quizrl.theory.growth import dichotomies as theory
 from quizrl.worksheet import Sheet
 
 # How many points make a list of a fair length, and whether it is of those that cannot be made.

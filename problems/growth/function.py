@@ -6,8 +6,8 @@ from typing import Any
 from quizrl.answers import Expression, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.notation.tree import lift
-from quizrl.theory.growth import break_point, growth_at, vc_dimension
-from quizrl.theory.hypotheses import HYPOTHESIS_SETS
+from quizrl.theory.growth.functions import break_point, growth_at, vc_dimension
+from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS
 from quizrl.worksheet import Sheet
 
 SETS = HYPOTHESIS_SETS | {"discs": HYPOTHESIS_SETS["centred-discs"]}  # as stored exams name it

@@ -4,10 +4,10 @@ from typing import Any
 
 from quizrl.answers import Choice, Integer
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics.candidates import checked, drawn_candidate, drawn_others, several
+from quizrl.bank.topics.growth.candidates import checked, drawn_candidate, drawn_others, several
 from quizrl.notation.printer import tex
-from quizrl.theory import candidates as theory
-from quizrl.theory.candidates import read_formula
+from quizrl.theory.growth import candidates as theory
+from quizrl.theory.growth.candidates import read_formula
 from quizrl.worksheet import Sheet
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question
-from quizrl.bank.topics.episodes import by_name, numbers, word
-from quizrl.bank.topics.responses import ResponseFamily
-from quizrl.theory import actor_critic, td
-from quizrl.theory.episodes import states_of
+from quizrl.bank.topics.model_free.episodes import by_name, numbers, word
+from quizrl.bank.topics.model_free.responses import ResponseFamily
+from quizrl.theory.model_free import actor_critic, td
+from quizrl.theory.model_free.episodes import states_of
 from quizrl.worksheet import Sheet
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.question import table
-from quizrl.bank.topics import episodes as topic
-from quizrl.bank.topics.batches import CLAIMS, METHODS, random_batch
-from quizrl.bank.topics.episodes import numbers, word
-from quizrl.theory import batch
-from quizrl.theory.episodes import moves, states_of
+from quizrl.bank.topics.model_free import episodes as topic
+from quizrl.bank.topics.model_free.batches import CLAIMS, METHODS, random_batch
+from quizrl.bank.topics.model_free.episodes import numbers, word
+from quizrl.theory.model_free import batch
+from quizrl.theory.model_free.episodes import moves, states_of
 from quizrl.worksheet import Sheet, Step
 
 

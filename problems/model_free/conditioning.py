@@ -3,11 +3,11 @@
 from typing import Any
 
 from quizrl.bank import Draws, Family, Question, givens
-from quizrl.bank.topics.episodes import numbers
-from quizrl.bank.topics.responses import PAIRINGS, pairing
+from quizrl.bank.topics.model_free.episodes import numbers
+from quizrl.bank.topics.model_free.responses import PAIRINGS, pairing
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ZERO, Num, Rational
-from quizrl.theory import conditioning as model
+from quizrl.theory.model_free import conditioning as model
 from quizrl.worksheet import Sheet
 
 

@@ -3,13 +3,17 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics import episodes as topic
-from quizrl.bank.topics.episodes import numbers, word
-from quizrl.bank.topics.off_policy import random_episodes, random_policies, shown_policies
-from quizrl.theory import importance
-from quizrl.theory import monte_carlo as mc
-from quizrl.theory.episodes import moves, states_of
-from quizrl.theory.value_tables import read_policy
+from quizrl.bank.topics.model_free import episodes as topic
+from quizrl.bank.topics.model_free.episodes import numbers, word
+from quizrl.bank.topics.model_free.off_policy import (
+    random_episodes,
+    random_policies,
+    shown_policies,
+)
+from quizrl.theory.model_free import importance
+from quizrl.theory.model_free import monte_carlo as mc
+from quizrl.theory.model_free.episodes import moves, states_of
+from quizrl.theory.model_free.value_tables import read_policy
 from quizrl.worksheet import Sheet
 
 POLICY = "policy: uniform, or as in {A: {u: 0.8, d: 0.2}, B: u}"

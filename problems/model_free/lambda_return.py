@@ -3,15 +3,15 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics import episodes as topic
-from quizrl.bank.topics.episodes import numbers, word
-from quizrl.bank.topics.experience import path_like, random_values
+from quizrl.bank.topics.model_free import episodes as topic
+from quizrl.bank.topics.model_free.episodes import numbers, word
+from quizrl.bank.topics.model_free.experience import path_like, random_values
 from quizrl.errors import InputError
 from quizrl.notation.tree import Rational
-from quizrl.theory import n_step
-from quizrl.theory.episodes import MAX_STEPS, episode_of, states_of
-from quizrl.theory.monte_carlo import TOWARD, toward
-from quizrl.theory.value_tables import start_values
+from quizrl.theory.model_free import n_step
+from quizrl.theory.model_free.episodes import MAX_STEPS, episode_of, states_of
+from quizrl.theory.model_free.monte_carlo import TOWARD, toward
+from quizrl.theory.model_free.value_tables import start_values
 from quizrl.worksheet import Sheet
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.question import listing
-from quizrl.bank.topics import episodes as topic
-from quizrl.bank.topics.episodes import numbers, word
-from quizrl.bank.topics.experience import exploring_episodes
+from quizrl.bank.topics.model_free import episodes as topic
+from quizrl.bank.topics.model_free.episodes import numbers, word
+from quizrl.bank.topics.model_free.experience import exploring_episodes
 from quizrl.notation.tree import Rational
-from quizrl.theory import monte_carlo as mc
-from quizrl.theory.control import policy_value
-from quizrl.theory.episodes import actions_of, states_of
+from quizrl.theory.model_free import monte_carlo as mc
+from quizrl.theory.model_free.control import policy_value
+from quizrl.theory.model_free.episodes import actions_of, states_of
 from quizrl.worksheet import Sheet, Step
 
 

@@ -3,12 +3,18 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.episodes import RETURNS, EpisodeFamily, episodes_given, numbers, word
-from quizrl.bank.topics.experience import path_like, whole_returns
+from quizrl.bank.topics.model_free.episodes import (
+    RETURNS,
+    EpisodeFamily,
+    episodes_given,
+    numbers,
+    word,
+)
+from quizrl.bank.topics.model_free.experience import path_like, whole_returns
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ZERO, Rational
-from quizrl.theory import monte_carlo as mc
-from quizrl.theory.episodes import episode_of, states_of
+from quizrl.theory.model_free import monte_carlo as mc
+from quizrl.theory.model_free.episodes import episode_of, states_of
 from quizrl.worksheet import Sheet
 
 SHAPES = ("0101 0110 0010 0102 0120 0201", "101 110 011 120 102 211", "01 10 12 20")

@@ -5,9 +5,9 @@ from typing import Any
 
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question
-from quizrl.bank.topics.control import ControlFamily
-from quizrl.bank.topics.episodes import asked, has_no_tie, numbers
-from quizrl.theory import control
+from quizrl.bank.topics.model_free.control import ControlFamily
+from quizrl.bank.topics.model_free.episodes import asked, has_no_tie, numbers
+from quizrl.theory.model_free import control
 from quizrl.worksheet import Sheet, Step
 
 WHY = "The greedy action has the largest value in its state's row of the newest table."

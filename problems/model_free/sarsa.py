@@ -3,10 +3,16 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.control import ControlFamily
-from quizrl.bank.topics.episodes import asked, epsilon_greedy, explore_given, numbers, word
-from quizrl.theory import control
-from quizrl.theory.monte_carlo import soft_policy
+from quizrl.bank.topics.model_free.control import ControlFamily
+from quizrl.bank.topics.model_free.episodes import (
+    asked,
+    epsilon_greedy,
+    explore_given,
+    numbers,
+    word,
+)
+from quizrl.theory.model_free import control
+from quizrl.theory.model_free.monte_carlo import soft_policy
 from quizrl.worksheet import Sheet
 
 

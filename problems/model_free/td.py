@@ -3,11 +3,11 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.episodes import asked, numbers, word
-from quizrl.bank.topics.prediction import PredictionFamily
-from quizrl.theory import monte_carlo as mc
-from quizrl.theory import td
-from quizrl.theory.episodes import require_complete
+from quizrl.bank.topics.model_free.episodes import asked, numbers, word
+from quizrl.bank.topics.model_free.prediction import PredictionFamily
+from quizrl.theory.model_free import monte_carlo as mc
+from quizrl.theory.model_free import td
+from quizrl.theory.model_free.episodes import require_complete
 from quizrl.worksheet import Sheet
 
 AGAIN = "The same step now meets the updated estimates."

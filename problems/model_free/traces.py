@@ -3,10 +3,10 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.episodes import numbers
-from quizrl.bank.topics.experience import random_lambda
-from quizrl.bank.topics.prediction import PredictionFamily
-from quizrl.theory import td
+from quizrl.bank.topics.model_free.episodes import numbers
+from quizrl.bank.topics.model_free.experience import random_lambda
+from quizrl.bank.topics.model_free.prediction import PredictionFamily
+from quizrl.theory.model_free import td
 from quizrl.worksheet import Sheet
 
 

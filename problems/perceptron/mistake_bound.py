@@ -7,8 +7,8 @@ from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.perceptron import ExamplesFamily, drawn_points
 from quizrl.notation.tree import Rational
-from quizrl.theory import margins
-from quizrl.theory.perceptron import dot, written
+from quizrl.theory.perceptron import margins
+from quizrl.theory.perceptron.learning import dot, written
 from quizrl.worksheet import Sheet
 
 WHOLE_LENGTHS = [(1, 2, 2), (1, 2, 2), (0, 3, 4), (2, 3, 6), (2, 4, 4), (1, 4, 8), (4, 4, 7)]

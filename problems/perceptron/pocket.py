@@ -5,8 +5,8 @@ from typing import Any
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.perceptron import RunFamily
-from quizrl.theory import perceptron as theory
-from quizrl.theory.margins import widest_separator
+from quizrl.theory.perceptron import learning as theory
+from quizrl.theory.perceptron.margins import widest_separator
 from quizrl.worksheet import Sheet
 
 

@@ -5,16 +5,16 @@ from typing import Any
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.question import listing
-from quizrl.bank.topics.mdps import word
-from quizrl.bank.topics.planning import PlanningFamily, policy_phrase, random_world
-from quizrl.bank.topics.previews import Preview, require, telling
-from quizrl.bank.topics.worlds import unlooped_policy
+from quizrl.bank.topics.dp.planning import PlanningFamily, policy_phrase, random_world
+from quizrl.bank.topics.dp.previews import Preview, require, telling
+from quizrl.bank.topics.mdps.family import word
+from quizrl.bank.topics.mdps.worlds import unlooped_policy
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.chains import expected
-from quizrl.theory.improvement import policy_values
-from quizrl.theory.rankings import FIRST, NEITHER, SECOND, compare, start_value
+from quizrl.theory.dp.improvement import policy_values
+from quizrl.theory.dp.rankings import FIRST, NEITHER, SECOND, compare, start_value
+from quizrl.theory.mdp.chains import expected
 from quizrl.worksheet import Sheet
 
 

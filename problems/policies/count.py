@@ -7,11 +7,11 @@ from typing import Any
 
 from quizrl.answers import Integer
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.planning import WorldFamily, values_table
-from quizrl.bank.topics.ties import random_field, random_network
+from quizrl.bank.topics.dp.planning import WorldFamily, values_table
+from quizrl.bank.topics.dp.ties import random_field, random_network
 from quizrl.notation.tree import ONE, Rational
-from quizrl.theory import rankings
-from quizrl.theory.optimal import finite, greedy_plan
+from quizrl.theory.dp import rankings
+from quizrl.theory.dp.optimal import finite, greedy_plan
 from quizrl.worksheet import Sheet, Step
 
 

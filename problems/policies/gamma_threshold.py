@@ -5,12 +5,12 @@ from typing import Any
 
 from quizrl.answers import Choice, Condition, Expression
 from quizrl.bank import Draws, Family, Part, Question, givens
-from quizrl.bank.topics import routes
+from quizrl.bank.topics.dp import routes
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.returns import closed_form
-from quizrl.theory.rewards import Rewards
-from quizrl.theory.thresholds import at_least, best_at
+from quizrl.theory.dp.thresholds import at_least, best_at
+from quizrl.theory.returns.discounting import closed_form
+from quizrl.theory.returns.rewards import Rewards
 from quizrl.worksheet import Sheet, Step
 
 GAMMA = {"gamma": "[0,1)"}

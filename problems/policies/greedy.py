@@ -5,10 +5,10 @@ from typing import Any
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.family import Given
-from quizrl.bank.topics import ties
-from quizrl.bank.topics.mdps import word
-from quizrl.theory.optimal import best_value
-from quizrl.theory.rankings import judge, lapse, optimal_actions
+from quizrl.bank.topics.dp import ties
+from quizrl.bank.topics.mdps.family import word
+from quizrl.theory.dp.optimal import best_value
+from quizrl.theory.dp.rankings import judge, lapse, optimal_actions
 from quizrl.worksheet import Sheet
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from quizrl.answers import Integer, Number
 from quizrl.bank import Draws, Part, Question
-from quizrl.bank.topics.mdps import word
-from quizrl.bank.topics.planning import PlanningFamily, random_world
-from quizrl.bank.topics.previews import Preview
-from quizrl.bank.topics.ties import with_ties
-from quizrl.theory.optimal import greedy_plan, optimal_values
-from quizrl.theory.rankings import optimal_actions, optimal_count
+from quizrl.bank.topics.dp.planning import PlanningFamily, random_world
+from quizrl.bank.topics.dp.previews import Preview
+from quizrl.bank.topics.dp.ties import with_ties
+from quizrl.bank.topics.mdps.family import word
+from quizrl.theory.dp.optimal import greedy_plan, optimal_values
+from quizrl.theory.dp.rankings import optimal_actions, optimal_count
 from quizrl.worksheet import Sheet, Step
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from quizrl.answers import Condition, Expression
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.planning import policy_phrase, random_world
-from quizrl.bank.topics.previews import Preview
-from quizrl.bank.topics.unknowns import UnknownFamily, sides
-from quizrl.bank.topics.worlds import unlooped_policy
+from quizrl.bank.topics.dp.planning import policy_phrase, random_world
+from quizrl.bank.topics.dp.previews import Preview
+from quizrl.bank.topics.dp.unknowns import UnknownFamily, sides
+from quizrl.bank.topics.mdps.worlds import unlooped_policy
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
-from quizrl.theory.thresholds import alternatives, reward_range, unknown_name
+from quizrl.theory.dp.thresholds import alternatives, reward_range, unknown_name
 from quizrl.worksheet import Sheet
 
 

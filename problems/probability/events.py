@@ -8,7 +8,7 @@ from quizrl.bank.topics import probability as topic
 from quizrl.bank.topics.probability import COMPOUNDS, CONDITIONALS, EVENTS, chance
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.probability import EXCLUSIVE, INDEPENDENT, KNOWN, NEITHER, Events, overlap
+from quizrl.theory.probability.events import EXCLUSIVE, INDEPENDENT, KNOWN, NEITHER, Events, overlap
 from quizrl.worksheet import Sheet
 
 RELATIONS = (INDEPENDENT, EXCLUSIVE, NEITHER)

@@ -5,12 +5,12 @@ from typing import Any
 from quizrl.answers import Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.question import listing
-from quizrl.bank.topics.mdps import word
+from quizrl.bank.topics.mdps.family import word
 from quizrl.bank.topics.probability import SETTINGS, draw_outcomes, outcomes_table
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.dynamics import MAX_OUTCOMES, Dynamics, read_outcomes, states_of
+from quizrl.theory.probability.dynamics import MAX_OUTCOMES, Dynamics, read_outcomes, states_of
 from quizrl.worksheet import Sheet
 
 LAST = {

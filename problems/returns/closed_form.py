@@ -4,11 +4,11 @@ from typing import Any
 
 from quizrl.answers import Expression, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.returns import IndexedFamily, first_reward
-from quizrl.bank.topics.returns_draws import random_series
-from quizrl.bank.topics.returns_stories import VENTURES
+from quizrl.bank.topics.returns.draws import random_series
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward
+from quizrl.bank.topics.returns.stories import VENTURES
 from quizrl.notation.printer import tex
-from quizrl.theory.returns_series import is_bounded, patient_limit, return_formula, value_at
+from quizrl.theory.returns.series import is_bounded, patient_limit, return_formula, value_at
 from quizrl.worksheet import Sheet
 
 

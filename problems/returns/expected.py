@@ -4,12 +4,12 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics import returns_gambles as gambles
-from quizrl.bank.topics.mdps import policy_in_words
-from quizrl.bank.topics.returns import IndexedFamily, first_reward
+from quizrl.bank.topics.mdps.family import policy_in_words
+from quizrl.bank.topics.returns import gambles
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward
 from quizrl.errors import InputError
 from quizrl.notation.tree import Rational
-from quizrl.theory import returns_expected as expected
+from quizrl.theory.returns import expected
 from quizrl.worksheet import Sheet
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from quizrl.answers import Expression, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.returns import IndexedFamily, first_reward, optional_discount
-from quizrl.bank.topics.returns_draws import inverse_problem, is_by_hand, plain_target
-from quizrl.bank.topics.returns_stories import PUZZLES
+from quizrl.bank.topics.returns.draws import inverse_problem, is_by_hand, plain_target
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward, optional_discount
+from quizrl.bank.topics.returns.stories import PUZZLES
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Num
-from quizrl.theory import returns_inverse as inverse
 from quizrl.theory.inputs import as_text
+from quizrl.theory.returns import inverse
 from quizrl.worksheet import Sheet, Step
 
 

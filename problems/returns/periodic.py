@@ -2,13 +2,13 @@
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.returns import IndexedFamily, first_reward, in_a_row, loop_figure
-from quizrl.bank.topics.returns_draws import whole_rewards
-from quizrl.bank.topics.returns_stories import LOOPS
+from quizrl.bank.topics.returns.draws import whole_rewards
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward, in_a_row, loop_figure
+from quizrl.bank.topics.returns.stories import LOOPS
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.theory import returns_series as series
-from quizrl.theory.returns import backward
+from quizrl.theory.returns import series
+from quizrl.theory.returns.discounting import backward
 from quizrl.worksheet import Sheet
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from quizrl.answers import Choice, Condition, Expression, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.returns import IndexedFamily, first_reward
-from quizrl.bank.topics.returns_draws import tied_routes
-from quizrl.bank.topics.returns_stories import FORKS
-from quizrl.bank.topics.routes import routes_figure
+from quizrl.bank.topics.dp.routes import routes_figure
+from quizrl.bank.topics.returns.draws import tied_routes
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward
+from quizrl.bank.topics.returns.stories import FORKS
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory import returns_shift as shift
-from quizrl.theory.rewards import Rewards
+from quizrl.theory.returns import shift
+from quizrl.theory.returns.rewards import Rewards
 from quizrl.worksheet import Sheet
 
 C = {"c": "real"}

@@ -8,11 +8,11 @@ from typing import Any
 from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.family import Given
-from quizrl.bank.topics.mdps import MDPFamily, policy_in_words, word
-from quizrl.bank.topics.returns import IndexedFamily, first_reward
-from quizrl.bank.topics.returns_paths import EXTRAS, other_policy, own_part, random_path, shown
-from quizrl.bank.topics.worlds import random_mdp, random_policy
-from quizrl.theory import returns_paths as paths
+from quizrl.bank.topics.mdps.family import MDPFamily, policy_in_words, word
+from quizrl.bank.topics.mdps.worlds import random_mdp, random_policy
+from quizrl.bank.topics.returns.paths import EXTRAS, other_policy, own_part, random_path, shown
+from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward
+from quizrl.theory.returns import paths
 from quizrl.worksheet import Sheet, Step
 
 CHANCES = "0.2 0.4 0.5 0.5 0.6 0.8"

@@ -8,13 +8,13 @@ from typing import Any
 from quizrl.analysis import iterating, regions, report
 from quizrl.analysis.data import Text
 from quizrl.analysis.problem import Problem
-from quizrl.bank.topics.diagrams import mdp_figure
+from quizrl.bank.topics.mdps.diagrams import mdp_figure
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import Name, Rational
 from quizrl.render.document import Block, Heading
-from quizrl.theory.chains import Chain
-from quizrl.theory.planning import Plan
+from quizrl.theory.mdp.chains import Chain
+from quizrl.theory.mdp.planning import Plan
 from quizrl.worksheet import Sheet
 
 _MOST_DRAWN = 40  # outcomes in a diagram

@@ -9,10 +9,10 @@ from quizrl.notation.printer import approximation, tex, tex_word
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Num, Rational
 from quizrl.render.document import Grid
-from quizrl.theory.chains import Endless, Worth
-from quizrl.theory.gridworld import ARROWS
-from quizrl.theory.mdp import MDP
-from quizrl.theory.parametric import Formula
+from quizrl.theory.mdp.chains import Endless, Worth
+from quizrl.theory.mdp.gridworld import ARROWS
+from quizrl.theory.mdp.model import MDP
+from quizrl.theory.mdp.parametric import Formula
 
 LONGEST_FRACTION = 25  # characters, past which only --full shows a value exactly
 LONGEST_FORMULA = 90

@@ -8,10 +8,10 @@ from quizrl.analysis.problem import Problem
 from quizrl.notation.algebraic import Root
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Rational
-from quizrl.theory.chains import NOTHING, Chain, Endless, Worth
-from quizrl.theory.parametric import Formula, Region
-from quizrl.theory.planning import Plan
-from quizrl.theory.policy_file import write_policy
+from quizrl.theory.mdp.chains import NOTHING, Chain, Endless, Worth
+from quizrl.theory.mdp.parametric import Formula, Region
+from quizrl.theory.mdp.planning import Plan
+from quizrl.theory.mdp.policy_file import write_policy
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from quizrl.analysis.problem import Problem
 from quizrl.errors import InputError, unknown
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.dp import improved, sweep
-from quizrl.theory.mdp import deterministic
-from quizrl.theory.planning import Plan, evaluated
+from quizrl.theory.dp.sweeps import improved, sweep
+from quizrl.theory.mdp.model import deterministic
+from quizrl.theory.mdp.planning import Plan, evaluated
 from quizrl.worksheet import Sheet
 
 MAX_SWEEPS = 1000

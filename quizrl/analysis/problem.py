@@ -11,11 +11,11 @@ from quizrl.errors import InputError, unknown
 from quizrl.files import read_yaml
 from quizrl.notation.tree import Rational
 from quizrl.theory.inputs import plain, read, read_number
-from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.mdp_file import open_mdp, read_mdp
-from quizrl.theory.parametric import Region, in_gamma, in_reward
-from quizrl.theory.planning import Plan, Tell, evaluated, optimal, silent
-from quizrl.theory.policy_file import named_policy
+from quizrl.theory.mdp.file import open_mdp, read_mdp
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.theory.mdp.parametric import Region, in_gamma, in_reward
+from quizrl.theory.mdp.planning import Plan, Tell, evaluated, optimal, silent
+from quizrl.theory.mdp.policy_file import named_policy
 
 # The most states, by the symbol and by whether a policy is given.
 MAX_STATES = {

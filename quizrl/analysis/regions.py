@@ -14,9 +14,9 @@ from quizrl.notation.printer import tex, text
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Name, Rational
 from quizrl.render.document import Block, Heading, Plot
-from quizrl.theory.bellman import STATE_RULE, Backup, state_names
-from quizrl.theory.chains import Endless
-from quizrl.theory.parametric import Formula, Region
+from quizrl.theory.bellman.backups import STATE_RULE, Backup, state_names
+from quizrl.theory.mdp.chains import Endless
+from quizrl.theory.mdp.parametric import Formula, Region
 from quizrl.worksheet import Sheet, solution
 
 _MOST_COLUMNS = 4  # of states. With more, each region lists only what changes

@@ -19,11 +19,11 @@ from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
 from quizrl.render.document import Block, Heading
-from quizrl.theory.bellman import Backup, action_values, evaluate_policy
-from quizrl.theory.chains import NOTHING, Chain, Endless, Worth
-from quizrl.theory.mdp import MDP
-from quizrl.theory.optimal import optimal_values
-from quizrl.theory.planning import Plan, false_friends
+from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy
+from quizrl.theory.dp.optimal import optimal_values
+from quizrl.theory.mdp.chains import NOTHING, Chain, Endless, Worth
+from quizrl.theory.mdp.model import MDP
+from quizrl.theory.mdp.planning import Plan, false_friends
 from quizrl.worksheet import Sheet, Step, solution
 
 WORKED_UP_TO = 6  # states, for which the working is shown unasked

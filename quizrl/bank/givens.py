@@ -7,10 +7,10 @@ from quizrl.bank.family import Given, MissingGiven
 from quizrl.errors import InputError, unknown
 from quizrl.notation.tree import Rational
 from quizrl.theory import inputs
-from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.mdp_file import open_mdp, write_mdp
-from quizrl.theory.policy_file import named_policy, write_policy
-from quizrl.theory.rewards import Rewards, read_rewards
+from quizrl.theory.mdp.file import open_mdp, write_mdp
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.theory.mdp.policy_file import named_policy, write_policy
+from quizrl.theory.returns.rewards import Rewards, read_rewards
 
 MAX_STATES = 60
 

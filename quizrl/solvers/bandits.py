@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple, TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name
 from quizrl.solvers.solution import Numeric, given, solver
-from quizrl.theory import bandit_policies as policies
-from quizrl.theory import bandits, regret, thompson
-from quizrl.theory.bandits import MAX_ARMS, check_arms, numbered, read_arms, read_counts
-from quizrl.theory.exploration import EXPLORE
+from quizrl.theory.bandits import estimates as theory
+from quizrl.theory.bandits import policies, regret, thompson
+from quizrl.theory.bandits.estimates import MAX_ARMS, check_arms, numbered, read_arms, read_counts
+from quizrl.theory.bandits.exploration import EXPLORE
+from quizrl.theory.bandits.softmax import normalised, weights
+from quizrl.theory.bandits.ucb import FORMS, TIMES, Round
 from quizrl.theory.inputs import read, read_number, read_numbers, read_option, read_rows, read_whole
-from quizrl.theory.softmax import normalised, weights
-from quizrl.theory.ucb import FORMS, TIMES, Round
 from quizrl.worksheet import Sheet
 
 Numbers: TypeAlias = str | Sequence[Numeric]
@@ -54,7 +54,7 @@ def bandit_estimates(
     It is the sample average (Sutton and Barto's equation 2.3), or with `alpha` equation 2.5.
     """
     paid, first = read("rewards", read_numbers, rewards), read("start", read_number, start)
-    return bandits.estimates(sheet, paid, first, _step_size(alpha))
+    return theory.estimates(sheet, paid, first, _step_size(alpha))
 
 
 @solver
@@ -97,9 +97,9 @@ def explored_steps(
         read("k", read_whole, k, 2, MAX_ARMS),
         read("explore", read_option, explore, EXPLORE),
     )
-    bandits.check_log(pulled, paid, count)
+    theory.check_log(pulled, paid, count)
     first = numbered("Q_1({})", [read("start", read_number, start)] * count)
-    tables = bandits.history(sheet, pulled, paid, first, _step_size(alpha))
+    tables = theory.history(sheet, pulled, paid, first, _step_size(alpha))
     must = policies.must_explore(sheet, pulled, policies.greedy_arms(sheet, pulled, tables), tables)
     rest = policies.other_steps(sheet, must, len(pulled), among)
     return Explored(_numbers(must), _numbers(must + rest if among == "all" else must))

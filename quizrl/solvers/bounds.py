@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.tree import ONE, Expr, Name, Rational, names_in
 from quizrl.solvers.solution import Numeric, given, solver
-from quizrl.theory import binomial, bounds, off_training, vc
+from quizrl.theory.bounds import binomial, hoeffding, off_training, vc
+from quizrl.theory.bounds.vc_counts import read_growth
+from quizrl.theory.bounds.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, D, read_forms
 from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
-from quizrl.theory.vc_counts import read_growth
-from quizrl.theory.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, D, read_forms
 from quizrl.worksheet import Sheet
 
 Sides: TypeAlias = Literal["two-sided", "one-sided"]
@@ -63,7 +63,7 @@ def binomial_deviation(
     """The exact P[|nu - mu| > epsilon] that Hoeffding bounds. One-sided, it is of nu - mu."""
     n, chance = _sample(N, mu)
     gap = read("epsilon", read_number, epsilon, "[0,1]")
-    signs = [1, -1] if read("sides", read_option, sides, bounds.SIDES) == "two-sided" else [1]
+    signs = [1, -1] if read("sides", read_option, sides, hoeffding.SIDES) == "two-sided" else [1]
     strict = read("inequality", read_option, inequality, [">", ">="]) == ">"
     counts = binomial.deviating(n, chance, gap, signs, strict)
     return binomial.among(sheet, n, sheet.given("mu", chance), counts)
@@ -88,8 +88,10 @@ def hoeffding_bound(
     count = given("M", M, "integer>=1")
     width = sheet.given("L", read("loss_range", read_number, loss_range, "(0,oo)"))
     shown = [ONE if x.value == ONE else x for x in (count, width)]
-    formula = bounds.hoeffding(unknown, read("sides", read_option, sides, bounds.SIDES), *shown)
-    return bounds.solve_for(sheet, unknown, formula, known)
+    formula = hoeffding.hoeffding(
+        unknown, read("sides", read_option, sides, hoeffding.SIDES), *shown
+    )
+    return hoeffding.solve_for(sheet, unknown, formula, known)
 
 
 @solver
@@ -108,10 +110,10 @@ def finite_class_bound(
     An agnostic learner has Hoeffding's bound. Only that has `sides`, and Mitchell's is one-sided.
     """
     unknown, known = _known(N, epsilon, delta)
-    formula = bounds.hoeffding(unknown, read("sides", read_option, sides, bounds.SIDES))
+    formula = hoeffding.hoeffding(unknown, read("sides", read_option, sides, hoeffding.SIDES))
     if read("learner", read_option, learner, ["consistent", "agnostic"]) == "consistent":
-        formula = bounds.consistent(unknown)
-    return bounds.solve_for(sheet, unknown, formula, known | {"M": given("M", M, "integer>=1")})
+        formula = hoeffding.consistent(unknown)
+    return hoeffding.solve_for(sheet, unknown, formula, known | {"M": given("M", M, "integer>=1")})
 
 
 @solver
@@ -156,7 +158,7 @@ def vc_iteration(
     known = _known(None, epsilon, delta)[1] | _dimension(d)
     bound = _bound(read("vc_form", read_option, vc_form, FORMS), growth, d)
     first = read("start", read_whole, start, 1, vc.MAX_N)
-    bound.check(known | bounds.named(N=first), "start")
+    bound.check(known | hoeffding.named(N=first), "start")
     return Iteration(*bound.iterate(sheet, known, first))
 
 
@@ -207,7 +209,7 @@ def _known(
     ]
     if len(missing) != 1:
         raise InputError("give two of N, epsilon and delta, and leave out the one to find")
-    known = {} if N is None else bounds.named(N=read("N", read_whole, N, 1, vc.MAX_N))
+    known = {} if N is None else hoeffding.named(N=read("N", read_whole, N, 1, vc.MAX_N))
     for name, value, domain in (("epsilon", epsilon, margins), ("delta", delta, "(0,1)")):
         if value is not None:
             known[name] = given(name, value, domain)
@@ -215,7 +217,7 @@ def _known(
 
 
 def _dimension(d: Numeric | None) -> dict[str, Expr]:
-    return {} if d is None else bounds.named(d_VC=read("d", read_whole, d, 1, MAX_DIMENSION))
+    return {} if d is None else hoeffding.named(d_VC=read("d", read_whole, d, 1, MAX_DIMENSION))
 
 
 def _bound(form: str, growth: str, d: Numeric | None) -> vc.Bound:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from quizrl.solvers.solution import Numeric
-from quizrl.theory.episodes import Episodes, read_episodes
 from quizrl.theory.inputs import read
+from quizrl.theory.model_free.episodes import Episodes, read_episodes
 
 Experience: TypeAlias = str | Sequence[Any]  # "A, 1, B, 0; B, 2", or the same as lists
 StateTable: TypeAlias = Numeric | Mapping[Any, Numeric]  # one number stands for every state

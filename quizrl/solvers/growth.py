@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory import bounding, candidates, capacity, growth
-from quizrl.theory import dichotomies as labelled
-from quizrl.theory.candidates import Finding
-from quizrl.theory.hypotheses import HYPOTHESIS_SETS
+from quizrl.theory.growth import bounding, candidates, capacity, functions
+from quizrl.theory.growth import dichotomies as labelled
+from quizrl.theory.growth.candidates import Finding
+from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS
+from quizrl.theory.growth.obstacles import SHAPES
 from quizrl.theory.inputs import read, read_option, read_rows, read_whole
-from quizrl.theory.obstacles import SHAPES
 from quizrl.worksheet import Sheet
 
 Points: TypeAlias = str | Sequence[Numeric] | Sequence[Sequence[Numeric]]
@@ -49,8 +49,8 @@ def growth_function(
     m: Name | None = None
     if known := HYPOTHESIS_SETS.get(name):
         m = sheet.step("m_H(N)", known.growth, known.slips, why=known.why)
-        k = growth.break_point(sheet, m)
-        d = growth.vc_dimension(sheet, k)
+        k = functions.break_point(sheet, m)
+        d = functions.vc_dimension(sheet, k)
     else:
         model, count = (
             capacity.SIZED[name],
@@ -59,7 +59,7 @@ def growth_function(
         d, k = capacity.dimension_and_break_point(sheet, model, count)
         if model.growth:
             m = sheet.step("m_H(N)", model.growth(count), why=model.counting)
-    return Growth(growth.growth_at(sheet, m, n) if m and n else m, k, d)
+    return Growth(functions.growth_at(sheet, m, n) if m and n else m, k, d)
 
 
 def _placed(hypotheses: str, points: Points) -> labelled.Placed:

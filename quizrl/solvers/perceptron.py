@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.tree import Name, op
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory import margins
-from quizrl.theory import perceptron as theory
 from quizrl.theory.inputs import read, read_number, read_numbers, read_option, read_rows, read_whole
+from quizrl.theory.perceptron import learning as theory
+from quizrl.theory.perceptron import margins
 from quizrl.worksheet import Sheet
 
 Points: TypeAlias = str | Sequence[Numeric] | Sequence[Sequence[Numeric]]

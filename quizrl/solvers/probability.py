@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from quizrl.errors import InputError
 from quizrl.notation.tree import ZERO, Name, Rational
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory.dynamics import Dynamics, read_outcomes
 from quizrl.theory.inputs import read, read_number, read_option
-from quizrl.theory.probability import KNOWN, Events
+from quizrl.theory.probability.dynamics import Dynamics, read_outcomes
+from quizrl.theory.probability.events import KNOWN, Events
 from quizrl.worksheet import Sheet
 
 

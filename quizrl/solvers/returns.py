@@ -11,17 +11,14 @@ from quizrl.notation.names import GREEK
 from quizrl.notation.polynomials import NotRational
 from quizrl.notation.tree import Name, put_in
 from quizrl.solvers.solution import Numeric, given, solver
-from quizrl.theory import returns as theory
-from quizrl.theory import returns_expected as expected
-from quizrl.theory import returns_inverse as inverse
-from quizrl.theory import returns_paths as paths
-from quizrl.theory import returns_series as series
 from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
-from quizrl.theory.mdp import MDP
-from quizrl.theory.mdp_file import open_mdp
-from quizrl.theory.policy_file import named_policy
-from quizrl.theory.returns_shift import rise
-from quizrl.theory.rewards import Rewards, read_rewards
+from quizrl.theory.mdp.file import open_mdp
+from quizrl.theory.mdp.model import MDP
+from quizrl.theory.mdp.policy_file import named_policy
+from quizrl.theory.returns import discounting as theory
+from quizrl.theory.returns import expected, inverse, paths, series
+from quizrl.theory.returns.rewards import Rewards, read_rewards
+from quizrl.theory.returns.shift import rise
 from quizrl.worksheet import Sheet
 
 Stream: TypeAlias = str | Sequence[Numeric | Sequence[Numeric] | EllipsisType]

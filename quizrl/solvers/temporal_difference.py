@@ -7,13 +7,13 @@ from quizrl.errors import InputError
 from quizrl.notation.tree import ZERO, Name, Num
 from quizrl.solvers.experience import Experience, PairTable, StateTable, experience
 from quizrl.solvers.solution import Numeric, given, solver
-from quizrl.theory import actor_critic as actors
-from quizrl.theory import conditioning, control, n_step, td
-from quizrl.theory.episodes import MAX_STEPS, Episodes, read_episode
-from quizrl.theory.exploration import EXPLORE
+from quizrl.theory.bandits.exploration import EXPLORE
 from quizrl.theory.inputs import read, read_numbers, read_option, read_whole
-from quizrl.theory.monte_carlo import soft_policy
-from quizrl.theory.value_tables import (
+from quizrl.theory.model_free import actor_critic as actors
+from quizrl.theory.model_free import conditioning, control, n_step, td
+from quizrl.theory.model_free.episodes import MAX_STEPS, Episodes, read_episode
+from quizrl.theory.model_free.monte_carlo import soft_policy
+from quizrl.theory.model_free.value_tables import (
     Rows,
     Values,
     read_policy,

@@ -216,8 +216,12 @@ class Judge:
             if following.depart_by_equation(first, last):
                 ledger.last_mistake = origin
                 return
-        elif following and not chain.defines and following.problem.unknowns & set(names_in(last)):
-            return  # a sound equation claims no value
+        elif following and not chain.defines:
+            problem = following.problem
+            if any(
+                x in problem.unknowns or (x in problem.steps and not origin) for x in names_in(last)
+            ):
+                return  # a sound equation claims no value
         anchor = subject if chain.is_anchored else None
         if origin and not subject and (name := self._only_unknown(first - last)):
             subject = anchor = Name(name)  # a wrong (1 - gamma)*G1 = 7 says what G1 is

@@ -13,7 +13,7 @@ from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 from quizrl.theory.inputs import read, read_option, read_table
-from quizrl.theory.rewards import read_rewards
+from quizrl.theory.returns.rewards import read_rewards
 from quizrl.working.problems.problem import Problem
 from quizrl.working.problems.returns import FIRST, Returns
 
@@ -178,7 +178,7 @@ class Setup:
 
     def _of_mdp(self, settings: Mapping[str, Any]) -> tuple[Problem, Rational | None]:
         from quizrl.analysis.problem import read_problem  # slow to import
-        from quizrl.theory.chains import Chain
+        from quizrl.theory.mdp.chains import Chain
         from quizrl.working.problems.mdps import SWEEPS, OfMDP
 
         path, policy = self._folder() / settings["mdp"], settings.get("policy")

@@ -9,7 +9,7 @@ from quizrl.bank.question import Figure, table
 from quizrl.bank.topics.pictures import Dot, points_dot
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
-from quizrl.theory.perceptron import (
+from quizrl.theory.perceptron.learning import (
     SIGN_ZERO,
     VISITS,
     Algorithm,

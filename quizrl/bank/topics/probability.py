@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from quizrl.bank import Draws, givens
 from quizrl.bank.family import Given, MissingGiven
 from quizrl.bank.question import table
-from quizrl.bank.topics.mdps import word
+from quizrl.bank.topics.mdps.family import word
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
-from quizrl.theory.dynamics import Outcome, states_of
-from quizrl.theory.probability import EXCLUSIVE, INDEPENDENT, KNOWN, NEITHER
+from quizrl.theory.probability.dynamics import Outcome, states_of
+from quizrl.theory.probability.events import EXCLUSIVE, INDEPENDENT, KNOWN, NEITHER
 
 EVENTS = {
     "plain": "$A$ and $B$ are two events.",

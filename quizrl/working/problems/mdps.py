@@ -19,11 +19,11 @@ from quizrl.notation.tree import (
     total,
     valued,
 )
-from quizrl.theory.bellman import Backup, action_values, evaluate_policy, state_names
-from quizrl.theory.chains import Endless, Worth
-from quizrl.theory.mdp import MDP, Policy
-from quizrl.theory.optimal import optimal_values
-from quizrl.theory.parametric import Formula
+from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy, state_names
+from quizrl.theory.dp.optimal import optimal_values
+from quizrl.theory.mdp.chains import Endless, Worth
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.theory.mdp.parametric import Formula
 from quizrl.working.problems.problem import GAMMA, Problem
 from quizrl.worksheet import Sheet
 

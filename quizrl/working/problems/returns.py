@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from quizrl.notation.tree import ZERO, Expr, Num, Op, Rational, valued
-from quizrl.theory.returns import returns
-from quizrl.theory.rewards import MAX_REWARDS, Rewards
+from quizrl.theory.returns.discounting import returns
+from quizrl.theory.returns.rewards import MAX_REWARDS, Rewards
 from quizrl.working.problems.problem import GAMMA, Problem
 
 FIRST = ("R1", "R0")

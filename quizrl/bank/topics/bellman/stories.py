@@ -1,0 +1,300 @@
+"""Stories that are to be turned into MDPs. Each has numbers of its own."""
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+from quizrl.bank.draws import Draws
+from quizrl.errors import InputError, unknown
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import Expr, Num, Rational, lift
+from quizrl.theory.bellman.modelling import Event, Model, Move
+from quizrl.theory.inputs import read_mapping, read_number, read_whole
+
+Numbers: TypeAlias = Mapping[str, Rational]
+
+SIZES = (
+    "The MDP's table $R$ has an entry $r(s, a)$ for each state and each action allowed there. "
+    r"$P$ has an entry $p(s' \mid s, a)$ for each such pair and each state $s'$, zeros included. "
+    "Find the number $n_S$ of states, and the numbers $n_R$ and $n_P$ of entries."
+)
+FIRST_REWARD = (
+    "The first action is picked uniformly from those allowed. Find the expected first reward $E_1$."
+)
+
+
+class Slot(NamedTuple):
+    """A number of a story. The first of those drawn is its default."""
+
+    drawn: str
+    domain: str | range = "real"
+
+
+class Story(NamedTuple):
+    slots: Mapping[str, Slot]
+    text: Callable[[Numbers], str]  # with {name} for each number
+    model: Callable[[Numbers], Model]
+    states: str  # what they are, for the worked solution
+
+    def told(self, numbers: Numbers) -> str:
+        return self.text(numbers).format_map({x: f"${tex(n)}$" for x, n in numbers.items()})
+
+    def drawn(self, draws: Draws) -> Numbers:
+        return {name: draws.number(slot.drawn) for name, slot in self.slots.items()}
+
+    def read(self, data: Any) -> Numbers:
+        given, numbers = read_mapping(data), {}
+        for name in given.keys() - self.slots.keys():
+            raise unknown("number of this story named", name, self.slots)
+        for name, (drawn, domain) in self.slots.items():
+            value = given.get(name, drawn.split()[0])
+            if isinstance(domain, range):
+                numbers[name] = Rational(read_whole(value, domain[0], domain[-1]))
+            else:
+                numbers[name] = read_number(value, domain)
+        return numbers
+
+
+def is_risky(row: Mapping[str, Move]) -> bool:
+    """Whether a state has a choice of actions, and one of them an uncertain reward."""
+    return len(row) > 1 and any(
+        e.reward != x.events[0].reward for x in row.values() for e in x.events
+    )
+
+
+def _chance(drawn: str) -> Slot:
+    return Slot(drawn, "(0,1)")
+
+
+def _rest(p: Rational) -> Expr:
+    return 1 - Num(p)
+
+
+def _levels(x: Numbers) -> list[str]:
+    return ["high", "medium", "low"] if x["levels"] == 3 else ["high", "low"]
+
+
+def _robot_text(x: Numbers) -> str:
+    return (
+        "A robot collects cans. Its state is the level of its battery: "
+        f"*{'*, *'.join(_levels(x)[:-1])}* or *low*. It may "
+        "*search*, which earns {search}, or *wait*, which earns {wait} and uses no charge. Unless "
+        "the battery is high, it may also *recharge*, which earns nothing and makes it high. A "
+        "search keeps a low battery low with probability {beta}. Otherwise the battery goes flat: "
+        "the robot loses its cans, pays {rescue} to be rescued, and is charged to high. At any "
+        "other level, a search keeps the level with probability {alpha}, or else lowers it by one."
+    )
+
+
+def _robot(x: Numbers) -> Model:
+    levels, model = _levels(x), {}
+    for level, lower in zip(levels, [*levels[1:], ""], strict=True):
+        kept = x["alpha" if lower else "beta"]
+        drop = Event("the level drops", _rest(kept), lower, x["search"])
+        flat = Event("the battery goes flat", _rest(kept), "high", -x["rescue"])
+        model[level] = {
+            "search": Move(
+                [Event("the level holds", kept, level, x["search"]), drop if lower else flat]
+            ),
+            "wait": Move([Event("nothing changes", 1, level, x["wait"])]),
+        }
+        if level != "high":
+            model[level]["recharge"] = Move([Event("the battery is charged", 1, "high", 0)])
+    return model
+
+
+def _inventory_text(x: Numbers) -> str:
+    return (
+        "A shop has room for {capacity} bicycles. Each morning it counts its stock, which is the "
+        "state. It then buys none, one or two (*buy0*, *buy1*, *buy2*) at {cost} each, but never "
+        "more than it has room for. They arrive at once. That day no customer comes with "
+        "probability {p0}, one with probability {p1}, and otherwise two. Each buys one bicycle for "
+        "{price}, if any is left. The reward is the day's sales less its purchases."
+    )
+
+
+def _inventory(x: Numbers) -> Model:
+    if x["p0"] + x["p1"] >= 1:
+        raise InputError("numbers: p0 and p1 must add up to less than 1")
+    demand = {"nobody comes": x["p0"], "one comes": x["p1"], "two come": 1 - x["p0"] - x["p1"]}
+
+    def day(stock: int, bought: int) -> Move:
+        held = stock + bought
+        events = [
+            Event(words, p, str(max(held - wanted, 0)), min(wanted, held) * x["price"])
+            for wanted, (words, p) in enumerate(demand.items())
+        ]
+        return Move(events, bought * x["cost"])
+
+    room = int(x["capacity"])
+    return {
+        str(s): {f"buy{n}": day(s, n) for n in range(3) if s + n <= room} for s in range(room + 1)
+    }
+
+
+def _conditions(x: Numbers) -> list[str]:
+    return ["new", "used", "worn", "broken"] if x["conditions"] == 4 else ["new", "worn", "broken"]
+
+
+def _machine_text(x: Numbers) -> str:
+    return (
+        f"A machine's state is its grade: from best to worst, *{'*, *'.join(_conditions(x))}*. "
+        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, "
+        "earns nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse "
+        "with probability {wear}. Unless it is new, the owner may *repair* it for {repair}, which "
+        "makes it new with probability {success}, and otherwise changes nothing. Only if it is "
+        "broken may the owner also *replace* it with a new one, for {replace}. The reward is what "
+        "is earned less what is paid."
+    )
+
+
+def _machine(x: Numbers) -> Model:
+    grades, works = _conditions(x), _rest(x["fail"])
+    model: dict[str, dict[str, Move]] = {grade: {} for grade in grades}
+    for grade, worse in pairwise(grades):
+        model[grade]["run"] = Move([
+            Event("the machine fails", x["fail"], "broken", 0),
+            Event("it works and gets worse", works * x["wear"], worse, x["earn"]),
+            Event("it works and gets no worse", works * _rest(x["wear"]), grade, x["earn"]),
+        ])  # fmt: skip
+    for grade in grades[1:]:
+        mended = Event("the repair works", x["success"], "new", 0)
+        failed = Event("the repair fails", _rest(x["success"]), grade, 0)
+        model[grade]["repair"] = Move([mended, failed], x["repair"])
+    model["broken"]["replace"] = Move([Event("a new one comes", 1, "new", 0)], x["replace"])
+    return model
+
+
+def _queue_text(x: Numbers) -> str:
+    return (
+        "A server holds at most {capacity} jobs, and the state is the number that it holds. With "
+        "no job it can only *idle*. Otherwise it works on one job for a minute: *slow* is free and "
+        "finishes the job with probability {slow}, and *fast* costs {cost} and finishes it with "
+        "probability {fast}. A finished job pays {pay}, and leaves. After that, in every minute "
+        "and independently, a new job arrives with probability {arrive}. It is turned away if "
+        "the server is still full. The reward is the pay less the cost."
+    )
+
+
+def _queue(x: Numbers) -> Model:
+    room = int(x["capacity"])
+    arrivals = (
+        ("a new job arrives", lift(x["arrive"]), 1),
+        ("none arrives", _rest(x["arrive"]), 0),
+    )
+
+    def minute(held: int, speed: str) -> Move:
+        work = (
+            ("the job is finished", lift(x[speed]), 1),
+            ("the job is unfinished", _rest(x[speed]), 0),
+        )
+        events = [
+            Event(f"{a} and {b}", p * q, str(min(held - done + new, room)), done * x["pay"])
+            for a, p, done in work
+            for b, q, new in arrivals
+        ]
+        return Move(events, x["cost"] * (speed == "fast"))
+
+    idle = Move([Event(words, p, str(new), 0) for words, p, new in arrivals])
+    busy = {str(n): {a: minute(n, a) for a in ("slow", "fast")} for n in range(1, room + 1)}
+    return {"0": {"idle": idle}, **busy}
+
+
+def _arms(x: Numbers) -> list[str]:
+    return ["red", "blue", "gold"][: int(x["arms"])]
+
+
+def _bandit_text(x: Numbers) -> str:
+    arms = [f"*{a}* pays {{{a}}} with probability {{p_{a}}}" for a in _arms(x)]
+    return (
+        "A player pulls one of a slot machine's {arms} arms, again and again, for a fee of {fee} a "
+        f"pull: {', '.join(arms)}. An arm that does not pay its prize refunds the fee with "
+        "probability {refund}. The player knows these numbers, and no pull affects a later one. "
+        "The reward is the net gain of a pull. Use as few states as possible, and call the first "
+        "one $s$."
+    )
+
+
+def _bandit(x: Numbers) -> Model:
+    def pull(arm: str) -> Move:
+        p = x[f"p_{arm}"]
+        events = [
+            Event("the prize is paid", p, "s", x[arm]),
+            Event("the fee is refunded", _rest(p) * x["refund"], "s", x["fee"]),
+            Event("nothing is paid", _rest(p) * _rest(x["refund"]), "s", 0),
+        ]
+        return Move(events, x["fee"])
+
+    return {"s": {arm: pull(arm) for arm in _arms(x)}}
+
+
+STORIES = {
+    "robot": Story(
+        {
+            "levels": Slot("2 3 3", range(2, 4)),
+            "alpha": _chance("0.8 0.7 0.9 0.75"),
+            "beta": _chance("0.6 0.4 0.3 0.2"),
+            "search": Slot("4 5 6 8 10"),
+            "wait": Slot("1 2 3"),
+            "rescue": Slot("3 5 7 10"),
+        },
+        _robot_text,
+        _robot,
+        "The state is the battery's level, since nothing else affects what can happen next.",
+    ),
+    "inventory": Story(
+        {
+            "capacity": Slot("2 3 4", range(2, 21)),
+            "p0": _chance("0.2 0.1 0.3"),
+            "p1": _chance("0.5 0.4 0.6"),
+            "price": Slot("10 8 12 15 20"),
+            "cost": Slot("4 3 5 6"),
+        },
+        _inventory_text,
+        _inventory,
+        "The stock is anything from $0$ to the shop's capacity. An empty shop is a state too.",
+    ),
+    "machine": Story(
+        {
+            "conditions": Slot("3 4", range(3, 5)),
+            "fail": _chance("0.1 0.2"),
+            "wear": _chance("0.3 0.25 0.4 0.5"),
+            "success": _chance("0.8 0.6 0.7"),
+            "earn": Slot("10 20 30 40"),
+            "repair": Slot("4 6 8 12"),
+            "replace": Slot("20 16 24 30"),
+        },
+        _machine_text,
+        _machine,
+        "The state is the machine's grade, since nothing else affects what can happen next.",
+    ),
+    "queue": Story(
+        {
+            "capacity": Slot("2 3 4 5", range(2, 21)),
+            "arrive": _chance("0.3 0.2 0.4 0.6"),
+            "slow": _chance("0.5 0.3 0.4"),
+            "fast": _chance("0.8 0.7 0.9"),
+            "pay": Slot("10 8 12 20"),
+            "cost": Slot("2 1 3 5"),
+        },
+        _queue_text,
+        _queue,
+        "The server holds anything from $0$ jobs to its capacity. An empty one is a state too.",
+    ),
+    "bandit": Story(
+        {
+            "arms": Slot("2 3", range(2, 4)),
+            "fee": Slot("2 1 3 4"),
+            "refund": _chance("0.5 0.25 0.2"),
+            "red": Slot("5 6 8"),
+            "p_red": _chance("0.4 0.5 0.6"),
+            "blue": Slot("10 12 15"),
+            "p_blue": _chance("0.2 0.3"),
+            "gold": Slot("20 30 50"),
+            "p_gold": _chance("0.1 0.2"),
+        },
+        _bandit_text,
+        _bandit,
+        "The past changes nothing that is to come, so a bandit is an MDP with just one state.",
+    ),
+}

@@ -1,0 +1,1 @@
+"""Questions on optimal policies and dynamic programming."""

@@ -1,0 +1,1 @@
+"""What all questions on a small MDP share."""

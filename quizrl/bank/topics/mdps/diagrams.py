@@ -1,0 +1,65 @@
+"""An MDP as a diagram and as a table."""
+
+from html import escape
+
+from quizrl.bank.question import Figure, table
+from quizrl.notation.printer import tex, tex_word, text
+from quizrl.theory.mdp.model import MDP, Outcome
+
+_STYLE = """rankdir=LR; nodesep=0.2; ranksep=0.12; pad=0.06; bgcolor=transparent
+node [shape=circle, fontsize=11, width=0.42, margin=0.02, penwidth=0.8]
+edge [fontsize=10, arrowsize=0.6, penwidth=0.7]"""
+
+
+def mdp_figure(mdp: MDP) -> Figure:
+    rows = [
+        [
+            f"${tex_word(state)}$" if a == 0 and o == 0 else "",
+            f"${tex_word(action)}$" if o == 0 else "",
+            f"${tex_word(outcome.state)}$",
+            f"${tex(outcome.probability)}$",
+            f"${tex(mdp.reward(outcome))}$",
+        ]
+        for state, row in mdp.transitions.items()
+        for a, (action, outcomes) in enumerate(row.items())
+        for o, outcome in enumerate(outcomes)
+    ]
+    legend = "Above a solid arrow: action, reward. Above a dashed one: probability, reward."
+    return Figure(mdp_dot(mdp), table(["State", "Action", "Next", "Prob.", "Reward"], rows), legend)
+
+
+def mdp_dot(mdp: MDP) -> str:
+    """An arrow for a sure action. Any other goes to a dot, and its outcomes branch from there."""
+    node = {state: f"s{i}" for i, state in enumerate([*mdp.states, *mdp.terminal])}
+    lines = [f"{node[state]} [label={_quoted(state)}]" for state in mdp.states]
+    box = "shape=square, style=filled, fillcolor=gray88, width=0.38"
+    lines += [f"{node[state]} [label={_quoted(state)}, {box}]" for state in mdp.terminal]
+    for state, row in mdp.transitions.items():
+        for index, (action, outcomes) in enumerate(row.items()):
+            if len(outcomes) == 1:
+                label = f"{action}, {_signed(mdp, outcomes[0])}" if action else ""
+                label = _padded(label or _signed(mdp, outcomes[0]))
+                lines.append(f"{node[state]} -> {node[outcomes[0].state]} [label={label}]")
+                continue
+            dot = f"{node[state]}a{index}"
+            lines.append(f"{dot} [shape=point, width=0.07]")
+            lines.append(f"{node[state]} -> {dot} [label={_padded(action)}, dir=none, weight=3]")
+            for outcome in outcomes:
+                label = _padded(f"{text(outcome.probability)}, {_signed(mdp, outcome)}")
+                lines.append(f"{dot} -> {node[outcome.state]} [label={label}, style=dashed]")
+    return "\n".join(["digraph {", _STYLE, *lines, "}"])
+
+
+def _signed(mdp: MDP, outcome: Outcome) -> str:
+    sign = "+" if outcome.reward > 0 and not outcome.slope else ""
+    return sign + text(mdp.reward(outcome)).replace("-", "−")
+
+
+def _quoted(label: str) -> str:
+    return '"' + label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+
+
+def _padded(label: str) -> str:
+    """An arrow's label with a margin, so that no line runs through it."""
+    cell = f"<tr><td>{escape(label)}</td></tr>"
+    return f'<<table border="0" cellspacing="0" cellpadding="3">{cell}</table>>'

@@ -1,0 +1,209 @@
+"""Questions on episodes: their settings and givens, and how episodes and tables are shown."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from quizrl.answers import Number
+from quizrl.bank import givens
+from quizrl.bank.draws import Draws
+from quizrl.bank.family import Family, Given
+from quizrl.bank.question import Part, listing, table
+from quizrl.notation.printer import tex, tex_word
+from quizrl.notation.tree import Name, Rational
+from quizrl.theory.bandits.exploration import EXPLORE
+from quizrl.theory.model_free.episodes import (
+    Episode,
+    Episodes,
+    actions_of,
+    read_episode,
+    read_episodes,
+    states_of,
+    write_episodes,
+)
+from quizrl.theory.model_free.monte_carlo import VISITS
+from quizrl.theory.model_free.value_tables import (
+    EVERY,
+    Rows,
+    Values,
+    actions_in,
+    read_rows,
+    read_values,
+)
+from quizrl.worksheet import Sheet, Step
+
+
+class Story(NamedTuple):
+    sentence: str
+    states: str
+    actions: str
+
+
+STORIES = {
+    "plain": Story("An agent learns from experience, with no model.", "A B C", "down stay up"),
+    "unknown": Story("An agent acts in an MDP that it does not know.", "s1 s2 s3", "a1 a2 a3"),
+    "robot": Story("A robot carries parcels around a building.", "hall lab yard", "fast slow wait"),
+    "game": Story("A program learns to play an adventure game.", "cave ford wood", "dig hide run"),
+    "shop": Story(
+        "A web shop follows visitors from page to page.", "home shelf cart", "ad gift tip"
+    ),
+    "boat": Story("A fishing boat works along a coast.", "bay cape reef", "drift fish sail"),
+}
+EXPLORING = {
+    "all": "it picks uniformly among all the actions, the greedy one included",
+    "others": "it picks uniformly among the actions that are not greedy",
+}
+RETURNS = "$G_t(k)$ is the return from time $t$ in episode $k$. Each episode starts at time 0."
+
+
+def episodes_given(one: bool = False, actions: bool = False) -> Given[Episodes]:
+    example = "A, u, 2, B, d, -2" if actions else "A, 1, B, 0, A, 2"
+    meaning = f"the episode, as in {example}" if one else f"the episodes, as in {example}; ..."
+    read = partial(read_episode if one else read_episodes, needs_actions=actions)
+    return givens.of(meaning, read, write_episodes)
+
+
+def values_given(meaning: str = "the estimates") -> Given[Values]:
+    return givens.of(
+        f"{meaning} at the start, as in {{A: 1, B: 2}}; else 0", read_values, default={}
+    )
+
+
+def rows_given(meaning: str = "the action values") -> Given[Rows]:
+    example = "{A: {u: 1, d: 2}}"
+    return givens.of(f"{meaning} at the start, as in {example}; else 0", read_rows, default={})
+
+
+def visits_given() -> Given[str]:
+    return givens.option("the visits whose returns count", VISITS, convention=True)
+
+
+def explore_given() -> Given[str]:
+    return givens.option("the actions that exploring picks among", EXPLORE, convention=True)
+
+
+class EpisodeFamily(Family):
+    difficulty = 2
+
+    gamma = givens.number("the discount", "[0,1]")
+    story = givens.option("the setting", STORIES)
+    layout = givens.option("how one episode is shown", ["list", "table"])
+
+    def draw_names(
+        self, draws: Draws, states: int, actions: int = 0
+    ) -> tuple[list[str], list[str]]:
+        """The setting, and names from it. A lecturer's own episodes get the plain one."""
+        is_own = self.fixed & {"episode", "episodes"}
+        self.story = "plain" if is_own else draws.choice(list(STORIES))
+        self.layout = draws.choice(["list", "table"])
+        story = STORIES[self.story]
+        return story.states.split()[:states], sorted(draws.sample(story.actions.split(), actions))
+
+    def named(self, sheet: Sheet, *names: str) -> list[Name]:
+        """Numeric givens, as formulas show them."""
+        return [sheet.given(name.rstrip("_"), getattr(self, name)) for name in names]
+
+    def rates(self, *names: str) -> str:
+        shown = [f"${tex(Name(x.rstrip('_')))} = {tex(getattr(self, x))}$" for x in names]
+        return f"Take {listing(shown)}."
+
+    def told(self, episodes: Episodes) -> str:
+        """The setting and the episodes, as paragraphs."""
+        story = STORIES[self.story].sentence
+        if len(episodes) == 1:
+            return f"{story} {shown_episode(episodes[0], self.layout)}"
+        rows = [[str(k), sequence(episode)] for k, episode in enumerate(episodes, 1)]
+        listed = table(["Episode", items_of(episodes[0]).capitalize()], rows)
+        return f"{story} These episodes are recorded:\n\n{listed}\n\n"
+
+
+def own_names(family: Family, states: list[str], actions: list[str]) -> tuple[list[str], list[str]]:
+    """The names in a lecturer's own episodes or table, if there are any, and otherwise these."""
+    own = {name: family.values[name] for name in family.fixed}
+    if episodes := own.get("episode") or own.get("episodes"):
+        return states_of(episodes), actions_of(episodes)
+    rows: Rows = next(filter(None, map(own.get, ("Q", "h", "target", "behaviour"))), {})
+    listed = [s for s in rows or own.get("V") or own.get("w") or () if s != EVERY]
+    return listed or states, actions_in(rows) or actions
+
+
+def has_no_tie(steps: Mapping[str, Step]) -> bool:
+    return all(len(s.value) == 1 for s in steps.values() if isinstance(s.value, tuple))
+
+
+def epsilon_greedy(epsilon: Rational, explore: str) -> str:
+    return (
+        rf"$\varepsilon$-greedy, with $\varepsilon = {tex(epsilon)}$. When it explores, "
+        f"{EXPLORING[explore]}. Actions that tie for best are equally likely."
+    )
+
+
+def word(name: str) -> str:
+    return f"${tex_word(name)}$" if name else ""
+
+
+def signed(reward: Rational) -> str:
+    return f"${'+' * (reward > 0)}{tex(reward)}$"
+
+
+def sequence(episode: Episode) -> str:
+    return r" $\to$ ".join(", ".join(filter(None, row)) for row in _cells(episode))
+
+
+def _cells(episode: Episode) -> list[list[str]]:
+    """The state, any action and the reward of each step, and then where the episode stops."""
+    last = episode[-1]
+    rows = [[word(m.state), word(m.action), signed(m.reward)] for m in episode]
+    rows.append([word(last.to) or "end", word(last.then), ""])
+    return rows if last.action else [row[::2] for row in rows]
+
+
+def items_of(episode: Episode, state: str = "state", action: str = "action") -> str:
+    return f"{state}, {f'{action}, ' * bool(episode[0].action)}reward $\\to$ next {state}"
+
+
+def shown_episode(
+    episode: Episode, layout: str, state: str = "state", action: str = "action"
+) -> str:
+    last, has_actions = episode[-1], bool(episode[0].action)
+    if last.to:
+        ending = f"The record stops there, but {word(last.to)} is not terminal."
+    else:
+        ending = "Here *end* is the terminal state."
+    if layout == "list":
+        items = items_of(episode, state, action)
+        return (
+            f"These steps ({items}) are recorded, from time 0:\n\n{sequence(episode)}\n\n{ending} "
+        )
+    rows = [[str(t), *row] for t, row in enumerate(_cells(episode))]
+    header = [f"{state.title()} $S_t$", *[f"{action.title()} $A_t$"] * has_actions]
+    listed = table(["$t$", *header, "Reward $R_{t+1}$"], rows)
+    return f"These steps are recorded:\n\n{listed}\n\n{ending} "
+
+
+def shown_values(values: Values, letter: str = "V_0") -> str:
+    """`V(A) = 1, V(B) = 2`."""
+    return ", ".join(f"${tex(Name(f'{letter}({s})'))} = {tex(v)}$" for s, v in values.items())
+
+
+def shown_rows(rows: Rows, corner: str) -> str:
+    actions = actions_in(rows)
+    cells = [
+        [word(state), *(f"${tex(row[a])}$" if a in row else "none" for a in actions)]
+        for state, row in rows.items()
+    ]
+    return table([corner, *map(word, actions)], cells)
+
+
+def numbers(prompt: str, steps: Iterable[str], weight: int = 2, may_repeat: bool = False) -> Part:
+    """A part with a number in each box."""
+    return Part(prompt, list(steps), Number(), weight, may_repeat=may_repeat)
+
+
+def asked(parts: Sequence[Part]) -> list[Part]:
+    """The parts that have a box. A user's own episode may be too short for some."""
+    return [part for part in parts if part.steps]
+
+
+def by_name(letter: str, values: dict[str, float]) -> dict[str, float]:
+    return {f"{letter}({key})": value for key, value in values.items()}

@@ -1,0 +1,93 @@
+"""Random episodes and tables, built so that the arithmetic on them stays short."""
+
+from collections.abc import Iterable, Sequence
+from itertools import cycle
+
+from quizrl.bank.draws import Draws
+from quizrl.notation.tree import Rational
+from quizrl.theory.model_free.episodes import Episode, Episodes, episode_of
+from quizrl.theory.model_free.value_tables import Rows, Values
+
+REWARDS = [Rational(r) for r in range(-5, 11)]
+
+
+def path_like(draws: Draws, states: Sequence[str], shapes: str) -> list[str]:
+    """One of shapes such as `010. 0102`, where a digit is a state and a dot is the end."""
+    return ["" if x == "." else states[int(x) % len(states)] for x in draws.choice(shapes.split())]
+
+
+def random_values(
+    draws: Draws, states: Sequence[str], gamma: Rational, largest_unit: int = 5
+) -> Values:
+    """Different values, which the discount leaves whole, or nearly."""
+    unit = min(int(gamma.q), largest_unit)
+    pool = [n for n in range(-2, 9 if unit < 3 else 5) if n]
+    return {s: Rational(unit * n) for s, n in zip(states, cycle(draws.shuffled(pool)))}
+
+
+def random_rows(draws: Draws, states: Iterable[str], actions: Sequence[str]) -> Rows:
+    """Even values, with no tie within a row."""
+    pool = [Rational(n) for n in range(-2, 11, 2) if n] * -(-len(actions) // 6)
+    return {s: dict(zip(actions, draws.sample(pool, len(actions)), strict=True)) for s in states}
+
+
+def random_lambda(draws: Draws, gamma: Rational) -> Rational:
+    """One that makes gamma times lambda a one-digit decimal, if any does."""
+    options = [Rational(n, 20) for n in (8, 10, 10, 12, 15, 16)]
+    return draws.choice([x for x in options if (10 * gamma * x).q == 1] or options[1:2])
+
+
+def whole_returns(draws: Draws, length: int, gamma: Rational) -> list[Rational]:
+    """Rewards whose returns differ, are not 0, and are whole where the discount allows."""
+    rewards: list[Rational] = []
+    seen = [Rational(0)]
+    for t in reversed(range(length)):
+        later = gamma * seen[-1]
+        fresh = [r for r in REWARDS if r + later not in seen]
+        whole = [r for r in fresh if (gamma * (r + later)).q == 1] if t and gamma.q < 6 else []
+        rewards.insert(0, draws.choice(whole or fresh))
+        seen.append(rewards[0] + later)
+    return rewards
+
+
+def exploring_episodes(
+    draws: Draws, states: Sequence[str], actions: Sequence[str], gamma: Rational
+) -> Episodes:
+    """Three that try every action in the first state. One of them repeats a pair there."""
+    own, other = [(states[0], a) for a in actions] * 2, [(states[1], a) for a in actions]
+    runs = [
+        [own[0], own[0], other[0]],
+        [own[1], other[1]],
+        [own[2], draws.choice(own[1:4]), other[-1]],
+    ]
+    steps = [zip(*draws.shuffled(run), strict=True) for run in draws.shuffled(runs)]
+    return tuple(episode_of(s, whole_returns(draws, len(s), gamma), a) for s, a in steps)
+
+
+def tidy_episode(
+    draws: Draws,
+    path: Sequence[str],
+    start: Values,
+    alpha: Rational,
+    gamma: Rational,
+    decay: Rational | int = 0,
+    replacing: bool = False,
+) -> Episode:
+    """Rewards along the path whose TD errors differ, are not 0, and give short updates."""
+    v = {state: start.get(state, Rational(0)) for state in path}
+    z = dict.fromkeys(path, Rational(0))
+    rewards, errors = [], [Rational(0)]
+    for t, state in enumerate(path[:-1]):
+        z = {s: decay * trace for s, trace in z.items()}
+        z[state] = Rational(1) if replacing else z[state] + 1
+        gap = gamma * v[path[t + 1]] - v[state]
+        fresh = [r for r in REWARDS if r + gap not in errors and (r or path[t + 1])]
+        shares = [alpha * trace for trace in z.values() if trace]
+        for scale in (1, 10, 100, 1000)[2 * (t == len(path) - 2) :]:
+            short = [r for r in fresh if all((scale * x * (r + gap)).q == 1 for x in shares)]
+            if len(short) > 1:
+                break
+        rewards.append(draws.choice(short or fresh or REWARDS))
+        errors.append(rewards[-1] + gap)
+        v = {s: value + alpha * errors[-1] * z[s] for s, value in v.items()}
+    return episode_of(path, rewards)

@@ -1,0 +1,51 @@
+"""The regret of a bandit agent."""
+
+from collections.abc import Sequence
+
+from quizrl.notation.tree import Name, Rational, op, total
+from quizrl.theory.bandits.estimates import Arms, weighted
+from quizrl.worksheet import Rule, Sheet
+from quizrl.worksheet.sheet import reduced
+
+REVERSED_GAP = "took the best mean from the arm's, not the arm's from the best"
+NO_COUNTS = "added the gaps without weighting them by the pulls"
+REALISED = "used the rewards received instead of the true means"
+PSEUDO = "used the true means instead of the rewards received"
+ONE_PULL = "gave the regret of one pull, not of all of them"
+
+GAP = Rule("A gap is what one pull loses on average", r"\Delta_a = \mu_* - \mu_a")
+PSEUDO_REGRET = Rule("Pseudo-regret adds a gap for each pull", r"L = \sum_a N(a)\,\Delta_a")
+REALISED_REGRET = Rule(
+    "Realised regret sets $T$ pulls of the best arm against what was received",
+    r"T \mu_* - \sum_t R_t",
+)
+
+
+def gaps(sheet: Sheet, means: Arms) -> tuple[Name, dict[str, Name]]:
+    """The best mean, and how far each arm is below it."""
+    best = sheet.step("mu_*", op("max", *means.values()), rule=GAP)
+    return best, {
+        arm: sheet.step(f"Delta_{arm}", best - mean, {REVERSED_GAP: mean - best})
+        for arm, mean in means.items()
+    }
+
+
+def so_far(
+    sheet: Sheet, best: Name, gap: Arms, pulls: Arms, received: Sequence[Rational] = ()
+) -> Name:
+    """The pseudo-regret. Where the rewards are known, the realised regret is recorded too."""
+    realised = sheet.given("T", reduced(total(pulls.values()))) * best - total(received)
+    slips = {NO_COUNTS: total(gap.values())} | ({REALISED: realised} if received else {})
+    why = "It depends on which arms were pulled, and not on what they happened to pay."
+    pseudo = sheet.step("L", weighted(pulls, gap), slips, PSEUDO_REGRET, why)
+    if received:
+        why = "Unlike pseudo-regret, it depends on luck, and it can be negative."
+        sheet.step("L_real", realised, {PSEUDO: pseudo}, REALISED_REGRET, why)
+    return pseudo
+
+
+def to_come(sheet: Sheet, gap: Arms, policy: Arms | None, pulls: int) -> Name:
+    """The expected pseudo-regret of so many pulls under a fixed policy, or else uniform ones."""
+    each = weighted(policy, gap) if policy else total(gap.values()) / len(gap)
+    why = "Every pull adds the same expected gap, so under a fixed policy regret grows linearly."
+    return sheet.step("L_next", pulls * each, {ONE_PULL: each}, why=why)

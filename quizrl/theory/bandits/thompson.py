@@ -1,0 +1,178 @@
+"""Thompson sampling for arms that pay 0 or 1, with Beta posteriors."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import comb, prod
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import fmpq_poly
+
+from quizrl.answers.choices import Words
+from quizrl.errors import InputError
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import ONE, Expr, Name, Rational, power, times, total, valued
+from quizrl.theory.bandits.estimates import Arms, next_arm, numbered
+from quizrl.theory.inputs import read_numbers
+from quizrl.worksheet import Rule, Sheet
+
+MAX_COUNTS = 400  # about the degree of the polynomial that an exact probability integrates
+SHOWN_DEGREE = 6
+
+Pair: TypeAlias = tuple[Rational, Rational]  # alpha and beta
+UNIFORM: Pair = (Rational(1), Rational(1))
+
+NO_PRIOR = "forgot the prior in the Beta counts"
+SWAPPED = "swapped successes and failures"
+PULLS_AS_FAILURES = "added all the pulls to beta, not only the failures"
+WRONG_SIDE = "added the new pull to the wrong parameter"
+ODDS = "divided alpha by beta, not by alpha + beta"
+NO_PLUS_ONE = "left the + 1 out of the variance"
+ONE_REWARD = "gave the variance of one reward, not of the posterior"
+BY_MEAN = "chose by the posterior mean instead of the sample"
+POWER_OF_MEAN = "took a power of the mean for the mean of the power"
+
+UPDATE = Rule(
+    r"From the prior $\text{Beta}(\alpha_0, \beta_0)$, after $s$ successes and $f$ failures",
+    r"\alpha = \alpha_0 + s, \quad \beta = \beta_0 + f",
+)
+PULLS = Rule(
+    r"Each pull adds 1 to $\alpha$ or to $\beta$", r"N = \alpha + \beta - \alpha_0 - \beta_0"
+)
+MEAN = Rule("The mean of a Beta distribution", r"\frac{\alpha}{\alpha + \beta}")
+VARIANCE = Rule(
+    "The variance of a Beta distribution",
+    r"\frac{\alpha \beta}{(\alpha + \beta)^2 (\alpha + \beta + 1)}",
+)
+MOMENT = Rule(
+    r"Let $M_j$ be the mean of $x^j$ for a Beta sample $x$. From $M_0 = 1$",
+    r"M_{j+1} = M_j\, \frac{\alpha + j}{\alpha + \beta + j}",
+)
+
+
+class Beta(NamedTuple):
+    alpha: Name
+    beta: Name
+
+
+def read_beta(data: Any) -> Pair:
+    numbers = read_numbers(data, "(0,oo)")
+    if len(numbers) != 2:
+        raise InputError("a Beta distribution has two parameters, as in 1, 1")
+    return numbers[0], numbers[1]
+
+
+def stated(pairs: Sequence[Pair]) -> dict[str, Beta]:
+    """Posteriors that the problem gives."""
+    alphas, betas = zip(*pairs, strict=True)
+    beta = numbered("beta_{}", betas)
+    return {arm: Beta(alpha, beta[arm]) for arm, alpha in numbered("alpha_{}", alphas).items()}
+
+
+def _prior(prior: Pair) -> Beta:
+    return Beta(valued("alpha_0", prior[0]), valued("beta_0", prior[1]))
+
+
+def posteriors(
+    sheet: Sheet, successes: Sequence[int], failures: Sequence[int], prior: Pair
+) -> dict[str, Beta]:
+    (a, b), lost, found = _prior(prior), numbered("f_{}", failures), {}
+    for arm, s in numbered("s_{}", successes).items():
+        f = lost[arm]
+        alpha = sheet.step(f"alpha_{arm}", a + s, {NO_PRIOR: s, SWAPPED: a + f}, UPDATE)
+        slips = {NO_PRIOR: f, SWAPPED: b + s, PULLS_AS_FAILURES: b + s + f}
+        found[arm] = Beta(alpha, sheet.step(f"beta_{arm}", b + f, slips))
+    return found
+
+
+def check_reachable(pairs: Iterable[Pair], prior: Pair) -> None:
+    for arm, pair in enumerate(pairs, 1):
+        if any(x < start or (x - start).q != 1 for x, start in zip(pair, prior, strict=True)):
+            raise InputError(
+                f"prior: no pulls lead from Beta({prior[0]}, {prior[1]}) to arm {arm}'s "
+                f"Beta({pair[0]}, {pair[1]}). Each parameter is the prior's plus a count"
+            )
+
+
+def pulls(sheet: Sheet, beliefs: Mapping[str, Beta], prior: Pair) -> dict[str, Name]:
+    a0, b0 = _prior(prior)
+    return {
+        arm: sheet.step(f"N({arm})", a + b - a0 - b0, {NO_PRIOR: a + b}, PULLS)
+        for arm, (a, b) in beliefs.items()
+    }
+
+
+def means(sheet: Sheet, beliefs: Mapping[str, Beta]) -> dict[str, Name]:
+    return {
+        arm: sheet.step(f"m({arm})", a / (a + b), {ODDS: a / b}, MEAN)
+        for arm, (a, b) in beliefs.items()
+    }
+
+
+def variances(sheet: Sheet, beliefs: Mapping[str, Beta]) -> dict[str, Name]:
+    found = {}
+    for arm, (a, b) in beliefs.items():
+        slips = {NO_PLUS_ONE: a * b / (a + b) ** 3, ONE_REWARD: a * b / (a + b) ** 2}
+        found[arm] = sheet.step(
+            f"Var({arm})", a * b / ((a + b) ** 2 * (a + b + 1)), slips, VARIANCE
+        )
+    return found
+
+
+def pick(sheet: Sheet, beliefs: Mapping[str, Beta], samples: Arms) -> Words:
+    by_mean = {arm: Name(f"m({arm})", a / (a + b)) for arm, (a, b) in beliefs.items()}
+    why = "Thompson sampling pulls the arm of greatest sample, whatever the means are."
+    return next_arm(sheet, "A", samples, {BY_MEAN: by_mean}, why)
+
+
+def observe(sheet: Sheet, belief: Beta, reward: int) -> Beta:
+    """The posterior after one more reward."""
+    (a, b), r = belief, sheet.given("R", reward)
+    why = r"A reward of 1 adds 1 to $\alpha$, and a reward of 0 adds 1 to $\beta$."
+    return Beta(
+        sheet.step("alpha_new", a + r, {WRONG_SIDE: a + 1 - r}, why=why),
+        sheet.step("beta_new", b + 1 - r, {WRONG_SIDE: b + r}),
+    )
+
+
+def check_exact(name: str, pairs: Sequence[Pair]) -> None:
+    if any(x.q != 1 for pair in pairs for x in pair):
+        raise InputError(f"{name}: an exact probability needs whole numbers for alpha and beta")
+    if sum(a + b for a, b in pairs) > MAX_COUNTS:
+        raise InputError(f"{name}: for an exact probability, these add up to {MAX_COUNTS} at most")
+
+
+def below(rivals: Sequence[Pair]) -> list[Rational]:
+    """The chance that every rival's sample is below x, as the coefficients of 1, x, x^2..."""
+
+    def distribution(a: int, b: int) -> fmpq_poly:
+        density = fmpq_poly([0, 1]) ** (a - 1) * fmpq_poly([1, -1]) ** (b - 1)
+        return density.integral() * (a * comb(a + b - 1, a))
+
+    product = prod((distribution(int(a.p), int(b.p)) for a, b in rivals), start=fmpq_poly([1]))
+    return list(product.coeffs())
+
+
+def polynomial(coefficients: Sequence[Rational], powers: Sequence[Expr] = ()) -> Expr:
+    """In x, or with `powers` in place of 1, x, x^2..."""
+    powers = powers or [power(Name("x"), j) for j in range(len(coefficients))]
+    terms = ((c, times(abs(c), x)) for c, x in zip(coefficients, powers, strict=True) if c)
+    return total(term if c > 0 else -term for c, term in terms)
+
+
+def below_in_words(coefficients: Sequence[Rational]) -> str:
+    is_short = len(coefficients) <= SHOWN_DEGREE + 1
+    return f"${tex(polynomial(coefficients))}$" if is_short else "a polynomial in $x$"
+
+
+def chance_picked(sheet: Sheet, arm: str, belief: Beta, rivals: Sequence[Pair]) -> Name:
+    """The probability that this arm's sample is above every rival's."""
+    coefficients, (a, b) = below(rivals), belief
+    why = (
+        f"If arm {arm}'s sample is $x$, the probability that it is the greatest is "
+        f"{below_in_words(coefficients)}. Average that over the arm's posterior, power by power."
+    )
+    moments: list[Expr] = [ONE, sheet.step(f"M_1({arm})", a / (a + b), None, MOMENT, why)]
+    for j in range(1, len(coefficients) - 1):
+        slips = {POWER_OF_MEAN: moments[-1] * moments[1]}
+        moment = moments[-1] * ((a + j) / (a + b + j))
+        moments.append(sheet.step(f"M_{j + 1}({arm})", moment, slips))
+    return sheet.step(f"P({arm})", polynomial(coefficients, moments))

@@ -1,0 +1,110 @@
+"""Upper confidence bounds (Sutton and Barto, section 2.7)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quizrl.answers.choices import Words
+from quizrl.notation.printer import tex
+from quizrl.notation.tree import INFINITY, ONE, ZERO, Expr, Name, Operand, op, total
+from quizrl.theory.bandits.estimates import BASE_TEN, INCREMENT, Arms, next_arm
+from quizrl.worksheet import Rule, Sheet
+from quizrl.worksheet.sheet import reduced
+
+FORMS = ("sutton", "ucb1")  # the bonus is c sqrt(ln t / n), or sqrt(2 ln t / n)
+TIMES = ("pulls", "pulls-plus-1")  # what t counts
+
+SWAPPED_COUNTS = "swapped t and the arm's count"
+NO_ROOT = "left out the square root"
+LOST_TWO = "lost the 2 in the bonus"
+C_INSIDE = "put c under the square root"
+T_OFF = "took t to be one more or one less than the question says"
+T_STILL = "did not advance t"
+NO_BONUS = "picked the arm of highest estimate, without its bonus"
+ROUNDED_DOWN = "rounded the number of pulls down"
+
+
+def bonus(t: Expr, n: Expr, c: Name | None) -> tuple[Expr, dict[str, Expr]]:
+    """Sutton and Barto's bonus, or with no `c` that of UCB1; and its slips."""
+
+    def width(log: Expr, count: Expr) -> Expr:
+        return c * op("sqrt", log / count) if c else op("sqrt", 2 * log / count)
+
+    log = op("ln", t)
+    slips = {
+        BASE_TEN: width(op("log", t, 10), n),
+        SWAPPED_COUNTS: width(op("ln", n), t),
+        NO_ROOT: (c or 2) * log / n,
+    }
+    if c is None:
+        slips[LOST_TWO] = op("sqrt", log / n)
+    elif c.value != ONE:
+        slips[C_INSIDE] = op("sqrt", c * log / n)
+    return width(log, n), slips
+
+
+def from_totals(sheet: Sheet, means: Arms, counts: Arms) -> dict[str, Name]:
+    """These averages, as worked out from each arm's total reward."""
+    return {
+        arm: q if (n := counts[arm]).value == ZERO else sheet.step(q.text, reduced(q * n) / n)
+        for arm, q in means.items()
+    }
+
+
+@dataclass(frozen=True)
+class Round:
+    """What UCB knows before a pull. `mark` is added to the names of a later round's steps."""
+
+    means: Arms
+    counts: Arms
+    t: Name
+    c: Name | None
+    mark: str = ""
+
+    @classmethod
+    def first(cls, sheet: Sheet, means: Arms, counts: Arms, c: Name | None, time: str) -> "Round":
+        pulls = total(counts.values())
+        right, wrong = (pulls, pulls + 1) if time == "pulls" else (pulls + 1, pulls)
+        return cls(means, counts, sheet.step("t", right, {T_OFF: wrong}), c)
+
+    def indices(self, sheet: Sheet) -> dict[str, Name]:
+        """Each arm's estimate plus its bonus (equation 2.10)."""
+        general = bonus(Name("t"), Name("N(a)"), self.c)[0]
+        rule = Rule("An index is the estimate plus a bonus", f"U(a) = Q(a) + {tex(general)}")
+        found = {}
+        for arm, mean in self.means.items():
+            name = f"U{self.mark}({arm})"
+            if self.counts[arm].value == ZERO:
+                found[arm] = sheet.step(
+                    name, INFINITY, why="An untried arm comes before any other."
+                )
+                continue
+            extra, slips = bonus(self.t, self.counts[arm], self.c)
+            wrong = {slip: mean + x for slip, x in slips.items()}
+            found[arm] = sheet.step(name, mean + extra, wrong, rule)
+        return found
+
+    def pick(self, sheet: Sheet, indices: Mapping[str, Name]) -> Words:
+        name = f"A{self.mark}"
+        if untried := tuple(arm for arm, index in indices.items() if index.value == INFINITY):
+            why = "An infinite index is the greatest."
+            return sheet.select(name, untried, why=why, using=list(indices.values()))
+        why = "UCB pulls the arm of greatest index, whether or not its estimate is the greatest."
+        return next_arm(sheet, name, indices, {NO_BONUS: self.means}, why)
+
+    def after(self, sheet: Sheet, pulled: str, reward: Operand) -> "Round":
+        """The next round, once an arm has paid this reward."""
+        means, counts = dict(self.means), dict(self.counts)
+        why = f"Only arm {pulled}'s count and estimate change, but $t$ grows for every arm."
+        t = sheet.step("t'", self.t + 1, {T_STILL: self.t}, why=why)
+        q, error = means[pulled], sheet.given("R", reward) - means[pulled]
+        n = counts[pulled] = sheet.step(f"N'({pulled})", counts[pulled] + 1)
+        means[pulled] = sheet.step(f"Q'({pulled})", q + error / n, rule=INCREMENT)
+        return Round(means, counts, t, self.c, "'")
+
+    def pulls_for(self, sheet: Sheet, width: Name) -> Name:
+        """The least count at which an arm's bonus, at this `t`, is at most `width`."""
+        scale = self.c**2 if self.c else 2
+        why = "Square the bonus and solve for the count. A count is whole, so round up."
+        slips = {BASE_TEN: scale * op("log", self.t, 10) / width**2}
+        least = sheet.step("x", scale * op("ln", self.t) / width**2, slips, why=why)
+        return sheet.step("n", op("ceil", least), {ROUNDED_DOWN: op("floor", least)})

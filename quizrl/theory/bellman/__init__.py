@@ -1,0 +1,1 @@
+"""The Bellman equations, step by step."""

@@ -1,0 +1,139 @@
+"""v and q in terms of each other: as equations, and as numbers."""
+
+from collections.abc import Mapping
+
+from quizrl.errors import InputError
+from quizrl.notation.linear import isolate
+from quizrl.notation.tree import Expr, Name, Rational, joined, put_in, substitute, times, total
+from quizrl.theory.bellman.backups import (
+    ACTION_RULE,
+    BEST_FOR_POLICY,
+    MEAN_FOR_BEST,
+    STATE_RULE,
+    Backup,
+    state_names,
+)
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.worksheet import Rule, Sheet
+
+EVEN_POLICY = "weighted the actions equally instead of by the policy"
+NO_POLICY = "added the actions without weighting them by the policy"
+POLICY_AT_ONCE = "followed the policy on the first step too"
+OLD_VALUES = "kept the old value of a state that the change of policy affects"
+
+AVERAGE_RULE = Rule(
+    "A state's value is the policy's average", r"v_\pi(s) = \sum_a \pi(a \mid s)\, q_\pi(s, a)"
+)
+
+
+def _q(state: str, action: str) -> Name:
+    return Name(f"q_pi({state},{action})")
+
+
+def _average(policy: Policy, state: str) -> Expr:
+    return total([times(share, _q(state, action)) for action, share in policy[state].items()])
+
+
+def bellman_equations(
+    sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, state: str, action: str
+) -> None:
+    """The steps "q from v" and "v from q", and by substitution "v from v" and "q from q"."""
+    v = state_names(mdp, "v_pi")
+    backup = Backup(mdp, gamma, v)
+    own = {a: _q(state, a) for a in mdp.actions(state)}
+
+    def ahead(name: str, taken: str) -> Name:
+        return sheet.equation(name, own[taken], *backup.action(state, taken), ACTION_RULE)
+
+    q = {action: ahead("q from v", action)}
+    slips = {NO_POLICY: total(own.values())}
+    if policy[state] != mdp.uniform()[state]:
+        slips[EVEN_POLICY] = _average(mdp.uniform(), state)
+    average = sheet.equation("v from q", v[state], _average(policy, state), slips, AVERAGE_RULE)
+    q |= {a: ahead(f"q from v, for {a}", a) for a in own if a != action}
+    sides = {own[a].text: isolate(put_in(equation), own[a].text) for a, equation in q.items()}
+    right = substitute(isolate(put_in(average), v[state].text), sides)
+    why = "Put each action's value into the average."
+    _, wrong = backup.policy(state, policy)
+    sheet.equation("v from v", v[state], right, wrong, why=why, using=[average, *q.values()])
+
+    def by_the_best() -> Expr:
+        best = {v[s].text: joined("max", [_q(s, a) for a in mdp.actions(s)]) for s in v}
+        return substitute(side, best)
+
+    side, averages = sides[own[action].text], {s: _average(policy, s) for s in v}
+    right = substitute(side, {v[s].text: averages[s] for s in v})
+    _, wrong = Backup(mdp, gamma, averages).action(state, action)
+    wrong = {**wrong, BEST_FOR_POLICY: by_the_best}
+    why = "Write each next state's value as the policy's average there."
+    sheet.equation("q from q", own[action], right, wrong, why=why, using=[q[action]])
+
+
+def average_value(
+    sheet: Sheet, name: str, q: Mapping[str, Name], shares: Mapping[str, Rational]
+) -> Name:
+    """A state's value, from those of its actions and the policy's share of each."""
+    values = list(q.values())
+    slips = {BEST_FOR_POLICY: joined("max", values)}
+    if len(set(shares.values())) > 1:
+        slips[EVEN_POLICY] = total(values) / len(values)
+    if len(shares) > 1:
+        slips[NO_POLICY] = total(values)
+    mean = total([times(share, q[action]) for action, share in shares.items()])
+    return sheet.step(name, mean, slips, AVERAGE_RULE)
+
+
+def advantage(sheet: Sheet, backup: Backup, q: Name, state: str, action: str) -> None:
+    """How much better the action is than the policy, where `q` is its value."""
+    v, why = backup.values[state], "An action with a positive advantage would improve the policy."
+    sheet.step(f"A_pi({state},{action})", q - v, {"subtracted the wrong way round": v - q}, why=why)
+
+
+def first_action(
+    sheet: Sheet, backup: Backup, q: Name, state: str, action: str, best: bool
+) -> None:
+    """The step "G": the return of a first action that is the best, or else uniformly random."""
+    rest = [a for a in backup.mdp.actions(state) if a != action]
+    values = [q, *(sheet.step(_q(state, a).text, *backup.action(state, a)) for a in rest)]
+    formula, mean = joined("max", values), total(values) / len(values)
+    slips = {MEAN_FOR_BEST: mean} if best else {POLICY_AT_ONCE: backup.values[state]}
+    why = r"Whatever the first action is, $q_\pi$ gives the return of following $\pi$ after it."
+    sheet.step("G", formula if best else mean, slips, why=why)
+
+
+def without_loops(mdp: MDP) -> list[str]:
+    """The states, each after all that it leads to."""
+    order = mdp.backward_order()
+    if order is None or any(state in mdp.successors(state) for state in order):
+        raise InputError(
+            "this MDP has a loop, so its values cannot be found backward. Use bellman.system."
+        )
+    if len(order) == 1:
+        raise InputError("this MDP has one state, so there is nothing to work backward through")
+    return order
+
+
+def backward_values(
+    sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, states: list[str]
+) -> dict[str, Name]:
+    """v_pi of these states in turn, where each leads only to those before it or to the end."""
+    v: dict[str, Name] = {}
+    why = "Start next to the end, and work backward, so that every value ahead is known."
+    for state in states:
+        formula, slips = Backup(mdp, gamma, v).policy(state, policy)
+        v[state] = sheet.step(f"v_pi({state})", formula, slips, STATE_RULE, why)
+    return v
+
+
+def values_after_change(
+    sheet: Sheet, backup: Backup, policy: Policy, changed: str, order: list[str]
+) -> None:
+    """v_mu, where mu is this policy, and differs only in `changed` from the backup's own."""
+    mdp, new = backup.mdp, dict[str, Name]()
+    why = "Only the changed state, and the states that lead to it, can have new values."
+    for state in order:
+        outcomes = [o for a in policy[state] for o in mdp.transitions[state][a]]
+        if state in (changed, order[-1]) or any(o.state in new for o in outcomes):
+            formula, _ = Backup(mdp, backup.gamma, {**backup.values, **new}).policy(state, policy)
+            slips = {OLD_VALUES: backup.policy(state, policy)[0]}
+            new[state] = sheet.step(f"v_mu({state})", formula, slips, why=why)

@@ -1,0 +1,133 @@
+"""A policy's values as functions of gamma, by eliminating one state after another."""
+
+from functools import reduce
+from typing import Any, TypeAlias
+
+from flint import fmpq_poly
+
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import Evaluator, Undefined
+from quizrl.notation.polynomials import Ring
+from quizrl.notation.printer import tex, text
+from quizrl.notation.tree import (
+    ONE,
+    Expr,
+    Name,
+    Rational,
+    difference,
+    lift,
+    power,
+    put_in,
+    substitute,
+    times,
+    total,
+)
+from quizrl.theory.bellman.backups import STATE_RULE, Backup, equation_of, state_names
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.worksheet import Sheet
+from quizrl.worksheet.sheet import reduced
+
+Polynomial: TypeAlias = Any  # FLINT's fmpq_poly, in gamma
+Row: TypeAlias = dict[str, Polynomial]  # by unknown, with "" for the constant. The terms add to 0
+
+GAMMA = Name("gamma")
+MAX_STATES = 30
+
+_RATE = (
+    r"Cancel the factor $1 - \gamma$, and then put $\gamma = 1$. "
+    "This limit is the average reward per step in the long run."
+)
+
+
+def values_in_gamma(sheet: Sheet, mdp: MDP, policy: Policy, state: str, other: str) -> Name:
+    """Record the equations, then v_pi of `state`, which is returned, and of `other`."""
+    if len(mdp.states) > MAX_STATES:
+        raise InputError(
+            f"elimination is worked for {MAX_STATES} states at most. "
+            "`quizrl solve FILE.yaml --gamma symbolic` solves larger MDPs."
+        )
+    v = state_names(mdp, "v_pi")
+    backup = Backup(mdp, GAMMA, v)
+    order = list(dict.fromkeys([state, other, *v]))
+    equations = [
+        sheet.equation(equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE)
+        for s in order
+    ]
+    rows = {v[s].text: _row(put_in(x)) for s, x in zip(order, equations, strict=True)}
+    first, second = v[state].text, v[other].text
+    while len(rows) > 2:
+        name, pivot = rows.popitem()
+        rows = {x: _without(row, name, pivot) for x, row in rows.items()}
+    left, pivot = rows[first], rows[second]
+    if second in left and other != state:
+        why = f"Write ${tex(v[other])}$ in terms of ${tex(v[state])}$ alone."
+        if len(v) > 2 or pivot.get(second) != 1:
+            alone = _solved(pivot, second)
+            sheet.equation(f"{second} alone", v[other], alone, why=why, using=equations)
+        left = _without(left, second, pivot)
+    own = times(_tree(left.get(first, fmpq_poly())), v[state])
+    why = f"Put the other values in, and gather ${tex(v[state])}$ on one side."
+    sheet.equation(f"{first} gathered", own, _rest(left, first), why=why, using=equations)
+    value = sheet.step(first, _solved(left, first), using=equations)
+    if other != state:
+        formula = substitute(_solved(pivot, second), {first: value})
+        why = f"Put ${tex(v[state])}$ into the equation for ${tex(v[other])}$, and simplify."
+        sheet.step(second, formula, why=why, using=equations[1:])
+    return value
+
+
+def value_at(sheet: Sheet, value: Name, gamma: Rational, grows: bool) -> None:
+    """The step "L": the value at this gamma, or at 1 its limit, times 1 - gamma if it grows."""
+    formula = reduced((1 - GAMMA) * value) if grows else put_in(value)
+    why = _RATE if grows else rf"Put $\gamma = {tex(gamma)}$ into the formula."
+    at = substitute(formula, {GAMMA.text: Name(GAMMA.text, lift(gamma))})
+    sheet.step("L", at, why=why, using=[value])
+
+
+def _row(equation: Expr) -> Row:
+    """The equation with its denominators cleared."""
+    gap, row = difference(equation), Row()
+    ring = Ring([gap], Evaluator())
+    if not ring.is_plain:
+        raise Undefined("this equation is not linear")
+    for exponents, coefficient in ring.ratio(gap).top.terms():
+        powers = {text(atom): int(n) for atom, n in zip(ring.atoms, exponents, strict=False) if n}
+        term = fmpq_poly([0] * powers.pop(GAMMA.text, 0) + [coefficient])
+        if sum(powers.values()) > 1:
+            raise Undefined("this equation is not linear")
+        name = next(iter(powers), "")
+        row[name] = row.get(name, 0) + term
+    return row
+
+
+def _without(row: Row, name: str, pivot: Row) -> Row:
+    """The row once the pivot has been used to take this unknown out of it."""
+    if name not in row:
+        return row
+    if name not in pivot:
+        raise Undefined("these equations do not have exactly one solution")
+    terms = {x: row.get(x, 0) * pivot[name] - pivot.get(x, 0) * row[name] for x in row | pivot}
+    kept = {x: term for x, term in terms.items() if term}
+    common = reduce(fmpq_poly.gcd, kept.values(), fmpq_poly())
+    common /= common[0] or 1  # so that a coefficient still begins with 1, as in 1 - gamma
+    return {x: term // common for x, term in kept.items()}
+
+
+def _rest(row: Row, name: str) -> Expr:
+    """The other terms, on the other side."""
+    terms = [times(_tree(-c), Name(x)) for x, c in row.items() if x not in ("", name)]
+    return total([_tree(-row[""]), *terms] if "" in row else terms)
+
+
+def _solved(row: Row, name: str) -> Expr:
+    below = _tree(row.get(name, fmpq_poly()))
+    return _rest(row, name) if below == ONE else _rest(row, name) / below
+
+
+def _tree(polynomial: Polynomial) -> Expr:
+    terms = []
+    for k, c in enumerate(polynomial.coeffs()):
+        if c:
+            size = times(abs(c), power(GAMMA, k)) if k else lift(abs(c))
+            terms.append(size if c > 0 else -size)
+    return total(terms)

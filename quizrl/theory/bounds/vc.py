@@ -1,0 +1,183 @@
+"""VC bounds solved for epsilon, delta or N (Learning From Data, sections 2.1 and 2.2)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quizrl.errors import InputError
+from quizrl.notation.decimals import rounded
+from quizrl.notation.evaluate import TooHard, Undefined, evaluate, holds
+from quizrl.notation.tree import (
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    joined,
+    op,
+    put_in,
+    substitute,
+    walk,
+)
+from quizrl.theory.bounds.hoeffding import EPSILON, LOG_TEN, UNSQUARED, Known, N, least_size
+from quizrl.theory.bounds.logarithms import base_ten, chance
+from quizrl.theory.bounds.vc_counts import Count, growth_at, is_long, log_growth, with_count
+from quizrl.theory.bounds.vc_forms import COUNT, SAMPLES, Form
+from quizrl.worksheet import Formula, Sheet
+
+NO_ROOT = "left out the square root"
+STOPPED_EARLY = "stopped the iteration before it had settled"
+LOOSEST = "picked the largest epsilon, although the tightest bound has the smallest"
+WRONG_SAMPLE = {
+    "2N": "used the growth function at N instead of at 2N",
+    "N²": "used the growth function at N instead of at N^2",
+}
+
+MAX_N = 10**30
+MAX_ROUNDS = 500
+ROOT_DIGITS = 30
+
+_GHOST = "The bound counts dichotomies on $2N$ points: the sample and a ghost sample."
+_LOGS = r"Write $L(n)$ for $\ln m_\mathcal{H}(n)$."
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A form of the bound, and its growth function as a formula in n and d_VC."""
+
+    form: Form
+    growth: Expr
+
+    def least(self, known: Known) -> int:
+        return int(evaluate(substitute(self.form.least, known)).number.ceil())
+
+    def check(self, known: Known, name: str = "N") -> None:
+        if evaluate(known["N"]).number < (least := self.least(known)):
+            raise InputError(f"{name}: {self.form.title} holds only for N of at least {least:,}")
+
+    def count(self, sheet: Sheet, known: Known, logs: bool | None = None) -> Count:
+        """Record the growth function's value or its logarithm: by default, whichever is short."""
+        sample = self.form.sample
+        if not sample:
+            return Count(COUNT)
+        logs = is_long(self.growth, SAMPLES[sample], known) if logs is None else logs
+        name, value = (f"L({sample})", log_growth) if logs else (f"m_H({sample})", growth_at)
+        right = value(self.growth, SAMPLES[sample], known)
+        if evaluate(right).number < (not logs):
+            raise Undefined(f"the growth function is below 1 at {sample}")
+        slips = {LOG_TEN: lambda: base_ten(right)}
+        if sample in WRONG_SAMPLE:
+            slips[WRONG_SAMPLE[sample]] = lambda: value(self.growth, N, known)
+        why = _LOGS if logs else _GHOST if sample == "2N" else ""
+        return Count(sheet.step(name, right, slips, why=why), logs)
+
+    def epsilon(self, sheet: Sheet, known: Known, count: Count, name: str = "epsilon") -> Name:
+        form = self.form
+        if not form.root and EPSILON in walk(form.stated):
+            return self._by_bisection(sheet, known, name)
+        right = substitute(with_count(form.root or form.stated, count), known)
+        slips = {s: substitute(with_count(x, count), known) for s, x in form.slips.items()}
+        if isinstance(right, Op) and right.head == "sqrt":
+            slips[NO_ROOT] = right.args[0]
+        return sheet.step(name, right, {**slips, LOG_TEN: lambda: base_ten(right)}, why=form.why)
+
+    def _by_bisection(self, sheet: Sheet, known: Known, name: str) -> Name:
+        def suffices(epsilon: Rational) -> bool:
+            size = substitute(self.form.size, {**known, "epsilon": Num(epsilon)})
+            return holds(op("<=", size, known["N"]))
+
+        low, high = Rational(0), Rational(1)
+        while not suffices(high):
+            high *= 2
+        while (high - low) * 10 ** (ROOT_DIGITS + 2) > high:
+            middle = (low + high) / 2
+            low, high = (low, middle) if suffices(middle) else (middle, high)
+        why = (
+            r"$\varepsilon$ is both inside and outside a logarithm, so it has no elementary form. "
+            f"Bisection finds it to {ROOT_DIGITS} digits."
+        )
+        return sheet.step(name, Name(name, Num(rounded(high, ROOT_DIGITS))), why=why)
+
+    def delta(self, sheet: Sheet, known: Known) -> Expr:
+        product = with_count(self.form.delta, self.count(sheet, known))
+        return chance(sheet, substitute(product, known))
+
+    def size(self, sheet: Sheet, known: Known) -> Name:
+        """The least N.
+
+        The right side never falls as N grows. So the iteration, begun at the smallest N for
+        which the form holds, cannot step over any N that is enough, monotone bound or not.
+        """
+        if N not in walk(self.form.size) and not self.form.sample:
+            return least_size(sheet, "N", (substitute(self.form.size, known), {}))
+        return self.iterate(sheet, known, self.least(known))[1]
+
+    def iterate(self, sheet: Sheet, known: Known, start: int) -> tuple[list[Expr], Name]:
+        """Put N into the right side and round up, until it settles: each right side, and N."""
+        n, has_risen = sheet.given("N_0", start), False
+        sides: list[Expr] = []
+        steps: list[Name] = []
+        why = "Put each value into the right side, and round up."
+        for k in range(1, MAX_ROUNDS + 1):
+            at_n = {**known, "N": n}
+            using = [x for x in at_n.values() if isinstance(x, Name)]
+            side, slips = self._right_side(at_n, brief=k > 1)
+            steps.append(sheet.step(f"N_{k}", op("ceil", side), slips, why=why, using=using))
+            sides.append(side)
+            last, new = evaluate(n).number, evaluate(steps[-1]).number
+            if new > MAX_N:
+                raise TooHard("no N up to 10^30 is enough. Is the growth function a polynomial?")
+            if new == last and has_risen:
+                why = "The value repeats, so it meets the bound, and no smaller one does."
+                return sides, sheet.step("N", steps[-1], {STOPPED_EARLY: steps[1]}, why=why)
+            n, has_risen, why = steps[-1], new > last and k > 1, "Go on in the same way."
+            if new == last:  # from above, rounding up can stall one short of the least
+                n, why = Name(n.text, Num(new - 1)), "It repeats, but one less may do, so try that."
+        raise TooHard(f"the iteration has not settled in {MAX_ROUNDS} rounds")
+
+    def _right_side(self, known: Known, brief: bool) -> Formula:
+        """The size that the bound asks for at this N, and its slips, which are rounded up."""
+        size, sample = self.form.size, self.form.sample
+        points = SAMPLES.get(sample, N)
+        logs = bool(sample) and is_long(self.growth, points, known)
+        known = {name: put_in(x) for name, x in known.items()} if brief else known
+
+        def at(formula: Expr, points: Expr) -> Expr:
+            count = (log_growth if logs else growth_at)(self.growth, points, known)
+            return with_count(substitute(formula, known), Count(count, logs))
+
+        slips = {UNSQUARED: lambda: op("ceil", at(_unsquared(size), points))}
+        if sample in WRONG_SAMPLE:
+            slips[WRONG_SAMPLE[sample]] = lambda: op("ceil", at(size, N))
+        return at(size, points), slips
+
+
+def _unsquared(formula: Expr) -> Expr:
+    if formula == EPSILON**2:
+        return EPSILON
+    return (
+        Op(formula.head, tuple(map(_unsquared, formula.args)))
+        if isinstance(formula, Op)
+        else formula
+    )
+
+
+def compare(
+    sheet: Sheet, bounds: Mapping[str, Bound], known: Known
+) -> tuple[dict[str, Name], tuple[str, ...]]:
+    """Each bound's epsilon under its label, and the labels of the smallest."""
+    counts: dict[str, Count] = {}
+    margins = {}
+    for label, bound in bounds.items():
+        if (sample := bound.form.sample) not in counts:
+            counts[sample] = bound.count(sheet, known, logs=True)
+        margins[label] = bound.epsilon(sheet, known, counts[sample], f"epsilon_{label}")
+    values = {label: evaluate(margin).number for label, margin in margins.items()}
+
+    def at(extreme: Rational) -> tuple[str, ...]:
+        near = abs(extreme) / 10**ROOT_DIGITS  # two spellings of one irrational number tie
+        return tuple(label for label, x in values.items() if abs(x - extreme) <= near)
+
+    why = "Every one of these bounds holds, so the smallest margin says the most."
+    least = sheet.step("epsilon_min", joined("min", list(margins.values())), why=why)
+    slips = {LOOSEST: at(max(values.values()))}
+    return margins, sheet.select("tightest", at(min(values.values())), slips, using=[least])

@@ -1,0 +1,1 @@
+"""Optimal policies and dynamic programming, step by step."""

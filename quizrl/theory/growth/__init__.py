@@ -1,0 +1,1 @@
+"""Growth functions, dichotomies and B(N,k)."""

@@ -1,0 +1,184 @@
+"""The bounding function B(N,k) (Learning From Data, section 2.1.2)."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, pairwise
+from math import factorial
+from typing import Any
+
+from quizrl.answers.choices import Words
+from quizrl.answers.labellings import NONE, read_signs, shown
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import WORK, Evaluator, TooHard, evaluate
+from quizrl.notation.printer import tex
+from quizrl.notation.tokens import clean
+from quizrl.notation.tree import Expr, Name, Rational, joined, lift, op, total
+from quizrl.theory.growth.dichotomies import WITH_REPEATS
+from quizrl.theory.growth.functions import BREAK_FOR_DIMENSION
+from quizrl.theory.growth.hypotheses import N
+from quizrl.theory.inputs import as_text
+from quizrl.worksheet import Formula, Rule, Sheet
+
+MOST_POINTS = 12  # of a set of dichotomies that is written out
+MOST_DEGREE = 19  # of a polynomial
+FURTHEST = 1000  # points, in the search for a number of dichotomies
+
+ALL_DICHOTOMIES = "allowed all 2^k dichotomies of k points, which would shatter them"
+SAME_ROW = "took a cell from the same row instead of the row above"
+SUM_TO_K = "summed the binomials up to k instead of k - 1"
+SUM_FROM_ONE = "began the sum of binomials at 1 instead of 0"
+NO_FACTORIALS = "left out the factorials below the binomials"
+POWER_K = "raised N to the power k instead of k - 1"
+ROUNDED_DOWN = "gave the last number of points that is too few"
+
+RECURSION = Rule("The recursion", r"B(N, k) = B(N-1, k) + B(N-1, k-1)")
+SUM = Rule("The sum of binomials", r"B(N, k) = \sum_{i=0}^{k-1} \binom{N}{i}")
+FALLING = Rule("A binomial", r"\binom{N}{i} = \frac{N (N-1) \cdots (N-i+1)}{i!}")
+
+
+def bounding_table(
+    sheet: Sheet, cells: Iterable[tuple[int, int]], known_rows: int = 0
+) -> dict[tuple[int, int], Name]:
+    """These cells of B(N,k), in order, and those that they need. The first rows are given."""
+    table: dict[tuple[int, int], Name] = {}
+
+    def cell(n: int, k: int) -> Name:
+        if (n, k) not in table:
+            table[n, k] = worked_out(f"B({n},{k})", n, k)
+        return table[n, k]
+
+    def worked_out(name: str, n: int, k: int) -> Name:
+        if n <= known_rows:
+            return sheet.given(name, evaluate(op("B", n, k)).number)
+        if k == 1:
+            return sheet.step(name, 1, why="With break point 1, no point may take both labels.")
+        if n < k:
+            why = "With fewer than $k$ points, nothing is forbidden."
+            return sheet.step(name, lift(2) ** n, why=why)
+        if n == k:
+            why = "With exactly $k$ points, any one dichotomy must be left out."
+            return sheet.step(name, lift(2) ** n - 1, {ALL_DICHOTOMIES: lift(2) ** n}, why=why)
+        diagonal, above = cell(n - 1, k - 1), cell(n - 1, k)
+        slips = {SAME_ROW: above + op("B", n, k - 1), SUM_TO_K: op("B", n, k + 1)}
+        return sheet.step(name, above + diagonal, slips, RECURSION)
+
+    for n, k in cells:
+        cell(n, k)
+    return table
+
+
+def summed(term: Callable[[int], Expr], k: int) -> Formula:
+    """The terms from 0 to k - 1, with the slips of such a sum."""
+    terms = list(map(term, range(k + 1)))
+    return total(terms[:k]), {SUM_TO_K: total(terms), SUM_FROM_ONE: total(terms[1:k])}
+
+
+def binomial_sum(sheet: Sheet, n: int, k: int, from_dimension: bool = False) -> Name:
+    """B(n,k). With `from_dimension`, the problem gives the VC dimension in place of k."""
+    right, slips = summed(lambda i: op("binomial", n, i), k)
+    why = f"The VC dimension is ${k - 1}$, so $k = {k}$." * from_dimension
+    if from_dimension:
+        slips = {**slips, BREAK_FOR_DIMENSION: summed(lambda i: op("binomial", n, i), k - 1)[0]}
+    return sheet.step(f"B({n},{k})", right, slips, SUM, why)
+
+
+def polynomial(sheet: Sheet, k: int) -> Name:
+    """B(N,k) as a polynomial in N."""
+
+    def falling(i: int) -> Expr:
+        return joined("*", [N - j if j else N for j in range(i)] or [1])
+
+    right, slips = summed(lambda i: falling(i) / factorial(i) if i > 1 else falling(i), k)
+    slips = {**slips, NO_FACTORIALS: total(map(falling, range(k)))}
+    return sheet.step("p(N)", right, slips, FALLING)
+
+
+def gap_to_power(sheet: Sheet, bound: Name, n: int, k: int) -> Name:
+    """How far N^(k-1) is above B(N,k)."""
+    why = r"$B(N, k) \le N^{k-1}$ for $N \ge 2$ and $k \ge 3$. The power is simpler, but looser."
+    slips = {POWER_K: lift(n) ** k - bound}
+    return sheet.step("g", lift(n) ** (k - 1) - bound, slips, why=why)
+
+
+def fewest_points(sheet: Sheet, bound: Name, count: int) -> Name:
+    """The least N at which a bound, a formula in N, allows this many dichotomies."""
+    assert bound.value
+    values, at = [], Evaluator(40 * WORK)
+    for n in range(1, FURTHEST + 1):
+        values.append(at(bound.value, {"N": Rational(n)}).number)
+        if values[-1] >= count:
+            below = f"$p({n - 1}) = {tex(values[-2])} < {count}$, and " if n > 1 else ""
+            why = rf"The bound grows with $N$: {below}$p({n}) = {tex(values[-1])} \ge {count}$."
+            return sheet.step("n", n, {ROUNDED_DOWN: lift(n - 1)}, why=why, using=[bound])
+    raise TooHard(f"that many dichotomies need more than {FURTHEST:,} points")
+
+
+def read_dichotomies(data: Any) -> Words:
+    """`++-, +-+`, or lists of +1 and -1."""
+    return read_signs(clean(as_text(data))) if data else ()
+
+
+def shattered_by(rows: Sequence[str], k: int) -> list[tuple[int, ...]]:
+    """Each k columns in which the rows show every pattern."""
+    columns = list(zip(*rows, strict=True))
+    subsets = combinations(range(len(columns)), k)
+    return [s for s in subsets if len(set(zip(*(columns[i] for i in s), strict=True))) == 2**k]
+
+
+def shattered_points(sheet: Sheet, rows: Sequence[str], k: int) -> None:
+    """Record the points, numbered from 1, that are among some k which the rows shatter."""
+    subsets = shattered_by(rows, k)
+    named = "; ".join(", ".join(str(i + 1) for i in subset) for subset in subsets) or "none"
+    why = (
+        f"Look at {k} of the columns at a time, and count their different patterns. They are "
+        f"shattered if all $2^{{{k}}} = {2**k}$ appear. That is so for these points only: {named}."
+    )
+    points = sorted({i + 1 for subset in subsets for i in subset})
+    sheet.select("shattered", tuple(map(str, points)) or NONE, why=why)
+
+
+def largest_set(sheet: Sheet, n: int, k: int, kept: Words = ()) -> Words:
+    """Record what must be added to two dichotomies, or fewer, to have B(n,k) with break point k."""
+    if len(kept) > min(k, 2) or any(len(row) != n for row in kept):
+        raise InputError(f"kept: give {min(k, 2)} dichotomies at most, each with {n} signs")
+    first, last = (kept[0], kept[-1]) if kept else ("-" * n,) * 2
+    apart = [i for i in range(n) if first[i] != last[i]]
+    changes = [places for size in range(min(k, n + 1)) for places in combinations(range(n), size)]
+    if len(apart) <= 2 * (k - 1):
+        centre = _flipped(first, apart[: max(len(apart) - k + 1, 0)])
+        rows = [_flipped(centre, places) for places in changes]
+        why = (
+            f"One way: take {shown(centre)}, and all that differ from it at no more than $k - 1 = "
+            f"{k - 1}$ of the points. Then no $k$ points ever have all their signs turned over."
+        )
+    else:
+        order = [i for i in range(n) if i not in apart] + apart
+        rows = [_flipped(first, _runs(order, places)) for places in changes]
+        why = (
+            f"One way: start from {shown(first)}, and go through the points in the order "
+            f"{', '.join(str(i + 1) for i in order)}. Switch between keeping signs and "
+            f"turning them over, at no more than $k - 1 = {k - 1}$ of the points. Then no $k$ "
+            "points ever go turned, kept, turned and so on, which takes $k$ switches."
+        )
+    added = sheet.select("added", tuple(row for row in rows if row not in kept) or NONE, why=why)
+    return tuple(dict.fromkeys(row for row in kept + added if len(row) == n and row not in NONE))
+
+
+def split_at(sheet: Sheet, rows: Words, point: int) -> Name:
+    """The dichotomies that are left without one point, which is the step behind the recursion."""
+    pairs = len(rows) - len({row[: point - 1] + row[point:] for row in rows})
+    why = (
+        f"Two dichotomies that differ only at point {point} become one. In every largest set there "
+        "are $B(N-1, k-1)$ such pairs, and $B(N-1, k)$ dichotomies are left. That is the recursion."
+    )
+    slips = {WITH_REPEATS: lift(len(rows))} if pairs else {}
+    return sheet.step("r", lift(len(rows)) - pairs, slips, why=why)
+
+
+def _runs(order: Sequence[int], places: Sequence[int]) -> list[int]:
+    """The points that are turned over, going along `order` and switching at these places."""
+    runs = list(pairwise([*places, len(order)]))[::2]
+    return [i for start, end in runs for i in order[start:end]]
+
+
+def _flipped(row: str, places: Sequence[int]) -> str:
+    return "".join("+-"[sign == "+"] if i in places else sign for i, sign in enumerate(row))

@@ -1,0 +1,217 @@
+"""The VC dimension of hypothesis sets that have a size, and what follows from it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import comb
+from typing import Any, NamedTuple
+
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import evaluate
+from quizrl.notation.tree import Expr, Name, Operand, lift, op, total
+from quizrl.theory.growth.dichotomies import ONE_FAILURE
+from quizrl.theory.growth.functions import BREAK_FOR_DIMENSION, LAST_SHATTERED
+from quizrl.theory.growth.hypotheses import N
+from quizrl.theory.inputs import as_text, read_option, read_whole
+from quizrl.worksheet import Sheet
+
+LARGEST_SIZE = 50
+MOST_CLAIMS = 20
+TERMS_WRITTEN = 8  # of a sum, before it takes a summation sign
+
+NO_BIAS = "left out the constant term"
+EXTRA_BIAS = "counted a bias weight that is not there"
+ONE_END = "counted one end of each range, although it has two"
+SOME_FOR_EVERY = "swapped 'some set' and 'every set'"
+ONLY_SMALLEST = "forgot that every number above a break point is one too"
+
+NO_CLAIM = "None of the others"
+
+_COVER = "Cover's count: a new point adds a dichotomy for each that a boundary through it makes."
+
+
+@dataclass(frozen=True)
+class Sized:
+    description: str  # with # for the size
+    dimension: Callable[[Expr], Expr]
+    why: str
+    growth: Callable[[int], Expr] | None  # from the size, where a formula is known
+    slips: dict[str, Callable[[Expr], Expr]] = field(default_factory=dict)
+    counting: str = _COVER  # why the growth function is what it is
+
+
+def _sum(term: Callable[[Operand], Expr], last: int) -> Expr:
+    if last < TERMS_WRITTEN:
+        return total(map(term, range(last + 1)))
+    return op("sum", term(Name("i")), Name("i"), 0, last)
+
+
+def cover(weights: int) -> Expr:
+    """Cover's count: the dichotomies that so many free weights make on N points, at most."""
+    return 2 * _sum(lambda i: op("binomial", N - 1, i), weights - 1)
+
+
+def _at_most(count: int) -> Expr:
+    return _sum(lambda i: op("binomial", N, i), count)
+
+
+def _unions(count: int) -> Expr:
+    return _sum(lambda i: op("binomial", N + 1, 2 * i), count)
+
+
+_WEIGHTS = (
+    "The weights can fit any labels of as many points as there are weights, if their inputs are "
+    "linearly independent. With one more point, some input is a combination of the others, and "
+    "their labels can force its own."
+)
+
+SIZED = {
+    "perceptron": Sized(
+        "perceptrons with $#$ real inputs and a bias",
+        lambda d: d + 1,
+        f"There is a weight for each input, and the bias. {_WEIGHTS}",
+        lambda d: cover(d + 1),
+        {NO_BIAS: lambda d: d},
+    ),
+    "perceptron-no-bias": Sized(
+        "perceptrons with $#$ real inputs and no bias, whose boundaries pass through the origin",
+        lambda d: d,
+        f"There is a weight for each input, and no more. {_WEIGHTS}",
+        cover,
+        {EXTRA_BIAS: lambda d: d + 1},
+    ),
+    "polynomials": Sized(
+        r"the hypotheses $h(x) = \text{sign}(p(x))$ on the real line, where $p$ is a polynomial of "
+        "degree $#$ at most",
+        lambda q: q + 1,
+        "The degree is the most times that the sign can change. Labels that alternate need one "
+        "change fewer than there are points.",
+        lambda q: cover(q + 1),
+        {NO_BIAS: lambda q: q},
+    ),
+    "quadratics": Sized(
+        r"the hypotheses $h(x) = \text{sign}(p(x))$, where $p$ is a polynomial of degree 2 at most "
+        "in $#$ real inputs",
+        lambda d: 1 + d + d + op("binomial", d, 2),
+        "This is a perceptron on the constant, the inputs, their squares and their products in "
+        f"pairs. {_WEIGHTS}",
+        lambda d: cover(comb(d + 2, 2)),
+        {"left out the products of two different inputs": lambda d: 1 + d + d},
+    ),
+    "interval-unions": Sized(
+        "unions of up to $#$ intervals on the real line: $h$ is $+1$ in them and $-1$ elsewhere",
+        lambda n: 2 * n,
+        "Each run of positive points needs an interval. Labels that alternate from $+1$ have the "
+        "most runs, and they first have too many at one point more than twice the intervals.",
+        _unions,
+        {ONE_END: lambda n: n},
+        "Pick two of the $N + 1$ gaps for the ends of each run of positive points.",
+    ),
+    "switches": Sized(
+        "all hypotheses on the real line that change sign $#$ times at most, starting from either "
+        "sign",
+        lambda n: n + 1,
+        "Labels that alternate are the hardest. They need one change fewer than there are points.",
+        lambda n: cover(n + 1),
+        {"forgot that the first sign is free": lambda n: n},
+    ),
+    "few-points": Sized(
+        "all hypotheses on the real line that are $+1$ at $#$ inputs at most, and $-1$ elsewhere",
+        lambda n: n,
+        "The hardest labelling has every point positive.",
+        _at_most,
+        counting="Pick which points are positive.",
+    ),
+    "boxes": Sized(
+        "boxes in $#$ dimensions with sides parallel to the axes: $h$ is $+1$ inside some box and "
+        "$-1$ outside it",
+        lambda d: 2 * d,
+        "Two points on each axis, one each side of the origin, are shattered: each has a face of "
+        "the box to itself. With one more point, some point is in the box around all the others.",
+        None,
+        {ONE_END: lambda d: d},
+    ),
+    "balls": Sized(
+        "balls in $#$ dimensions, of any centre and radius: $h$ is $+1$ inside some ball and $-1$ "
+        "outside it",
+        lambda d: d + 1,
+        "A huge ball acts as a half-space, so balls shatter what perceptrons do. And if two balls "
+        "make opposite labellings, a hyperplane makes them too, so balls shatter no more.",
+        lambda d: _at_most(d + 1),
+        {"counted the centre but not the radius": lambda d: d},
+        "On well-placed points, balls reach the bound $B(N, k)$.",
+    ),
+}
+
+# Each claim's wording, and whether it follows for n points from the VC dimension d.
+CLAIMS: dict[str, tuple[str, Callable[[int, int], bool]]] = {
+    "some": ("Some set of $#$ points is shattered", lambda n, d: n <= d),
+    "every": ("Every set of $#$ points is shattered", lambda n, d: False),
+    "none": ("No set of $#$ points is shattered", lambda n, d: n > d),
+    "break": ("$#$ is a break point", lambda n, d: n > d),
+    "full": (r"$m_\mathcal{H}(#) = 2^{#}$", lambda n, d: n <= d),
+}
+
+
+class Claim(NamedTuple):
+    sort: str
+    points: int
+
+    def __str__(self) -> str:
+        return f"{self.sort} {self.points}"
+
+    @property
+    def sentence(self) -> str:
+        return CLAIMS[self.sort][0].replace("#", str(self.points))
+
+
+def read_claims(data: Any) -> tuple[Claim, ...]:
+    """`some 3, none 5`."""
+    claims = []
+    for piece in filter(str.strip, as_text(data).split(",")):
+        sort, _, points = piece.strip().partition(" ")
+        if not points:
+            raise InputError("write each as a word and a number of points, as in some 3, none 5")
+        claims.append(Claim(read_option(sort, CLAIMS), read_whole(points, 1, 10**4)))
+    if len(claims) > MOST_CLAIMS:
+        raise InputError(f"give {MOST_CLAIMS} at most")
+    return tuple(dict.fromkeys(claims))
+
+
+def dimension_and_break_point(sheet: Sheet, model: Sized, size: int) -> tuple[Name, Name]:
+    slips = {slip: wrong(lift(size)) for slip, wrong in model.slips.items()}
+    slips[BREAK_FOR_DIMENSION] = model.dimension(lift(size)) + 1
+    d = sheet.step("d_VC", model.dimension(lift(size)), slips, why=model.why)
+    why = "The smallest break point is the first size at which no set is shattered."
+    return d, sheet.step("k", d + 1, {LAST_SHATTERED: d}, why=why)
+
+
+def following(sheet: Sheet, claims: Sequence[Claim], dimension: Name) -> None:
+    """Record the claims that are true of every hypothesis set with this VC dimension."""
+    d = int(evaluate(dimension).number.floor())
+
+    def sentences(**changed: Callable[[int, int], bool]) -> tuple[str, ...]:
+        true = (c for c in claims if changed.get(c.sort, CLAIMS[c.sort][1])(c.points, d))
+        return tuple(claim.sentence for claim in true) or (NO_CLAIM,)
+
+    slips = {
+        SOME_FOR_EVERY: sentences(every=CLAIMS["some"][1]),
+        ONLY_SMALLEST: sentences(**{"break": lambda n, d: n == d + 1}),
+    }
+    why = (
+        rf"Up to ${d}$ points, some set is shattered and $m_\mathcal{{H}}(N) = 2^N$, but other "
+        "sets of the same size need not be. Beyond that no set is, so every larger number is a "
+        "break point."
+    )
+    sheet.select("claims", sentences(), slips, why, using=[dimension])
+
+
+def bracketed(sheet: Sheet, shattered: int, failed: int, broken: int) -> None:
+    """The least and the most that a VC dimension can be, from the sizes in three findings."""
+    why = "A shattered set shows that the VC dimension is at least its size."
+    sheet.step("d_min", shattered, why=why)
+    why = (
+        "One set that is not shattered shows nothing, as another of its size may be. But a growth "
+        f"function below $2^N$ covers every set, so ${broken}$ is a break point."
+    )
+    slips = {ONE_FAILURE: lift(failed) - 1, BREAK_FOR_DIMENSION: lift(broken)}
+    sheet.step("d_max", lift(broken) - 1, slips, why=why)

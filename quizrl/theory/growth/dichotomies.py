@@ -1,0 +1,229 @@
+"""The dichotomies that a hypothesis set makes on given points, which are named A, B, C..."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+
+from quizrl.answers.choices import Words
+from quizrl.answers.labellings import NONE, shown
+from quizrl.errors import InputError
+from quizrl.notation.evaluate import Undefined, evaluate
+from quizrl.notation.tree import Name, Rational, lift, substitute
+from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS, NO_EMPTY, ONE_SIGN
+from quizrl.theory.growth.obstacles import SHAPES, Obstacle, Points, Shape, named
+from quizrl.worksheet import Sheet
+
+MOST_POINTS = 12
+
+BY_NAME = "took the points in the order of their names, not of their places"
+OTHER_COUNT = "counted the labellings that cannot be made"
+WITH_REPEATS = "counted equal dichotomies more than once"
+ALL_LABELLINGS = "gave 2^N, although no points of that number are shattered"
+THESE_POINTS = "counted on these points, although the growth function takes the best placed ones"
+ONE_FAILURE = "took one set that is not shattered for proof that no set of its size is"
+ONE_SUCCESS = "took one shattered set for proof that no larger set is shattered"
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A hypothesis set, and points for it to label."""
+
+    hypotheses: str
+    points: Points
+
+    @classmethod
+    def of(cls, hypotheses: str, rows: Points) -> "Placed":
+        """On the line, one list of numbers is a list of points."""
+        dimension = SHAPES[hypotheses].dimension
+        points = tuple((x,) for x in rows[0]) if dimension == 1 == len(rows) else rows
+        if any(len(point) != dimension for point in points):
+            form = "numbers, as in 3, 1, 4" if dimension == 1 else "pairs, as in (0, 0), (1, 2)"
+            raise InputError(f"points: those of {hypotheses} are {form}")
+        if len(points) > MOST_POINTS:
+            raise InputError(f"points: give {MOST_POINTS} at most")
+        return cls(hypotheses, points)
+
+    @property
+    def shape(self) -> Shape:
+        return SHAPES[self.hypotheses]
+
+    @cached_property
+    def obstacles(self) -> list[Obstacle]:
+        return list(self.shape.obstacles(self.points))
+
+    @cached_property
+    def possible(self) -> Words:
+        """Every dichotomy, built up one point at a time."""
+        masks = [(_mask(o.plus), _mask([*o.plus, *o.minus])) for o in self.obstacles]
+        rows, n = [0], len(self.points)
+        for i in range(n):
+            ending = [(plus, used) for plus, used in masks if used >> i == 1]
+            longer = (row for old in rows for row in (old | 1 << i, old))
+            rows = [row for row in longer if all(row & used != plus for plus, used in ending)]
+        return tuple("".join("-+"[row >> i & 1] for i in range(n)) for row in rows)
+
+    @cached_property
+    def impossible(self) -> Words:
+        return _others(self.possible, len(self.points))
+
+    def pattern(self, obstacle: Obstacle) -> str:
+        """The obstacle as `+.-+`, in which a dot is either sign."""
+        signs = dict.fromkeys(obstacle.plus, "+") | dict.fromkeys(obstacle.minus, "-")
+        return "".join(signs.get(i, ".") for i in range(len(self.points)))
+
+    def obstacle_within(self, places: Iterable[int]) -> Obstacle | None:
+        """What keeps these points from being shattered, if anything does."""
+        inside = set(places)
+        return next((o for o in self.obstacles if inside.issuperset([*o.plus, *o.minus])), None)
+
+
+def _mask(places: Iterable[int]) -> int:
+    return sum(1 << i for i in places)
+
+
+def _others(rows: Iterable[str], n: int) -> Words:
+    listed = set(rows)
+    return tuple(row for row in map("".join, product("+-", repeat=n)) if row not in listed)
+
+
+def _principle(placed: Placed) -> str:
+    """The rule of the hypothesis set, with the order of the points where that is what counts."""
+    shape, points = placed.shape, placed.points
+    if shape.is_radial:
+        squares = sorted((x * x + y * y, named([i])) for i, (x, y) in enumerate(points))
+        listed = ", ".join(f"{name}: ${square}$" for square, name in squares)
+        return f"The squared distances from the origin are {listed}. {shape.principle}"
+    if shape.dimension == 1:
+        order = sorted(range(len(points)), key=points.__getitem__)
+        return f"On the line the points come in the order {named(order)}. {shape.principle}"
+    return shape.principle
+
+
+def _reasons(placed: Placed) -> Iterator[str]:
+    """The obstacles that the order of the points does not make plain."""
+    patterns: dict[str, list[str]] = {}
+    for obstacle in placed.obstacles:
+        if not obstacle.is_order:
+            patterns.setdefault(obstacle.why, []).append(shown(placed.pattern(obstacle)))
+    for reason, barred in patterns.items():
+        yield f"As {reason}, no hypothesis gives {' or '.join(barred)}."
+    if any("." in barred[0] for barred in patterns.values()):
+        yield "A star stands for either sign."
+
+
+def listed(sheet: Sheet, placed: Placed, impossible: bool = False) -> Words:
+    """Record every labelling that can be made, or every one that cannot. Gives those that can."""
+    n, made = len(placed.points), placed.possible
+    wrong = {NO_EMPTY: tuple(row for row in made if "+" in row)} if not impossible else {}
+    if placed.hypotheses == "stumps":
+        wrong[ONE_SIGN] = Placed("positive-rays", placed.points).possible
+    if placed.shape.dimension == 1:
+        wrong[BY_NAME] = Placed(placed.hypotheses, tuple((Rational(i),) for i in range(n))).possible
+
+    def asked(rows: Words) -> Words:
+        return (_others(rows, n) if impossible else rows) or NONE
+
+    why = " ".join([_principle(placed), *_reasons(placed)])
+    slips = {slip: asked(rows) for slip, rows in wrong.items()}
+    rows = sheet.select("impossible" if impossible else "dichotomies", asked(made), slips, why)
+    if rows == NONE != asked(made):
+        raise Undefined("an empty list leaves nothing to count")
+    return _others(rows, n) if impossible else tuple(row for row in rows if row not in NONE)
+
+
+def counted(sheet: Sheet, made: Words, n: int, from_impossible: bool = False) -> Name:
+    """How many dichotomies there are."""
+    missing = 2**n - len(made)
+    formula = lift(2) ** n - missing if from_impossible else lift(len(made))
+    why = "Take those from all the labellings." if from_impossible else "Count the list."
+    return sheet.step("n", formula, {OTHER_COUNT: lift(missing)}, why=why)
+
+
+def without(sheet: Sheet, made: Words, places: Sequence[int]) -> Name:
+    """How many dichotomies are left when some points are taken away."""
+    left = {tuple(sign for i, sign in enumerate(row) if i not in places) for row in made}
+    merged = len(made) - len(left)
+    why = (
+        f"Dichotomies that differ only at {named(places)} are now the same one. "
+        f"That takes ${merged}$ from the ${len(made)}$."
+    )
+    slips = {WITH_REPEATS: lift(len(made))} if merged else {}
+    return sheet.step("r", lift(len(made)) - merged, slips, why=why)
+
+
+def has_known_growth(placed: Placed) -> bool:
+    return placed.hypotheses in HYPOTHESIS_SETS or len(placed.points) <= 4
+
+
+def most(sheet: Sheet, placed: Placed) -> Name:
+    """The growth function at the number of these points."""
+    n = len(placed.points)
+    if known := HYPOTHESIS_SETS.get(placed.hypotheses):
+        formula, reason = substitute(known.growth, {"N": lift(n)}), known.why
+    else:
+        formula, reason = lift(2) ** n, "Rectangles shatter the four corners of a diamond."
+    slips = {THESE_POINTS: len(placed.possible), ALL_LABELLINGS: 2**n}
+    right = evaluate(formula).number
+    wrong = {slip: lift(count) for slip, count in slips.items() if count != right}
+    why = f"The growth function counts on the best placed points, here $N = {n}$. {reason}"
+    return sheet.step(f"m_H({n})", formula, wrong, why=why)
+
+
+def is_shattered(sheet: Sheet, placed: Placed, places: Sequence[int]) -> bool:
+    if obstacle := placed.obstacle_within(places):
+        why = (
+            f"No hypothesis is $+1$ on {named(sorted(obstacle.plus))}"
+            + (f" and $-1$ on {named(sorted(obstacle.minus))}" if obstacle.minus else "")
+            + f": {obstacle.why}. One missing labelling is enough."
+        )
+    else:
+        why = f"On {named(places)}, all ${2 ** len(places)}$ labellings pass that test."
+    answer = sheet.choose(
+        "shattered", "no" if obstacle else "yes", why=f"{_principle(placed)} {why}"
+    )
+    return answer == "yes"
+
+
+def conclusion(sheet: Sheet, size: int, shattered: bool) -> None:
+    """What one set, shattered or not, says about the VC dimension."""
+    at_least, exactly, below, nothing = conclusions(size)
+    if shattered:
+        why = (
+            "One shattered set of a size is all that is needed. A larger one may be shattered too."
+        )
+        sheet.choose("conclusion", at_least, {ONE_SUCCESS: exactly}, why)
+    else:
+        why = "This says nothing of other points. An upper bound needs every set of a size to fail."
+        sheet.choose("conclusion", nothing, {ONE_FAILURE: below}, why)
+
+
+def conclusions(size: int) -> Words:
+    claims = (rf"$d_\text{{VC}} {sign} {size}$" for sign in (r"\ge", "=", "<"))
+    return (*claims, "None of the others")
+
+
+def counterexample(sheet: Sheet, placed: Placed) -> str | None:
+    """Record a labelling that cannot be made, if there is one."""
+    if not placed.obstacles:
+        sheet.select(
+            "labelling", NONE, why="Every labelling can be made: the points are shattered."
+        )
+        return None
+    obstacle = placed.obstacles[-1]
+    row = placed.pattern(obstacle).replace(".", "-")
+    why = f"For example, {shown(row)} cannot be made: {obstacle.why}."
+    if len(placed.impossible) > 1:
+        why += f" Any of the {len(placed.impossible)} labellings that cannot be made is right."
+    return sheet.select("labelling", (row,), why=why)[0]
+
+
+def largest_shattered(sheet: Sheet, placed: Placed) -> Name:
+    """The size of the largest subset that is shattered."""
+    n = len(placed.points)
+    subsets = (s for size in range(n, 0, -1) for s in combinations(range(n), size))
+    best = next(s for s in subsets if not placed.obstacle_within(s))
+    why = f"{named(best)} {'are' if len(best) > 1 else 'is'} shattered."
+    if len(best) < n:
+        why += " Every larger subset has a labelling that cannot be made."
+    return sheet.step("s", len(best), why=why)

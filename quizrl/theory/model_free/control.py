@@ -1,0 +1,128 @@
+"""SARSA, Q-learning and Expected SARSA (Sutton and Barto, sections 6.4 to 6.6).
+
+They differ only in what the next state is worth. `U_t` is the target of the step at time t, and
+`Q_t` the table after t updates. Time runs on from one episode to the next.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from quizrl.errors import InputError
+from quizrl.notation.tree import Expr, Name, joined, total
+from quizrl.theory.model_free.episodes import Episodes, moves
+from quizrl.theory.model_free.monte_carlo import TOWARD, is_discounted, mean, toward
+from quizrl.theory.model_free.td import COUNTED_TWICE, STALE, WHY_TERMINAL
+from quizrl.theory.model_free.value_tables import Rows
+from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.worksheet import Rule, Sheet
+
+Row: TypeAlias = Mapping[str, Name]
+Worth: TypeAlias = Callable[[Row, str, Row], Expr]  # from Q's row, the next action, and pi's row
+
+AS_SARSA = "used the action that was taken next, as SARSA does"
+AS_Q_LEARNING = "used the best next action, as Q-learning does"
+EQUALLY_LIKELY = "averaged the actions with equal weights"
+GREEDY_ONLY = "took the value of the greedy action, as if the policy never explored"
+
+
+def taken(q: Row, action: str, pi: Row) -> Expr:
+    return q[action]
+
+
+def best(q: Row, action: str, pi: Row) -> Expr:
+    return joined("max", list(q.values()))
+
+
+def expected(q: Row, action: str, pi: Row) -> Expr:
+    return total(pi[a] * q[a] for a in pi)
+
+
+def unweighted(q: Row, action: str, pi: Row) -> Expr:
+    return mean(list(q.values()))
+
+
+def policy_value(sheet: Sheet, state: str, q: Row, pi: Row) -> Name:
+    slips = {GREEDY_ONLY: best(q, "", pi), EQUALLY_LIKELY: unweighted(q, "", pi)}
+    why = "A state is worth the mean of its action values, weighted by the policy."
+    return sheet.step(f"V({state})", expected(q, "", pi), slips, why=why)
+
+
+class Method(NamedTuple):
+    worth: Worth
+    mistaken: Mapping[str, Worth]
+    rule: Rule
+
+
+SARSA = Method(
+    taken,
+    {AS_Q_LEARNING: best},
+    Rule("SARSA uses the action taken next", r"U_t = R_{t+1} + \gamma\, Q(S_{t+1}, A_{t+1})"),
+)
+Q_LEARNING = Method(
+    best,
+    {AS_SARSA: taken},
+    Rule(
+        "Q-learning uses the best next action, whichever is taken",
+        r"U_t = R_{t+1} + \gamma \max_a Q(S_{t+1}, a)",
+    ),
+)
+EXPECTED_SARSA = Method(
+    expected,
+    {AS_SARSA: taken, AS_Q_LEARNING: best, EQUALLY_LIKELY: unweighted},
+    Rule(
+        "Expected SARSA averages over the next action",
+        r"U_t = R_{t+1} + \gamma \sum_a \pi(a \mid S_{t+1})\, Q(S_{t+1}, a)",
+    ),
+)
+
+
+class Learned(NamedTuple):
+    q: dict[str, dict[str, Name]]
+    targets: list[Name]
+
+
+def has_next_actions(episodes: Episodes) -> bool:
+    return all(move.then or not move.to for move in moves(episodes))
+
+
+def learn(
+    sheet: Sheet,
+    method: Method,
+    episodes: Episodes,
+    start: Rows,
+    alpha: Name,
+    gamma: Name,
+    policy: Callable[[int, str, Row], Row] = lambda t, state, q: {},
+    mark: str = "",
+) -> Learned:
+    """`policy` gives Expected SARSA its probabilities. `mark` tells a second run from the first."""
+    if method is SARSA and not has_next_actions(episodes):
+        raise InputError(
+            "SARSA needs the next action: add it after the state where an episode stops"
+        )
+    q = {
+        state: {a: sheet.given(f"Q_0({state},{a})", value) for a, value in row.items()}
+        for state, row in start.items()
+    }
+    before, targets = dict(q), []
+    for t, move in enumerate(moves(episodes)):
+        r, name = sheet.given(f"R_{t + 1}", move.reward), f"U{mark}_{t}"
+        if move.to:
+            row, pi = q[move.to], policy(t, move.to, q[move.to])
+            worth = method.worth(row, move.then, pi)
+            slips = {
+                slip: r + gamma * sibling(row, move.then, pi)
+                for slip, sibling in method.mistaken.items()
+                if move.then or sibling is not taken
+            }
+            slips[STALE] = r + gamma * method.worth(before[move.to], move.then, pi)
+            if is_discounted(gamma):
+                slips[NO_DISCOUNT] = r + worth
+            targets.append(sheet.step(name, r + gamma * worth, slips, method.rule))
+        else:
+            targets.append(sheet.step(name, r, {COUNTED_TWICE: r + gamma * r}, why=WHY_TERMINAL))
+        state, action = move.state, move.action
+        update = toward(q[state][action], targets[t], alpha)
+        value = sheet.step(f"Q{mark}_{t + 1}({state},{action})", *update, TOWARD)
+        before[state], q[state] = q[state], q[state] | {action: value}
+    return Learned(q, targets)

@@ -1,0 +1,149 @@
+"""Trajectories of an MDP under a policy (Sutton and Barto, section 3.1)."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from quizrl.answers.choices import Words
+from quizrl.errors import InputError, unknown
+from quizrl.notation.printer import tex, tex_word, text
+from quizrl.notation.tokens import clean
+from quizrl.notation.tree import Name, Rational, joined, total, valued
+from quizrl.theory.inputs import as_text, read_number
+from quizrl.theory.mdp.model import MDP, Policy
+from quizrl.theory.returns.discounting import returns
+from quizrl.theory.returns.rewards import MAX_REWARDS, Rewards
+from quizrl.worksheet import Rule, Sheet
+
+NO_POLICY = "left out the policy's probabilities"
+NO_DYNAMICS = "left out the transition probabilities"
+ADDED = "added the moves' probabilities instead of multiplying them"
+STILL_COUNTED = "still counted the chance of the first move"
+MULTIPLIED = "multiplied by the chance of the first move instead of dividing by it"
+
+MOVE = Rule(
+    "A move needs the policy's choice and then the outcome",
+    r"p_t = \pi(A_t \mid S_t)\, p(S_{t+1} \mid S_t, A_t)",
+)
+
+
+class Move(NamedTuple):
+    state: str
+    action: str
+    reward: Rational
+    target: str
+
+
+Path: TypeAlias = tuple[Move, ...]
+
+
+def spelt(path: Path) -> Words:
+    """State, action, reward, state and so on."""
+    return (path[0].state, *(word for m in path for word in (m.action, text(m.reward), m.target)))
+
+
+def read_path(data: Any, mdp: MDP) -> Path:
+    """`A, left, 2, B, right, -1, T`, or a list of the same. It need not be able to happen."""
+    if isinstance(data, list):
+        words = list(map(as_text, data))
+    else:
+        typed = re.sub(r"->|→|;", ",", as_text(data)).strip(" []")
+        words = [word.strip() for word in typed.split(",")] if "," in typed else typed.split()
+    if len(words) < 4 or len(words) % 3 != 1:
+        raise InputError("write state, action, reward, state and so on, as in A, left, 2, B")
+    if len(words) // 3 > MAX_REWARDS:
+        raise InputError(f"there are more than {MAX_REWARDS} moves. Give fewer")
+    states = [*mdp.states, *mdp.terminal]
+    for state in words[::3]:
+        if state not in states:
+            raise unknown("state", state, states)
+    path = []
+    for at in range(0, len(words) - 1, 3):
+        state, action, reward, target = words[at : at + 4]
+        if state in mdp.terminal:
+            raise InputError(f"{state} is terminal, so stop there")
+        if action not in mdp.actions(state):
+            raise unknown(f"action in {state} named", action, mdp.actions(state))
+        path.append(Move(state, action, read_number(clean(reward)), target))
+    return tuple(path)
+
+
+def moves(mdp: MDP, policy: Policy, state: str) -> list[Move]:
+    """What can happen in one step from a state. From a terminal one, nothing."""
+    actions = policy.get(state, ())
+    return [Move(state, a, o.reward, o.state) for a in actions for o in mdp.transitions[state][a]]
+
+
+def outcome_chance(mdp: MDP, move: Move) -> Name:
+    """The chance of the move's next state and reward, named with the reward if that matters."""
+    same = [o for o in mdp.transitions[move.state][move.action] if o.state == move.target]
+    chances = [o.probability for o in same if o.reward == move.reward]
+    outcome = move.target if len(chances) == len(same) else f"{move.target},{text(move.reward)}"
+    return valued(f"p({outcome}|{move.state},{move.action})", sum(chances, Rational(0)))
+
+
+def path_probability(sheet: Sheet, mdp: MDP, policy: Policy, path: Path) -> tuple[Name, list[Name]]:
+    """The probability of the whole path, given its first state, and that of each move."""
+    chances = []
+    for t, move in enumerate(path):
+        share = policy[move.state].get(move.action, 0)
+        choice, outcome = (
+            sheet.given(f"pi({move.action}|{move.state})", share),
+            outcome_chance(mdp, move),
+        )
+        slips = {NO_POLICY: outcome, NO_DYNAMICS: choice}
+        chances.append(sheet.step(f"p_{t}", choice * outcome, slips, MOVE))
+    why = "Each move depends only on the state that it starts from, so the chances multiply."
+    return sheet.step("P(tau)", joined("*", chances), {ADDED: total(chances)}, why=why), chances
+
+
+def path_return(sheet: Sheet, path: Path, gamma: Name, first: int) -> Name:
+    """G_0 of the path's own rewards, working backward."""
+    return returns(sheet, Rewards(tuple(move.reward for move in path)), gamma, first=first)[0]
+
+
+def rest_probability(sheet: Sheet, whole: Name, chances: Sequence[Name]) -> Name:
+    """The probability of a path, given its first move."""
+    slips = {STILL_COUNTED: whole, MULTIPLIED: whole * chances[0]}
+    why = "The first move is now certain, so take its chance out of the product."
+    return sheet.step("P'", whole / chances[0], slips, why=why)
+
+
+def uniform_probability(sheet: Sheet, mdp: MDP, path: Path) -> Name:
+    """The probability of a path under the policy that takes all actions equally often."""
+    outcomes = [outcome_chance(mdp, move).value or Rational(0) for move in path]
+    shares = [Rational(1, len(mdp.actions(move.state))) for move in path]
+    factors = [x for pair in zip(shares, outcomes, strict=True) for x in pair]
+    slips = {NO_POLICY: joined("*", outcomes), NO_DYNAMICS: joined("*", shares)}
+    why = "Put the new policy's probability in each move. The transition probabilities stay."
+    return sheet.step("P'", joined("*", factors), slips, why=why)
+
+
+def example(mdp: MDP, policy: Policy, start: str, length: int) -> Path:
+    """A shortest episode under the policy or, where none can end, some path of this length."""
+    paths: dict[str, Path] = {start: ()}
+    queue = [start]
+    for state in queue:
+        for move in moves(mdp, policy, state):
+            if move.target in mdp.terminal:
+                return (*paths[state], move)
+            if move.target not in paths:
+                paths[move.target] = (*paths[state], move)
+                queue.append(move.target)
+    path = moves(mdp, policy, start)[:1]
+    while len(path) < length:
+        path.append(moves(mdp, policy, path[-1].target)[0])
+    return tuple(path)
+
+
+def record_example(sheet: Sheet, path: Path) -> None:
+    """A path as one right answer among many, with how it is found."""
+    told = [
+        f"In ${tex_word(m.state)}$ it takes ${tex_word(m.action)}$, which can pay "
+        f"${tex(m.reward)}$ and lead to ${tex_word(m.target)}$."
+        for m in path
+    ]
+    why = ["Follow the policy, and pick any outcome that can happen.", *told]
+    sheet.select(
+        "episode", spelt(path), why=" ".join([*why, "Any other such choice is right too."])
+    )
