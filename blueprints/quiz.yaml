@@ -3,4 +3,4 @@ time: 15 minutes
 questions:
   - {family: [returns.concepts, bellman.concepts, policies.concepts], points: 5}
   - {family: [returns.episodic, returns.continuing], points: 7}
-  - {family: [bellman.q-and-v, bellman.backup, policies.greedy], points: 8}
+  - {family: [bellman.q-and-v, policies.greedy], points: 8}

@@ -137,8 +137,8 @@
       pagebreak(weak: true)
     } else {
       context {
-        let needed = measure(block(width: text-width, question(q))).height + 15mm * q.parts.len()
-        if here().position().y + needed > page.height - margin.bottom { pagebreak(weak: true) }
+        let needed = measure(block(width: text-width, front + question(q))).height + 15mm * q.parts.len()
+        if needed > page.height - margin.top - margin.bottom { pagebreak(weak: true) }
       }
     }
   }

@@ -18,7 +18,7 @@ from quizrl.solvers import monte_carlo as mc
 from quizrl.solvers import temporal_difference as td
 from quizrl.theory.model_free.episodes import episode_of, write_episodes
 
-FAMILIES = catalog.family_ids("model-free")
+FAMILIES = [name for name in catalog.family_ids("model-free") if catalog.load(name).is_computed]
 TUTORIAL = "(A -3 B -2 B -2 X -4 X -1); (B -1 A -4 X -4 A -2); (B -1 A -3 A -2)"
 PREDICTOR = "A 0 B 0; 6 x B 1; B 0"
 STEPS = [("A", "u", 2), ("B", "d", -2), ("A", "d", 1), ("B", "u", 4), ("A", "u", 0)]

@@ -89,8 +89,8 @@ class Choice(Kind[Words]):
 
     def find(self, typed: str) -> str:
         """The option that a word or letter stands for, or nothing."""
-        word = _squeeze(typed)
-        spelt = {option: _squeeze(clean(option)) for option in self.options}
+        word = _squeeze(self.bare(typed))
+        spelt = {option: _squeeze(self.bare(clean(option))) for option in self.options}
         if typed.strip() in self.options:
             return typed.strip()
         if self.lettered and len(word) == 1 and 0 <= ord(word) - ord("a") < len(self.options):

@@ -119,6 +119,11 @@ class Kind(ABC, Generic[V]):
         quoted = _QUOTED.fullmatch(text)
         return quoted[2].rjust(quoted.end(2)) if quoted else text
 
+    def bare(self, text: str) -> str:
+        """The text with blanks in place of a lead-in such as "Answer:"."""
+        found = _LEAD_IN.match(text)
+        return text[found.end() :].rjust(len(text)) if found and text[found.end() :] else text
+
     def read(self, text: str) -> Response[V]:
         if len(text) > MAX_LENGTH:
             return Response(trouble=f"this is longer than {MAX_LENGTH:,} characters", at=0)
@@ -131,8 +136,8 @@ class Kind(ABC, Generic[V]):
             if len(members) > MAX_HEDGES:
                 raise Unreadable("this offers many answers: give one")
             if len(members) > 1:
-                return Response(tuple(self.readings(_bare(m))[0] for m in members), hedged=True)
-            return Response(tuple(self.readings(_bare(text))))
+                return Response(tuple(self.readings(self.bare(m))[0] for m in members), hedged=True)
+            return Response(tuple(self.readings(self.bare(text))))
         except Unreadable as trouble:
             return Response(trouble=str(trouble), at=trouble.at)
 
@@ -170,12 +175,6 @@ class Kind(ABC, Generic[V]):
 def is_blank(text: str) -> bool:
     """Whether the text is empty, or a non-answer such as "idk"."""
     return not text.strip() or bool(_NON_ANSWER.fullmatch(text.strip().lower()))
-
-
-def _bare(text: str) -> str:
-    """The text with blanks in place of a lead-in such as "Answer:"."""
-    found = _LEAD_IN.match(text)
-    return text[found.end() :].rjust(len(text)) if found and text[found.end() :] else text
 
 
 def _members(text: str) -> list[str]:

@@ -103,6 +103,9 @@ class Written(Kind[Words]):
     hedges: ClassVar[bool] = False
     rubric: Words = ()
 
+    def bare(self, text: str) -> str:
+        return text
+
     def readings(self, text: str) -> list[Words]:
         return [(" ".join(text.split()).removesuffix("."),)]
 

@@ -19,6 +19,7 @@ from quizrl.worksheet.sheet import Changes
 
 MAX_DRAWS = 1000
 MAX_DRAWS_IF_FIXED = 60  # fixed givens may leave no faultless draw at all
+MAX_STEPS_IF_FIXED = 1000  # in all those draws, since a lecturer's own MDP may be large
 MOST_PLACES = 3
 LARGEST_DENOMINATOR = 12
 
@@ -40,7 +41,8 @@ def draw(family: type[Family], seed: str, fixed: Mapping[str, Any] | None = None
         if not next(faults(variant), ""):
             return variant
         tried.append(variant)
-        if is_narrowed and len(tried) >= MAX_DRAWS_IF_FIXED:
+        most = min(MAX_DRAWS_IF_FIXED, MAX_STEPS_IF_FIXED / len(variant.worksheet.steps))
+        if is_narrowed and len(tried) >= most:
             break
     if not tried:
         raise refusal or InputError(f"{family.id} has no variant")

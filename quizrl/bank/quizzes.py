@@ -84,7 +84,7 @@ class _Pool(_Quiz):
         if self.written == "yes" and "written" in every:
             forms[-1:] = ["written"] * bool(forms)
         left, ids = draws.shuffled(list(self.pool.values())), []
-        for form in forms:
+        for form in reversed(forms):  # the scarcest first
             fitting = [
                 item for item in left if item.form == form or "written" not in (form, item.form)
             ]
@@ -93,7 +93,7 @@ class _Pool(_Quiz):
                 left = [
                     x for x in left if x is not item and not (x.group and x.group == item.group)
                 ]
-        self.questions = ids
+        self.questions = ids[::-1]
 
     def asked(self) -> tuple[str, Sequence[Item]]:
         for index, name in enumerate(self.questions):
