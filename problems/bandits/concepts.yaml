@@ -244,8 +244,8 @@ questions:
       bounded sequence. The agent is then compared with the best single arm in hindsight.
     rubric: [fixed distribution, highest mean, arbitrary, best single arm in hindsight]
     why: >-
-      The weaker assumption has a price. UCB's regret on a given stochastic bandit grows like
-      $\ln t$, while against an adversary the best guarantee grows like $\sqrt{t}$.
+      Assuming less about the rewards has a price. UCB's regret on a given stochastic bandit grows
+      like $\ln t$, while against an adversary the best guarantee grows like $\sqrt{t}$.
 
   - id: same-estimate
     prompt: >-

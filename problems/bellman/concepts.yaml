@@ -66,7 +66,7 @@ questions:
 
   - id: q-from-next-states
     group: q-equation
-    prompt: $q_\pi(s, a) = \gamma \sum_{s'} p(s' \mid s, a)\,v_\pi(s')$.
+    prompt: For every state and action, $q_\pi(s, a) = \gamma \sum_{s'} p(s' \mid s, a)\,v_\pi(s')$.
     key: false
     why: >-
       This leaves out the reward for the action itself. The right equation is
@@ -189,7 +189,7 @@ questions:
     prompt: $v_\pi$ is the state-value function of $\pi$, and $q_\pi$ is its ____ function.
     key: [action-value, action-value function, state-action value, state-action value function,
       state-action, action-state value, Q, Q-function, Q-value, Q-value function, action-utility,
-      quality]
+      quality, "action-value (Q)"]
     confusions: [state-value, value, reward, advantage, action]
     why: >-
       An action value is the expected return of a state together with the first action taken there.
@@ -216,7 +216,7 @@ questions:
     rubric: [immediate reward, discounted value of the next state, policy's actions,
       next states and rewards]
     why: >-
-      It is the expectation of $G_t = R_{t+1} + \gamma G_{t+1}$. The Markov property lets
+      The equation is the expectation of $G_t = R_{t+1} + \gamma G_{t+1}$. The Markov property lets
       $v_\pi(S_{t+1})$ stand for the rest of the return.
 
   - id: exact-or-iterative
@@ -241,4 +241,6 @@ questions:
       Its value is zero, because no rewards follow it. A reward for reaching it is paid on the step
       into it, so it appears in the equations of the states that lead there.
     rubric: [zero, no rewards follow, step into it]
-    why: Giving the terminal state that reward as its value too would count the reward twice.
+    why: >-
+      A value counts only the rewards still to come. Putting the final reward into the terminal
+      state's value as well would count it twice.

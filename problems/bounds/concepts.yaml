@@ -9,7 +9,7 @@ questions:
   - id: union-exponent
     group: formula
     prompt: >-
-      Among $M$ fixed hypotheses, the probability that some one has
+      Among $M$ fixed hypotheses, the probability that at least one has
       $|E_\text{in} - E_\text{out}| > \varepsilon$ is at most $2Me^{-2\varepsilon N}$.
     key: false
     why: >-
@@ -26,7 +26,7 @@ questions:
       can be computed without knowing $E_\text{out}$.
     key: true
     why: >-
-      The bound $2e^{-2\varepsilon^2 N}$ holds only $\varepsilon$ and $N$. That is its use: the
+      The bound $2e^{-2\varepsilon^2 N}$ depends only on $\varepsilon$ and $N$. That is its use: the
       exact probability does depend on the unknown $E_\text{out}$.
 
   - id: training-unbiased
@@ -50,8 +50,8 @@ questions:
       $E_\text{out}(h)$.
     key: true
     why: >-
-      Each example is misclassified with probability $E_\text{out}(h)$, and $E_\text{in}(h)$ is
-      their average. This is why an untouched test set gives a fair estimate.
+      Each example is misclassified with probability $E_\text{out}(h)$, and $E_\text{in}(h)$ is the
+      share that are. This is why an untouched test set gives a fair estimate.
 
   - id: bound-after-choosing
     group: selection
@@ -257,8 +257,8 @@ questions:
     rubric: [close to the in-sample error, in-sample error is small, fit the data better,
       loosens the bound]
     why: >-
-      The best complexity balances the two. More data tighten the bound, and so allow a more complex
-      set.
+      The best complexity balances fit against generalization. More data tighten the bound, and so
+      allow a more complex set.
 
   - id: same-distribution
     prompt: >-

@@ -175,8 +175,8 @@ questions:
   - id: best-policy-problem
     group: problems
     prompt: >-
-      Finding the values of a given policy is the prediction problem. Finding an optimal policy is
-      the ____ problem.
+      Sutton and Barto call finding the values of a given policy the prediction problem. They call
+      finding an optimal policy the ____ problem.
     key: [control, control problem, optimal control, optimal control problem, policy optimization,
       policy optimisation]
     confusions: [planning, evaluation, improvement, policy improvement, prediction]
@@ -190,7 +190,7 @@ questions:
       A synchronous sweep multiplies the largest difference between any two value tables by $\gamma$
       or less. A map with this property is called a ____.
     key: [contraction, contraction mapping, contraction map, contraction operator, contractive,
-      contractive map, contractive mapping, contractive operator, contracting map,
+      contractive map, contractive mapping, contractive operator, contracting, contracting map,
       gamma-contraction, γ-contraction, gamma-contraction mapping, γ-contraction mapping,
       max-norm contraction, strict contraction]
     confusions: [projection, fixed point, convergence, backup]

@@ -230,10 +230,9 @@ questions:
     prompt: Outline the proof that $B(N, k) \le B(N - 1, k) + B(N - 1, k - 1)$.
     key: >-
       Take a largest list, drop the last point, and count each distinct pattern once, and then again
-      each pattern that came with both signs of that point. The distinct patterns shatter no $k$
-      points, so they number at most $B(N - 1, k)$. Those with both signs cannot shatter $k - 1$
-      points, since adding the last point would shatter $k$, so they number at most
-      $B(N - 1, k - 1)$.
+      each pattern that came with both signs of that point. There are at most $B(N - 1, k)$ distinct
+      patterns, since they shatter no $k$ points. At most $B(N - 1, k - 1)$ have both signs: if
+      these shattered $k - 1$ points, adding the last point would give $k$ shattered points.
     rubric: [drop the last point, distinct patterns, both signs, adding the last point]
     why: >-
       In the book's letters, the list has $\alpha + 2\beta$ rows, with
@@ -261,8 +260,8 @@ questions:
       in-sample error is very likely close to the out-of-sample error.
     rubric: [polynomial, decaying exponential, close to the out-of-sample error]
     why: >-
-      With no break point, $m_\mathcal{H}(2N) = 4^N$ outgrows the exponential, and the bound says
-      nothing for any $N$.
+      With no break point, $m_\mathcal{H}(2N) = 4^N$ outgrows the factor $e^{-\varepsilon^2 N/8}$ of
+      the VC bound, and the bound says nothing for any $N$.
 
   - id: count-the-rays
     prompt: >-
@@ -270,8 +269,8 @@ questions:
       Derive the growth function of the positive rays.
     key: >-
       Take $N$ distinct points, which cut the line into $N + 1$ regions. All thresholds in the same
-      region give the same labels, and different regions give different labels. So the growth
-      function is $N + 1$.
+      region give the same labels, and different regions give different labels. So there are $N + 1$
+      labellings, wherever the points are.
     rubric: [regions, same labels, different labels]
     why: >-
       To find a growth function, place the points as well as you can, and count the choices that

@@ -88,8 +88,8 @@ questions:
       with more episodes, and usually a far lower variance.
     counterexample: >-
       Left pays $1$, right pays $0$, and both end the episode. The policy $\pi$ goes left with
-      probability $0.9$, so $v_\pi(s) = 0.9$. The data go left with probability $0.5$. From one
-      episode the ratio cancels, so the estimate is its return, whose mean is $0.5$.
+      probability $0.9$, so $v_\pi(s) = 0.9$. The behaviour policy goes left with probability $0.5$.
+      From one episode the ratio cancels, so the estimate is its return, whose mean is $0.5$.
 
   - id: lambda-one
     group: traces
@@ -142,8 +142,8 @@ questions:
       - Monte Carlo with importance sampling.
     why: >-
       Monte Carlo samples but does not bootstrap. Dynamic programming bootstraps, but takes
-      expectations from a model. TD does both, so it needs neither a model nor the end of the
-      episode.
+      expectations from a model. TD samples and bootstraps, so it needs neither a model nor the end
+      of the episode.
 
   - id: bias-and-variance
     group: bias
@@ -156,8 +156,8 @@ questions:
       - It has more bias and more variance.
       - It has less bias and less variance.
     why: >-
-      The TD target holds one random step and an estimate that may be wrong. The full return holds
-      no estimate, but all the randomness of the rest of the episode.
+      The TD target involves one random step and an estimate that may be wrong. The full return
+      involves no estimate, but all the randomness of the rest of the episode.
 
   - id: which-off-policy
     group: off-policy
@@ -367,8 +367,8 @@ questions:
       Q-learning is off-policy, as its target uses the maximum over the next actions.
     rubric: [policy that it follows, a different policy, action actually taken, maximum]
     why: >-
-      The two may act in just the same way. What differs is whose values they learn: those of the
-      exploring policy, or those of the greedy one.
+      SARSA and Q-learning may act in just the same way. What differs is whose values they learn:
+      those of the exploring policy, or those of the greedy one.
 
   - id: three-trials
     group: dopamine
@@ -381,8 +381,9 @@ questions:
       gives a burst, and there is a dip at the time when the reward was due.
     rubric: [burst at the reward, burst at the cue, none at the predicted reward, dip]
     why: >-
-      All three match the TD error $\delta_t = R_{t+1} + \gamma V(S_{t+1}) - V(S_t)$. A signal of
-      reward itself would not move to the cue, or dip.
+      In all three cases, the response matches the TD error
+      $\delta_t = R_{t+1} + \gamma V(S_{t+1}) - V(S_t)$. A signal of reward itself would not move to
+      the cue, or dip.
 
   - id: two-learners
     group: actor-critic

@@ -205,7 +205,7 @@ questions:
       a linearly separable data set, linear separability, linearly separated,
       strictly linearly separable, strictly separable]
     confusions: [linearly independent, shattered, linear, inseparable, non-separable,
-      linearly inseparable]
+      linearly inseparable, non-linearly separable]
     why: >-
       PLA halts exactly when the data are linearly separable. This is a property of one labelling,
       while shattering is about all of them.
@@ -289,8 +289,8 @@ questions:
       stop.
     rubric: [linearly separable, inner product, square root, cannot exceed one]
     why: >-
-      For a separator of length $1$ and margin $\rho$, and inputs of length at most $R$, this reads
-      $t\rho \le \|\mathbf{w}\| \le \sqrt{t}\,R$. So $t \le R^2/\rho^2$.
+      For a separator of length $1$ and margin $\rho$, and inputs of length at most $R$, the proof
+      gives $t\rho \le \|\mathbf{w}\| \le \sqrt{t}\,R$. So $t \le R^2/\rho^2$.
 
   - id: why-a-bias
     prompt: >-

@@ -158,7 +158,9 @@ questions:
 
   - id: no-end
     group: endless
-    prompt: A task that does not break into episodes, but goes on without end, is called ____.
+    prompt: >-
+      A task may not break into episodes, but go on without end. Sutton and Barto call such a task
+      ____.
     key: [continuing, a continuing task, continual, a continual task, non-episodic,
       a non-episodic task, infinite-horizon, an infinite-horizon task, non-terminating,
       a non-terminating task]
@@ -173,8 +175,8 @@ questions:
       The part of an agent that predicts the next state and reward, and so lets it plan, is its
       ____.
     key: [model, model of the environment, environment model, world model, model of the world,
-      internal model, transition model, dynamics model, forward model, transition and reward model,
-      learned model]
+      internal model, transition model, dynamics model, forward model, transition function,
+      dynamics, transition and reward model, learned model]
     confusions: [policy, value function, critic, planner]
     why: >-
       A model mimics the environment one step at a time. It is optional: model-free agents learn
