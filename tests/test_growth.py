@@ -259,3 +259,16 @@ def test_conclusions_follow_the_students_own_answers():
     variant = quizrl.solve("growth.bounding-sum", N=5, k=3, seen=30)
     assert outcomes(variant, "16", "9", "N^2 + 1", "6") == "right right wrong carried"
     assert outcomes(variant, "16", "9", "1 + N + C(N,2)", "8") == "right right pending right"
+
+
+def solutions(family, **givens):
+    return " ".join(quizrl.solve(f"growth.{family}", **givens).solutions())
+
+
+def test_a_star_in_a_pattern_is_explained():
+    assert "A star stands" in solutions("dichotomies", hypotheses="lines", points=[*SQUARE, (2, 2)])
+    assert "A star stands" not in solutions("dichotomies", hypotheses="lines", points=SQUARE)
+
+
+def test_the_largest_shattered_subset_names_what_stops_a_larger_one():
+    assert "not shattered: ABCD." in solutions("shatter", hypotheses="lines", points=SQUARE)

@@ -7,6 +7,8 @@ from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.topics.bounds import wording as topic
 from quizrl.errors import InputError
+from quizrl.notation.evaluate import holds
+from quizrl.notation.tree import op
 from quizrl.theory.bounds.hoeffding import named
 from quizrl.theory.bounds.vc import Bound, compare
 from quizrl.theory.bounds.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, POINTS, read_forms
@@ -43,6 +45,10 @@ class Compare(Family):
         rival = "parrondo" if rival == implicit else rival
         self.forms = tuple(draws.shuffled([implicit, rival, draws.choice(others)]))
 
+    def suits(self, steps: Any) -> bool:
+        """The tightest bound says something about an error rate."""
+        return holds(op("<", steps["epsilon_min"].value, 1))
+
     def solve(self, sheet: Sheet) -> None:
         if "mitchell" in self.forms:
             raise InputError("forms: mitchell is only for consistent learners, so leave it out")
@@ -62,7 +68,7 @@ class Compare(Family):
             r"E_\text{in} + \varepsilon$ with probability at least $1 - \delta$."
             f"\n\n{listed}\n\nLet {topic.values(d_VC=self.d, N=self.N, delta=self.delta)}. "
             rf"{topic.stand_in(bounds['1'].growth)} Where $\varepsilon$ is on both sides, solve "
-            "for it exactly."
+            "the equation for it."
         )
         return Question(statement, [
             *(Part(rf"Find the margin $\varepsilon_{label}$ of bound ({label}).",

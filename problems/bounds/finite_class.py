@@ -54,24 +54,25 @@ class Finite(Family):
         wording = FINITE_CLASSES[self.hypotheses].wording.replace("#", str(self.size))
         gap = topic.gap(r"E_\text{out} - E_\text{in}", self.sides)
         statement = (
-            f"A learner picks $g$ from {wording}\n\nFor $M$ hypotheses and $N$ independent "
-            r"examples, the chance that some hypothesis has $E_\text{in} = 0$ but $E_\text{out} > "
-            rf"\varepsilon$ is at most ${tex(consistent('delta')[0])}$. The chance that some "
-            rf"hypothesis has ${gap} > \varepsilon$ is at most "
-            f"${tex(hoeffding('delta', self.sides)[0])}$. "
+            f"A learner picks $g$ from {wording} Two bounds hold for $M$ hypotheses and $N$ "
+            "independent examples.\n\n"
+            r"(1) The chance that some hypothesis has $E_\text{in} = 0$ but $E_\text{out} > "
+            rf"\varepsilon$ is at most ${tex(consistent('delta')[0])}$."
+            f"\n\n(2) The chance that some hypothesis has ${gap} > \\varepsilon$ is at most "
+            f"${tex(hoeffding('delta', self.sides)[0])}$.\n\n"
             f"Take {topic.values(delta=self.delta)}. {topic.LATE_ROUNDING}"
         )
         count = Part("Find the number $M$ of hypotheses.", "M", Integer())
         return Question(statement, [
             *[count] * (self.hypotheses != "stated"),
-            Part("The learner is consistent: it always fits its data. Find the least $N_c$ for "
-                 rf"which the first chance is bounded by $\delta$, at "
+            Part("Suppose that the learner is consistent: it always fits its data. Find the least "
+                 r"sample size $N_c$ for which bound (1) is at most $\delta$, at "
                  f"{topic.values(epsilon=self.epsilon)}.", "N_c", topic.SIZE),
-            Part("Now it is agnostic: no hypothesis need fit. Find the least $N_a$ for which the "
-                 r"second chance is bounded by $\delta$, at the same $\varepsilon$.",
+            Part("Now it is agnostic: no hypothesis need fit. Find the least sample size $N_a$ for "
+                 r"which bound (2) is at most $\delta$, at the same $\varepsilon$.",
                  "N_a", topic.SIZE),
             Part(f"On {topic.values(N=self.N)} examples, $g$ has {topic.values(E_in=self.E_in)}. "
-                 r"Find the least upper bound $b$ on $E_\text{out}(g)$ that either result gives "
+                 r"Find the smallest $b$ for which one of the bounds gives $E_\text{out}(g) \le b$ "
                  r"with confidence $1 - \delta$.", "b", topic.UPPER_BOUND),
         ])  # fmt: skip
 

@@ -62,8 +62,8 @@ class Hoeffding(Family):
             event = rf"$\nu$ is at least as far from $\mu$, on either side, as it is for $K = {k}$"
         return Question(statement.strip(), [
             Part(f"Find the probability $p_{{{k}}}$ that $K = {k}$.", f"p_{k}", Number()),
-            Part(f"Let $A$ be the event that {event}. Find its exact probability $P$.",
-                 "P", Number(), 3),
+            Part(f"Let $A$ be the event that {event}. Find its probability $P$, without using the "
+                 "inequality.", "P", Number(), 3),
             Part(r"Find the largest $\varepsilon$ such that $A$ implies "
                  r"$|\nu - \mu| \ge \varepsilon$.", "epsilon", Number(), 1, may_repeat=True),
             Part("Find the upper bound $b$ on $P$ that the inequality gives with this "

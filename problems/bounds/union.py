@@ -68,9 +68,9 @@ class Union(Family):
                  "that at least one is lucky.", "Q", Number()),
             Part("Now assume nothing about how they depend on each other. Find the union bound "
                  "$U$ on the chance that at least one is lucky.", "U", topic.UPPER_BOUND, 1),
-            Part(rf"An error rate $\nu$ obeys $\mathbb{{P}}{inequality}$. Redo (c) with the best "
-                 "bound that this gives in place of $P$. Give the result $b$ even if it exceeds "
-                 "$1$.", "b", topic.UPPER_BOUND),
+            Part(rf"The share $\nu$ of a {one}'s answers that are wrong obeys $\mathbb{{P}}"
+                 rf"{inequality}$. Bound $P$ with the best $\varepsilon$, and use that bound in "
+                 "(c). Give the result $b$ even if it exceeds $1$.", "b", topic.UPPER_BOUND),
             Part(rf"Find {LAST[self.last]} $\delta = {tex(self.delta)}$.", "M'", Integer()),
         ])  # fmt: skip
 

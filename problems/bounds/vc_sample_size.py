@@ -7,6 +7,7 @@ from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.bounds.models import MODELS
 from quizrl.bank.topics.bounds.wording import VCFamily, shown, stand_in, values
+from quizrl.notation.tree import op
 from quizrl.theory.bounds.hoeffding import named
 from quizrl.worksheet import Sheet
 
@@ -47,7 +48,8 @@ class VCSampleSize(VCFamily):
             bound.epsilon(sheet, known, bound.count(sheet, known), "epsilon_min")
         else:
             why = "The logarithm changes slowly, so the size is nearly a multiple of the dimension."
-            sheet.step("N'", size * sheet.given("d'", self.larger) / known["d_VC"], why=why)
+            scaled = size * sheet.given("d'", self.larger) / known["d_VC"]
+            sheet.step("N'", op("ceil", scaled), why=why)
 
     def ask(self) -> Question:
         form = self.bound.form
@@ -83,4 +85,4 @@ class VCSampleSize(VCFamily):
         iterates = bounds.vc_iterates(*case, epsilon, delta, self.start)
         found = {"d_VC": self.d, "N_1": next(iterates), "N_2": next(iterates), "N": n}
         margin = bounds.vc_side(*case, self.budget, delta)
-        return found | {"epsilon_min": margin, "N'": n * self.larger / self.d}
+        return found | {"epsilon_min": margin, "N'": -(-n * self.larger // self.d)}

@@ -10,7 +10,7 @@ from quizrl.worksheet import Sheet
 
 # How each story tells the break point k, and how far below k its number is.
 STORIES = {
-    "break-point": (r"A hypothesis set $\mathcal{H}$ has the smallest break point $k = #$.", 0),
+    "break-point": (r"A hypothesis set $\mathcal{H}$ has break point $#$, and no smaller one.", 0),
     "dimension": (r"A hypothesis set $\mathcal{H}$ has VC dimension $#$.", 1),
     "shattering": (r"A hypothesis set $\mathcal{H}$ shatters some set of $#$ points, but no "
                    "larger set.", 1),
@@ -37,6 +37,10 @@ class BoundingSum(Family):
         self.N = draws.between(self.k + 2, {3: 25, 4: 12}.get(self.k, self.k + 5))
         self.seen = 5 * draws.between(6, 24) * (1 if self.k == 3 else 2)
         self.story = draws.choice([s for s, (_, less) in STORIES.items() if self.k - less > 1])
+
+    def suits(self, steps: Any) -> bool:
+        """The first part does not give away the last."""
+        return not self.seen or steps["n"].value.value != self.N
 
     def solve(self, sheet: Sheet) -> None:
         if self.k <= STORIES[self.story][1]:

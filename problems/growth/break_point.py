@@ -59,10 +59,10 @@ class BreakPoint(Family):
         if self.findings:
             shattered, failed, broken = self.findings
             prompt = (
-                rf"Three things are known of another hypothesis set $\mathcal{{G}}$. It shatters "
-                f"one set of ${shattered}$ points. It fails to shatter one set of ${failed}$ "
-                rf"points. And $m_\mathcal{{G}}({broken}) < 2^{{{broken}}}$. Find the least and "
-                "the greatest VC dimension that it can have."
+                rf"Another hypothesis set $\mathcal{{G}}$ shatters some set of ${shattered}$ "
+                f"points. There is a set of ${failed}$ points that it does not shatter. Also, "
+                rf"$m_\mathcal{{G}}({broken}) < 2^{{{broken}}}$. Find the least and the greatest "
+                "VC dimension that it can have."
             )
             parts.append(Part(prompt, ["d_min", "d_max"], Integer(), 3, may_repeat=True))
         return Question(rf"The hypothesis set $\mathcal{{H}}$ consists of {description}.", parts)

@@ -53,19 +53,19 @@ class Construct(Family):
         numbers = [str(i + 1) for i in range(n)]
         statement = f"We want as many dichotomies of {n} points as we can, with no {k} shattered."
         if self.attempt:
-            statement += f" Here is a try.\n\n{attempt_table(self.attempt)}"
+            statement += f" Here is an attempt.\n\n{attempt_table(self.attempt)}"
         start = f"Keep only {' and '.join(map(shown, kept))}. Add" if kept else "Give"
         parts = [
-            Part(f"Which points belong to a set of {k} that this try shatters? Give their numbers "
-                 "with commas between them, or write none.", "shattered",
+            Part(f"Which points belong to a set of {k} that these rows shatter? Give their "
+                 "numbers with commas between them, or write none.", "shattered",
                  Choice((*numbers, "none"), every=True), 2, "Points:"),
             Part(f"Find the most dichotomies that there can be, $B({n}, {k})$.", f"B({n},{k})",
                  Integer(forbid=("B", "sum")), 1, may_repeat=True),
             Part(f"{start} dichotomies to reach that number, with no {k} points shattered. Write "
                  f"each as {n} signs, with commas between dichotomies.", "added",
                  Dichotomies(k, n, kept), 5, "Added:" if kept else "Dichotomies:"),
-            Part(f"Strike point {self.removed} out of your whole set. Find the number $r$ of "
-                 "different dichotomies that are left.", "r", Integer(), 1, may_repeat=True),
+            Part(f"Delete point {self.removed} from every dichotomy of your largest set. Find the "
+                 "number $r$ of different ones left.", "r", Integer(), 1, may_repeat=True),
         ]  # fmt: skip
         return Question(statement, parts[not self.attempt : 4 if self.removed else 3])
 

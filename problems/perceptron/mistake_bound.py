@@ -67,8 +67,8 @@ class MistakeBound(ExamplesFamily):
             Part(r"The convergence proof uses only $R$ and $\rho$ to show that "
                  r"$w^* \cdot w(t) / \|w^*\| \ge L$ and $\|w(t)\|^2 \le U$. Find its $L$ and $U$ "
                  f"for $t = {self.t}$.", ["L", "U"], Number(), 3),
-            Part(r"Find the most updates $T_\text{max}$ that these two inequalities allow.",
-                 "T_max", Integer(), 3),
+            Part(r"Find the most updates $T_\text{max}$ that the same two inequalities allow, for "
+                 r"a general $t$. Do not round $\rho$.", "T_max", Integer(), 3),
         ])  # fmt: skip
 
     def second_method(self) -> dict[str, Any]:

@@ -22,8 +22,8 @@ from quizrl.theory.perceptron.learning import (
 
 STORIES = {
     "plain": "A perceptron learns from the examples below.",
-    "credit": "A bank approves ($+1$) or refuses ($-1$) loans. Each input says how far a figure "
-    "of the applicant's is from the average.",
+    "credit": "A bank approves ($+1$) or refuses ($-1$) loans. Each input says how far the "
+    "applicant is above average on some measure.",
     "parts": "A factory passes ($+1$) or rejects ($-1$) parts. Each input says how far a "
     "measurement is from its target.",
     "frost": "A grower predicts frost ($+1$) or none ($-1$). Each input is the change in a "
@@ -35,8 +35,8 @@ _ZEROS = {
     "plus": "A score of exactly 0 predicts $+1$.",
 }
 _VISITS = {
-    "cyclic": "After an update, go on with the next example, and after the last with the first.",
-    "restart": "After each update, begin again with the first of them.",
+    "cyclic": "After an update, go on to the next example. After the last, go back to the first.",
+    "restart": "After each update, begin again from the start of that order.",
 }
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _GRID = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if x or y]

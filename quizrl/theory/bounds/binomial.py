@@ -106,9 +106,9 @@ def luckiest(sheet: Sheet, n: int, mu: Name, k: int, count: Name, sides: str) ->
     at_least_one(sheet, "Q", chance, count)
     why = "The chance of a union is at most the sum of the chances, however the events depend."
     sheet.step("U", count * chance, {NO_UNION: chance}, why=why)
-    why = r"A lucky one has an error rate $\varepsilon$ or more below $\mu$."
+    why = r"Take for $\varepsilon$ the least distance from $\mu$ down to a lucky error rate."
     epsilon = sheet.step("epsilon", mu - lift(k) / n, why=why)
-    why = "Bound $P$ by Hoeffding's inequality, and add over all $M$. Above $1$, this says nothing."
+    why = "Bound $P$ by Hoeffding's inequality, and add over all $M$. A sum past $1$ says nothing."
     known = named(N=n) | {"M": count, "epsilon": epsilon}
     sheet.step("b", *filled(hoeffding("delta", sides), known), why=why)
     return chance

@@ -35,7 +35,8 @@ class Holdout:
         slips[WRONG_SET] = lambda: self.formula("epsilon", ONE)[0]
         why = "$g$ was fixed before the test set was seen, so there it is the only hypothesis."
         test = sheet.step("epsilon_test", right, slips, why=why)
-        b_train = sheet.step("b_train", self.known["E_in"] + train)
+        why = "Each bound is the error on a set plus its margin, so compare the sums."
+        b_train = sheet.step("b_train", self.known["E_in"] + train, why=why)
         b_test = sheet.step("b_test", self.known["E_test"] + test)
         is_lower = sheet.holds(relation := op("<=", b_test, b_train))
         sheet.choose("lower", "test" if is_lower else "training", test=relation)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, lift, op
 from quizrl.worksheet import Sheet
 
@@ -51,8 +52,8 @@ def mean_error(sheet: Sheet, classes: int, count: Name) -> Name:
     """The mean of E_off over all `count` targets, which is the same for every hypothesis."""
     slips: dict[str, Expr] = {COIN_TOSS: lift(1) / 2, AGREEMENTS: lift(1) / classes}
     why = (
-        f"At each unseen input, $T/{classes}$ of the targets have each label, so $g$ is wrong for "
-        "all the rest. This does not depend on $g$: no learner beats another on average."
+        f"At each unseen input, $T/{classes}$ of the targets agree with $g$, whichever label it "
+        "gives, and the rest do not. So no learner beats another on average."
     )
     mean = (count - count / classes) / count
     return sheet.step("E_all", mean, slips if classes > 2 else {}, why=why)
@@ -65,8 +66,8 @@ def expected_error(sheet: Sheet, classes: int, guesses: Sequence[int], p: Name) 
     mean = (ones * (1 - p) + (unseen - ones) * elsewhere) / unseen
     slips = {STILL_UNIFORM: lift(classes - 1) / classes, AGREEMENTS: 1 - mean}
     why = (
-        f"$g$ says $1$ on ${ones}$ of the unseen inputs, and another label on ${unseen - ones}$. "
-        "Average its chance of being wrong over them. Once some targets are likelier than others, "
-        "the choice of $g$ matters."
+        f"$g$ gives the label $1$ to ${ones}$ of the ${unseen}$ unseen inputs. There it is wrong "
+        f"with chance $1 - p$, and elsewhere with chance ${tex(elsewhere)}$. Take the average. "
+        "Once some targets are likelier than others, the choice of $g$ matters."
     )
     return sheet.step("E_p", mean, slips, why=why)

@@ -177,7 +177,7 @@ def compare(
         near = abs(extreme) / 10**ROOT_DIGITS  # two spellings of one irrational number tie
         return tuple(label for label, x in values.items() if abs(x - extreme) <= near)
 
-    why = "Every one of these bounds holds, so the smallest margin says the most."
+    why = "Each bound has the same confidence, so the one with the smallest margin is the tightest."
     least = sheet.step("epsilon_min", joined("min", list(margins.values())), why=why)
     slips = {LOOSEST: at(max(values.values()))}
     return margins, sheet.select("tightest", at(min(values.values())), slips, using=[least])

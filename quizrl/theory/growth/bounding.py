@@ -55,7 +55,7 @@ def bounding_table(
             why = "With fewer than $k$ points, nothing is forbidden."
             return sheet.step(name, lift(2) ** n, why=why)
         if n == k:
-            why = "With exactly $k$ points, any one dichotomy must be left out."
+            why = "With exactly $k$ points, one dichotomy must be left out, and one is enough."
             return sheet.step(name, lift(2) ** n - 1, {ALL_DICHOTOMIES: lift(2) ** n}, why=why)
         diagonal, above = cell(n - 1, k - 1), cell(n - 1, k)
         slips = {SAME_ROW: above + op("B", n, k - 1), SUM_TO_K: op("B", n, k + 1)}
@@ -95,6 +95,8 @@ def polynomial(sheet: Sheet, k: int) -> Name:
 def gap_to_power(sheet: Sheet, bound: Name, n: int, k: int) -> Name:
     """How far N^(k-1) is above B(N,k)."""
     why = r"$B(N, k) \le N^{k-1}$ for $N \ge 2$ and $k \ge 3$. The power is simpler, but looser."
+    if n < 2 or k < 3:
+        why = r"The power is a bound on $B(N, k)$ only for $N \ge 2$ and $k \ge 3$, so not here."
     slips = {POWER_K: lift(n) ** k - bound}
     return sheet.step("g", lift(n) ** (k - 1) - bound, slips, why=why)
 
@@ -159,6 +161,7 @@ def largest_set(sheet: Sheet, n: int, k: int, kept: Words = ()) -> Words:
             f"turning them over, at no more than $k - 1 = {k - 1}$ of the points. Then no $k$ "
             "points ever go turned, kept, turned and so on, which takes $k$ switches."
         )
+    why += " Any other way to reach this size with no $k$ points shattered is right too."
     added = sheet.select("added", tuple(row for row in rows if row not in kept) or NONE, why=why)
     return tuple(dict.fromkeys(row for row in kept + added if len(row) == n and row not in NONE))
 

@@ -61,7 +61,7 @@ def _unions(count: int) -> Expr:
 _WEIGHTS = (
     "The weights can fit any labels of as many points as there are weights, if their inputs are "
     "linearly independent. With one more point, some input is a combination of the others, and "
-    "their labels can force its own."
+    "some labelling of those forces its label."
 )
 
 SIZED = {
@@ -89,8 +89,8 @@ SIZED = {
         {NO_BIAS: lambda q: q},
     ),
     "quadratics": Sized(
-        r"the hypotheses $h(x) = \text{sign}(p(x))$, where $p$ is a polynomial of degree 2 at most "
-        "in $#$ real inputs",
+        r"the hypotheses $h(x) = \text{sign}(p(x))$, where $p$ is a polynomial in $#$ real "
+        "inputs, of degree 2 at most",
         lambda d: 1 + d + d + op("binomial", d, 2),
         "This is a perceptron on the constant, the inputs, their squares and their products in "
         f"pairs. {_WEIGHTS}",
@@ -117,7 +117,8 @@ SIZED = {
     "few-points": Sized(
         "all hypotheses on the real line that are $+1$ at $#$ inputs at most, and $-1$ elsewhere",
         lambda n: n,
-        "The hardest labelling has every point positive.",
+        "The hardest labelling has every point positive. It can be made only if there are no more "
+        "points than may be positive.",
         _at_most,
         counting="Pick which points are positive.",
     ),

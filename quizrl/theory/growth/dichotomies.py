@@ -15,6 +15,7 @@ from quizrl.theory.growth.obstacles import SHAPES, Obstacle, Points, Shape, name
 from quizrl.worksheet import Sheet
 
 MOST_POINTS = 12
+SETS_SHOWN = 6
 
 BY_NAME = "took the points in the order of their names, not of their places"
 OTHER_COUNT = "counted the labellings that cannot be made"
@@ -105,9 +106,9 @@ def _reasons(placed: Placed) -> Iterator[str]:
     patterns: dict[str, list[str]] = {}
     for obstacle in placed.obstacles:
         if not obstacle.is_order:
-            patterns.setdefault(obstacle.why, []).append(shown(placed.pattern(obstacle)))
+            patterns.setdefault(obstacle.why, []).append(placed.pattern(obstacle))
     for reason, barred in patterns.items():
-        yield f"As {reason}, no hypothesis gives {' or '.join(barred)}."
+        yield f"As {reason}, no hypothesis gives {' or '.join(map(shown, barred))}."
     if any("." in barred[0] for barred in patterns.values()):
         yield "A star stands for either sign."
 
@@ -148,6 +149,7 @@ def without(sheet: Sheet, made: Words, places: Sequence[int]) -> Name:
         f"Dichotomies that differ only at {named(places)} are now the same one. "
         f"That takes ${merged}$ from the ${len(made)}$."
     )
+    why = why if merged else f"No two dichotomies differ only at {named(places)}, so none is lost."
     slips = {WITH_REPEATS: lift(len(made))} if merged else {}
     return sheet.step("r", lift(len(made)) - merged, slips, why=why)
 
@@ -166,7 +168,7 @@ def most(sheet: Sheet, placed: Placed) -> Name:
     slips = {THESE_POINTS: len(placed.possible), ALL_LABELLINGS: 2**n}
     right = evaluate(formula).number
     wrong = {slip: lift(count) for slip, count in slips.items() if count != right}
-    why = f"The growth function counts on the best placed points, here $N = {n}$. {reason}"
+    why = f"The growth function takes the best placing of $N$ points, here $N = {n}$. {reason}"
     return sheet.step(f"m_H({n})", formula, wrong, why=why)
 
 
@@ -218,6 +220,12 @@ def counterexample(sheet: Sheet, placed: Placed) -> str | None:
     return sheet.select("labelling", (row,), why=why)[0]
 
 
+def _unshattered(placed: Placed, size: int) -> list[str]:
+    """Sets that are not shattered, enough for each subset of this size to hold one."""
+    found = map(placed.obstacle_within, combinations(range(len(placed.points)), size))
+    return sorted({named(sorted([*o.plus, *o.minus]), "") for o in found if o})
+
+
 def largest_shattered(sheet: Sheet, placed: Placed) -> Name:
     """The size of the largest subset that is shattered."""
     n = len(placed.points)
@@ -225,5 +233,9 @@ def largest_shattered(sheet: Sheet, placed: Placed) -> Name:
     best = next(s for s in subsets if not placed.obstacle_within(s))
     why = f"{named(best)} {'are' if len(best) > 1 else 'is'} shattered."
     if len(best) < n:
-        why += " Every larger subset has a labelling that cannot be made."
+        blocked = _unshattered(placed, len(best) + 1)
+        why += " Every larger subset has a labelling that cannot be made"
+        if len(blocked) <= SETS_SHOWN:
+            why += f", as it holds a set that is not shattered: {' or '.join(blocked)}"
+        why += "."
     return sheet.step("s", len(best), why=why)

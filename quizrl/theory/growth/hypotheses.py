@@ -66,8 +66,8 @@ HYPOTHESIS_SETS = {
         _INTERVAL_SLIPS,
     ),
     "signed-intervals": HypothesisSet(
-        "intervals of either sign on the real line: $h$ has one sign inside some interval, "
-        "either sign, and the other outside it",
+        "intervals of either sign on the real line: $h$ is positive inside some interval and "
+        "negative outside it, or the other way round",
         2 * (1 + (N - 1) + op("binomial", N - 1, 2)),
         "Pick the first point's sign, then at most two of the $N - 1$ inner gaps where it changes.",
         {COUNTED_TWICE: 2 * (_gaps(2) + 1), ONE_SIGN: _gaps(2) + 1},

@@ -179,7 +179,9 @@ SHAPES = {row[0]: _ordered(*row) for row in _ORDERED} | {
     "any-discs": _planar(
         "any-discs",
         _discs,
-        "A disc holds the convex hull of its points, and often more.",
+        "A disc must hold the convex hull of the positive points. And where a positive segment "
+        "crosses a negative one, each negative end must be outside the circle through the other "
+        "three ends.",
         "some disc holds just PLUS",
     ),
     "convex-sets": _planar(

@@ -185,7 +185,9 @@ def run(sheet: Sheet, algorithm: Algorithm, cap: int) -> Run:
             ON_CORRECT: queue[0] if algorithm.visit == "cyclic" else found,
         }
         visited = queue[: queue.index(found) + 1]
-        why = _visits(sheet, algorithm, t - 1, w, visited, f"So $x_{{{found + 1}}}$ is a mistake.")
+        end = f"So $x_{{{found + 1}}}$ is a mistake."
+        end += " Write $n_t$ for the example of update $t$." * (t == 1)
+        why = _visits(sheet, algorithm, t - 1, w, visited, end)
         slips = {slip: lift(place + 1) for slip, place in wrong.items() if place != found}
         chosen = [sheet.step(f"n_{t}", found + 1, slips, why=why, using=[*weights[-1], *chosen])]
         n = _place(chosen[0], 1, len(queue))

@@ -102,8 +102,8 @@ def inequalities(sheet: Sheet, square: Name, rho: Name, t: Name) -> None:
     )
     sheet.step("L", t * rho, why=why)
     why = (
-        r"It adds $2 y_n (w \cdot x_n) + \|x_n\|^2$ to $\|w\|^2$. The first term is at most 0, "
-        "because $x_n$ was a mistake, and the second is at most $R^2$."
+        r"An update also adds $2 y_n (w \cdot x_n) + \|x_n\|^2$ to $\|w\|^2$. The first term is at "
+        "most 0, because $x_n$ was a mistake, and the second is at most $R^2$."
     )
     sheet.step("U", t * square, {SQUARED_TIME: t**2 * square}, why=why)
 

@@ -22,8 +22,8 @@ SAMPLES = {
     "it makes $K$ errors.",
     "coin": r"A coin lands heads with probability $\mu$. In $N$ independent tosses it lands heads "
     "$K$ times.",
-    "poll": r"A fraction $\mu$ of a city's voters favor a plan. A poll asks $N$ voters, picked "
-    "independently, and $K$ of them favor it.",
+    "poll": r"A fraction $\mu$ of a city's voters favour a plan. A poll asks $N$ voters, picked "
+    "independently, and $K$ of them favour it.",
     "arm": r"An arm of a bandit pays $1$ with probability $\mu$, and otherwise $0$. In $N$ "
     "independent pulls it pays $K$ in all.",
 }
@@ -72,7 +72,7 @@ INPUTS = {
     "points": "The input space has just $#$ points.",
     "bits": "The input space is $#$ strings of bits.",
     "machines": "A factory has just $#$ machines to grade, and these are the inputs.",
-    "plots": "A farm has just $#$ plots whose soil is to be typed, and these are the inputs.",
+    "plots": "A farm has just $#$ plots to classify by soil, and these are the inputs.",
 }
 
 
@@ -161,7 +161,7 @@ FINITE_CLASSES = {
     ),
     "stumps": FiniteClass(
         "all decision stumps on $#$ real features. A stump picks one feature, one of $9$ fixed "
-        "thresholds for it, and the side of the threshold that is labeled $+1$.",
+        "thresholds for it, and the side of the threshold that is labelled $+1$.",
         range(10, 61, 5),
         lambda n: n * 9 * 2,
         "Multiply the choices of feature, threshold and side.",
