@@ -65,7 +65,7 @@ class Optimality(MDPFamily):
             Part("Put $V$ in place of $v_*$ on the right side of each state's optimality equation, "
                  "and find the result $W$.", [f"W({x})" for x in mdp.states], Number(), 4,
                  may_repeat=True),
-            Part(f"List every state whose equation $V$ fails to satisfy, or write *{NONE}*.",
+            Part(f"In which states does $V$ fail that equation? List them all, or write *{NONE}*.",
                  "failed", Choice((*mdp.states, NONE), every=True), 1, "States:"),
             Part("What do the signs of $W - V$ show?", "conclusion",
                  Choice(conclusions(self.gamma < 1), lettered=True), 2, "Letter:"),

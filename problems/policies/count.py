@@ -46,7 +46,9 @@ class Count(WorldFamily):
             rankings.random_count(sheet, optimal)
 
     def suits(self, steps: Mapping[str, Step]) -> bool:
-        return steps["n"].value not in (ONE, steps["N"].value)
+        """Without ties now and then, the count with stochastic policies would always be oo."""
+        n = steps["n"].value
+        return n != steps["N"].value and (n != ONE or not self.horizon)
 
     def ask(self) -> Question:
         last = (
@@ -58,9 +60,9 @@ class Count(WorldFamily):
         tied = [f"k({state})" for state in self.mdp.states]
         parts = [
             Part("How many deterministic policies are there? A product will do.", "N", Integer()),
-            Part("How many optimal actions has each state?", tied, Integer(), 4, may_repeat=True),
+            Part("Count the optimal actions in each state.", tied, Integer(), 4, may_repeat=True),
             Part("How many deterministic policies are optimal?", "n", Integer(), may_repeat=True),
-            Part(last, "m", Integer(), 1),
+            Part(last, "m", Integer(), 1, may_repeat=not self.horizon),
         ]
         setting = (
             "A policy acts in every state that is not terminal, even in one that it never visits. "

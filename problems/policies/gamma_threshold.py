@@ -45,7 +45,7 @@ class GammaThreshold(Family):
             for a, r in self.choices.items()
         }
         mine, other = v[self.policy], v["right" if self.policy == "left" else "left"]
-        why = r"Only $S$ has a choice, so compare there, and solve for $\gamma$."
+        why = routes.how_to_compare(mine, other) if sheet.is_key else ""
         at_least(sheet, "range", (mine, other), self.claim != "optimal", "gamma", why)
         best_at(sheet, "pi_*(S)", v, self.gamma)
 
@@ -59,7 +59,8 @@ class GammaThreshold(Family):
                  f"v_{a}(S)", formula, may_repeat=True)
             for a in ("left", "right")
         ] + [
-            Part(rf"For which $\gamma$ is $\pi_\text{{{self.policy}}}$ {CLAIMS[self.claim]}?",
+            Part(rf"For which $\gamma$ is $\pi_\text{{{self.policy}}}$ {CLAIMS[self.claim]}? "
+                 "Give an inequality or an interval.",
                  "range", Condition(variables=GAMMA, solved=True), 4, caption="Condition:"),
             Part(rf"List every optimal action in $S$ when $\gamma = {tex(self.gamma)}$.",
                  "pi_*(S)", Choice(("left", "right"), every=True)),

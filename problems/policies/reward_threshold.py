@@ -45,7 +45,8 @@ class RewardThreshold(UnknownFamily):
         claim = "optimal, ties included" if self.claim == "optimal" else "the only optimal policy"
         parts = [
             Part(rf"Find $v_\pi$ of each state, in terms of ${x}$.", v, formula, may_repeat=True),
-            Part(r"Do the same for $q_\pi$ of each other action.", q, formula, may_repeat=True),
+            Part(rf"Find $q_\pi$ of each alternative action, in terms of ${x}$.", q, formula,
+                 may_repeat=True),
             Part(rf"For which ${x}$ is $\pi$ {claim}? Give inequalities or an interval.",
                  "range", Condition(variables=real, solved=True), 3, caption="Condition:"),
         ]  # fmt: skip

@@ -118,7 +118,10 @@ def backward_values(
 ) -> dict[str, Name]:
     """v_pi of these states in turn, where each leads only to those before it or to the end."""
     v: dict[str, Name] = {}
-    why = "Start next to the end, and work backward, so that every value ahead is known."
+    why = (
+        "A move that ends the task is worth just its reward. So start next to the end, and work "
+        "backward: every value ahead is then known."
+    )
     for state in states:
         formula, slips = Backup(mdp, gamma, v).policy(state, policy)
         v[state] = sheet.step(f"v_pi({state})", formula, slips, STATE_RULE, why)

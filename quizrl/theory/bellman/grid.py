@@ -134,7 +134,8 @@ def back_up(
     why = "Value iteration takes the best action, whatever the policy is."
     slips = {MEAN_FOR_BEST: total(values) / len(values)}
     sheet.step(f"V_max({cell})", joined("max", values), slips, why=why)
-    sheet.argmax("greedy", {action: q[action] for action in MOVES})
+    why = "A move is greedy when no other has a greater $Q$."
+    sheet.argmax("greedy", {action: q[action] for action in MOVES}, why=why)
 
 
 def _note(around: Surroundings, action: str) -> str:

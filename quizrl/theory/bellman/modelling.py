@@ -45,7 +45,11 @@ def sizes(sheet: Sheet, model: Model, why: str) -> None:
     actions = {action for row in model.values() for action in row}
     counts = [len(row) for row in model.values()]
     slips = {EVERY_ACTION: states * len(actions)} if min(counts) < len(actions) else {}
-    why = "$R$ has an entry for each allowed pair, so add up each state's number of actions."
+    allowed = "; ".join(
+        ", ".join(f"${tex_word(a)}$" for a in row) + f" in state ${tex_word(state)}$"
+        for state, row in model.items()
+    )
+    why = f"$R$ has an entry for each allowed pair, so count each state's actions: {allowed}."
     pairs = sheet.step("n_R", total(counts), slips, why=why)
     why = "$P$ has a row for each pair, and a column for each next state."
     sheet.step("n_P", pairs * states, {NO_ACTIONS: states * states}, why=why)
@@ -60,8 +64,8 @@ def next_states(model: Model, state: str, action: str) -> list[str]:
 
 def chances(sheet: Sheet, model: Model, state: str, action: str) -> None:
     events = model[state][action].events
-    cases = " ".join(f"If {e.words}, it is ${tex_word(e.state)}$." for e in events)
-    why = f"Find the next state in each case. {cases} Add up the cases that give the same state."
+    cases = " ".join(f"If {e.words}, the next state is ${tex_word(e.state)}$." for e in events)
+    why = f"{cases} Add up the cases that give the same state."
     for to in next_states(model, state, action):
         terms = [lift(event.probability) for event in events if event.state == to]
         slips = {ONE_EVENT: terms[0]} if len(terms) > 1 else {}

@@ -13,6 +13,7 @@ from quizrl.notation.tree import (
     ONE,
     Expr,
     Name,
+    Op,
     Rational,
     difference,
     lift,
@@ -33,6 +34,7 @@ Row: TypeAlias = dict[str, Polynomial]  # by unknown, with "" for the constant. 
 GAMMA = Name("gamma")
 MAX_STATES = 30
 
+_OTHERS = "The other states' equations are needed too."
 _RATE = (
     r"Cancel the factor $1 - \gamma$, and then put $\gamma = 1$. "
     "This limit is the average reward per step in the long run."
@@ -50,7 +52,9 @@ def values_in_gamma(sheet: Sheet, mdp: MDP, policy: Policy, state: str, other: s
     backup = Backup(mdp, GAMMA, v)
     order = list(dict.fromkeys([state, other, *v]))
     equations = [
-        sheet.equation(equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE)
+        sheet.equation(
+            equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE, _OTHERS * (s != state)
+        )
         for s in order
     ]
     rows = {v[s].text: _row(put_in(x)) for s, x in zip(order, equations, strict=True)}
@@ -79,9 +83,19 @@ def values_in_gamma(sheet: Sheet, mdp: MDP, policy: Policy, state: str, other: s
 def value_at(sheet: Sheet, value: Name, gamma: Rational, grows: bool) -> None:
     """The step "L": the value at this gamma, or at 1 its limit, times 1 - gamma if it grows."""
     formula = reduced((1 - GAMMA) * value) if grows else put_in(value)
-    why = _RATE if grows else rf"Put $\gamma = {tex(gamma)}$ into the formula."
+    why = rf"Put $\gamma = {tex(gamma)}$ into the formula."
+    if grows:
+        why = _factors(formula) + _RATE
     at = substitute(formula, {GAMMA.text: Name(GAMMA.text, lift(gamma))})
     sheet.step("L", at, why=why, using=[value])
+
+
+def _factors(scaled: Expr) -> str:
+    """A sentence that shows the 1 - gamma in a value, where `scaled` is the value without it."""
+    if not (isinstance(scaled, Op) and scaled.head == "/"):
+        return ""
+    top, rest = scaled.args
+    return f"Factor the denominator: the value is ${tex(top / ((1 - GAMMA) * rest))}$. "
 
 
 def _row(equation: Expr) -> Row:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.printer import tex_word
 from quizrl.notation.tree import ONE, Expr, Name, Rational, joined, times, total
 from quizrl.theory.bellman.backups import MEAN_FOR_BEST, Backup, action_values, evaluate_policy
 from quizrl.theory.mdp.chains import Endless, Worth
@@ -21,7 +22,7 @@ _LOOP = (
     "so $v = b/(1 - \\gamma\\, p)$. Take the best action on that footing."
 )
 _GUESS = (
-    "The states lead to each other, so guess the best actions and solve their equations. "
+    "This MDP has a loop, so guess the best actions and solve their equations. Guess {}. "
     "The guess is right, since no action value below exceeds its state's value."
 )
 
@@ -33,7 +34,9 @@ def optimal_values(sheet: Sheet, mdp: MDP, gamma: Name) -> dict[str, dict[str, N
     if order is None or (has_loops and gamma.value == ONE):
         plan = optimal(mdp, evaluate(gamma).number)
         finite(plan.v)
-        v = evaluate_policy(sheet, mdp, gamma, plan.policy, "v_*", _GUESS)
+        picks = (f"${tex_word(a)}$ in ${tex_word(s)}$" for s in mdp.states for a in plan.policy[s])
+        why = _GUESS.format(", ".join(picks))
+        v = evaluate_policy(sheet, mdp, gamma, plan.policy, "v_*", why)
         return {s: action_values(sheet, Backup(mdp, gamma, v), s, "q_*") for s in mdp.states}
     v, q = {}, {}
     for state in order:

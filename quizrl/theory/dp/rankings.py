@@ -116,6 +116,8 @@ def compare(sheet: Sheet, first: Mapping[str, Name], second: Mapping[str, Name])
         "A policy is at least as good as another when its value is no less in every state. "
         rf"$\pi_1$ has the greater value in {where[0]}, and $\pi_2$ in {where[1]}."
     )
+    if ahead and behind:
+        why += " A greater expected return from a random start does not settle the order."
     return sheet.select("order", answer, slips, why)
 
 

@@ -31,7 +31,7 @@ REVERSED = "turned the inequality round"
 
 _FAR = Rational(10**40)  # beyond any reward at which an optimal policy changes
 _TOGETHER = "The states lead to each other, so solve their equations together."
-_STABLE = "A policy is optimal exactly when no action is worth more than its state."
+_STABLE = "A policy is optimal exactly when no action is worth more than following the policy."
 _ALONE = "A policy is the only optimal one exactly when every other action is worth less."
 
 
@@ -48,8 +48,10 @@ def at_least(
 def best_at(sheet: Sheet, name: str, values: Mapping[str, Name], gamma: Rational) -> None:
     """Record the best of these formulas in gamma, at one discount."""
     at = {"gamma": Num(gamma)}
+    why = rf"Put $\gamma = {tex(gamma)}$ into each value, and take the greatest."
     known = {
-        a: sheet.step(f"v_{a}", substitute(put_in(v), at), using=[v]) for a, v in values.items()
+        a: sheet.step(f"v_{a}", substitute(put_in(v), at), why=why, using=[v])
+        for a, v in values.items()
     }
     sheet.argmax(name, known)
 
@@ -80,6 +82,8 @@ def reward_range(sheet: Sheet, mdp: MDP, gamma: Rational, policy: Policy, strict
         assert isinstance(solved, Op)
         conditions.setdefault(solved, Name(f"I_{n}", solved))
     why = "Call these inequalities $I_1$, $I_2$ and so on. All of them must hold."
+    if len(conditions) < len(pairs):
+        why += " One that repeats another is left out."
     if (always := op("<", Name(x), INFINITY)) in conditions:
         why += f" One that is always true is written ${tex(always)}$."
     every = Op("and", tuple(conditions.values()))

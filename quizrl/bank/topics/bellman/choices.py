@@ -88,7 +88,7 @@ def fill_the_gap(recipe: Recipe, notation: str) -> Item:
     wrong = {error: equation.errors[error].slots[slot] for error in recipe.errors}
     fillings = (equation.slots[slot], *wrong.values())
     options = {_piece(slot, x): equation.tex({slot: x}) for x in fillings}
-    prompt = f"What belongs in the box?\n\n$${equation.tex({slot: GAP})}$$"
+    prompt = f"What belongs in place of the square?\n\n$${equation.tex({slot: GAP})}$$"
     slips = _slips(equation, {error: _piece(slot, x) for error, x in wrong.items()})
     return Item(prompt, options, tuple(options)[:1], slips, _explained(equation, recipe.errors))
 

@@ -9,17 +9,28 @@ SOUND = {
     "dominance": r"In any MDP, each diagonal entry of $I - \gamma P_\pi$ outweighs the rest of "
     "its row",
 }
-_FALSE = (
-    r"In any MDP, $P_\pi$ is invertible, and so is $I$",
-    r"Any square matrix with a positive diagonal is invertible",
-    r"In any MDP, the eigenvalues of $I - \gamma P_\pi$ are real and at least $1 - \gamma$",
-    r"In any MDP, the determinant of $I - \gamma P_\pi$ is $1 - \gamma$",
-    r"In any MDP, $I - \gamma P_\pi$ is symmetric and positive definite",
-)
+# Each with a counterexample.
+_FALSE = {
+    r"In any MDP, $P_\pi$ is invertible, and so is $I$": (
+        r"$P_\pi$ has no inverse if two states have the same row."
+    ),
+    r"In any MDP, $I - \gamma P_\pi$ has a positive diagonal, and any such matrix is invertible": (
+        r"A positive diagonal is not enough: a $2 \times 2$ matrix of ones has no inverse."
+    ),
+    r"In any MDP, the eigenvalues of $I - \gamma P_\pi$ are real and at least $1 - \gamma$": (
+        "The eigenvalues need not be real: a cycle of three states has complex ones."
+    ),
+    r"In any MDP, the determinant of $I - \gamma P_\pi$ is $1 - \gamma$": (
+        r"For two states that lead to each other for sure, the determinant is $1 - \gamma^2$."
+    ),
+    r"In any MDP, $I - \gamma P_\pi$ is symmetric and positive definite": (
+        "The matrix is not symmetric if a move is likelier than the move back."
+    ),
+}
 _WHY = (
-    r"No row of $P_\pi$ adds up to more than $1$, so no row of $\gamma P_\pi$ reaches $1$. Hence "
-    r"the diagonal of $I - \gamma P_\pi$ dominates, $1$ is not an eigenvalue of $\gamma P_\pi$, "
-    r"and the powers of $\gamma P_\pi$ add up to the inverse. The other claims are false."
+    r"No row of $P_\pi$ adds up to more than $1$, so each row of $\gamma P_\pi$ adds up to less. "
+    r"Hence the diagonal of $I - \gamma P_\pi$ dominates, $1$ is not an eigenvalue of "
+    r"$\gamma P_\pi$, and the powers of $\gamma P_\pi$ add up to the inverse."
 )
 _UNDISCOUNTED = {
     "yes": r"At $\gamma = 1$ the policy still ends from every state, so the powers of $P_\pi$ "
@@ -32,12 +43,14 @@ _UNDISCOUNTED = {
 def reasons(sound: str) -> tuple[str, ...]:
     """The sound reason, and three claims that are not."""
     start = list(SOUND).index(sound)
-    return (SOUND[sound], *_FALSE[start : start + 3])
+    return (SOUND[sound], *list(_FALSE)[start : start + 3])
 
 
 def explain_inverse(sheet: Sheet, sound: str, chain: Chain) -> None:
     """The steps "reason", for a gamma below 1, and "invertible", for gamma = 1."""
-    sheet.choose("reason", SOUND[sound], why=_WHY)
+    right, *wrong = reasons(sound)
+    refuted = " ".join(_FALSE[claim] for claim in wrong)
+    sheet.choose("reason", right, why=f"{_WHY}\n\nThe other claims are false. {refuted}")
     is_trapped = any({t for s in block for t in chain.P[s]} <= set(block) for block in chain.blocks)
     answer = "no" if is_trapped else "yes"
     sheet.choose("invertible", answer, why=_UNDISCOUNTED[answer])

@@ -81,7 +81,7 @@ def _robot_text(x: Numbers) -> str:
         "*search*, which earns {search}, or *wait*, which earns {wait} and uses no charge. Unless "
         "the battery is high, it may also *recharge*, which earns nothing and makes it high. A "
         "search keeps a low battery low with probability {beta}. Otherwise the battery goes flat: "
-        "the robot loses its cans, pays {rescue} to be rescued, and is charged to high. At any "
+        "that search earns nothing, and the robot pays {rescue} to be charged to high. At any "
         "other level, a search keeps the level with probability {alpha}, or else lowers it by one."
     )
 
@@ -139,12 +139,12 @@ def _conditions(x: Numbers) -> list[str]:
 def _machine_text(x: Numbers) -> str:
     return (
         f"A machine's state is its grade: from best to worst, *{'*, *'.join(_conditions(x))}*. "
-        "Unless it is broken, it may *run* for a week. It then fails with probability {fail}, "
-        "earns nothing and is broken. Otherwise it earns {earn}, and then gets one grade worse "
-        "with probability {wear}. Unless it is new, the owner may *repair* it for {repair}, which "
-        "makes it new with probability {success}, and otherwise changes nothing. Only if it is "
-        "broken may the owner also *replace* it with a new one, for {replace}. The reward is what "
-        "is earned less what is paid."
+        "Unless it is broken, it may *run* for a week. With probability {fail}, a run fails: it "
+        "earns nothing and breaks the machine. Otherwise it earns {earn}, and the machine then "
+        "gets one grade worse with probability {wear}. Unless it is new, the owner may pay "
+        "{repair} to *repair* it, which makes it new with probability {success}, and otherwise "
+        "changes nothing. Only if it is broken may the owner also pay {replace} to *replace* it "
+        "with a new one. The reward is what is earned less what is paid."
     )
 
 

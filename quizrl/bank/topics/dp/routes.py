@@ -9,8 +9,9 @@ from flint import fmpq_poly
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Figure, Part, Question, table
 from quizrl.bank.topics.mdps.diagrams import mdp_dot
+from quizrl.notation.polynomials import lowest_terms
 from quizrl.notation.printer import tex, tex_word
-from quizrl.notation.tree import Name, Num, Op, Rational, lift, power, total
+from quizrl.notation.tree import Name, Num, Op, Rational, lift, power, put_in, total
 from quizrl.theory.mdp.model import MDP, Outcome
 from quizrl.theory.returns.rewards import Rewards
 from quizrl.worksheet import Value
@@ -82,7 +83,8 @@ def question(routes: Mapping[str, Rewards], parts: Sequence[Part]) -> Question:
         r"Moves are deterministic, each reward is paid on the move itself, "
         r"and the discount $\gamma$ lies in $[0, 1)$."
     )
-    ends = " The task ends in $T$." * any(not route.cycle for route in routes.values())
+    can_end = any(not route.cycle for route in routes.values())
+    ends = " The task ends if the agent reaches $T$." if can_end else " The task never ends."
     return Question(statement + ends, parts, routes_figure(routes))
 
 
@@ -93,6 +95,12 @@ def in_words(route: Rewards) -> str:
     if not route.cycle:
         return f"Discount each reward by its delay: ${tex(series)}$."
     return rf"The return is ${tex(series)} + \cdots$. Sum what repeats as a geometric series."
+
+
+def how_to_compare(mine: Name, other: Name) -> str:
+    """For a worked solution: the difference of two values, as one fraction."""
+    gap = f"{tex(mine - other)} = {tex(lowest_terms(put_in(mine - other)))}"
+    return rf"Only $S$ has a choice, so compare there. Find the sign of ${gap}$ on $[0, 1)$."
 
 
 def routes_figure(routes: Mapping[str, Rewards]) -> Figure:

@@ -24,7 +24,9 @@ def mdp_figure(mdp: MDP) -> Figure:
         for a, (action, outcomes) in enumerate(row.items())
         for o, outcome in enumerate(outcomes)
     ]
-    legend = "Above a solid arrow: action, reward. Above a dashed one: probability, reward."
+    legend = "Above each arrow: action, reward."
+    if any(len(outcomes) > 1 for row in mdp.transitions.values() for outcomes in row.values()):
+        legend = "Above a solid arrow: action, reward. Above a dashed one: probability, reward."
     return Figure(mdp_dot(mdp), table(["State", "Action", "Next", "Prob.", "Reward"], rows), legend)
 
 
