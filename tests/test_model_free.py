@@ -281,3 +281,17 @@ def test_sarsa_in_place_of_q_learning_is_named_and_costs_once():
 def test_the_command_names_a_bad_given():
     args = "solve", "model-free.td", "episode=A, 1, 2, B", "alpha=1", "gamma=1"
     assert "episode: in episode 1, item 3" in run(*args, status=2).stderr
+
+
+@pytest.mark.parametrize("family", ["model-free.batch", "model-free.traces"])
+def test_each_part_lists_the_states_in_one_order(family):
+    for seed in range(10):
+        first, _, third, *_ = quizrl.show(family, seed).family.ask().parts
+        states = [[name.partition("(")[2] for name in part.steps] for part in (first, third)]
+        assert states[0] == states[1]
+
+
+@pytest.mark.parametrize("reward", [4, -4])
+def test_dopamine_dips_only_where_something_good_is_left_out(reward):
+    variant = quizrl.solve("model-free.conditioning", reward=reward, delay=1, gamma=1)
+    assert ("dip" in variant.worksheet.steps["delta_reward(omitted)"].why) == (reward > 0)

@@ -66,7 +66,7 @@ class Contraction(Family):
         )
         least = rf"Find the least $n$ for which $E_n \le \varepsilon = {tex(self.epsilon)}$."
         first = "Give the tightest bound $E_0$ on the error of $V_0$."
-        later = f"Sweeps are contractions. From $E_0$, find the bound $E_{{{k}}}$ for $V_{{{k}}}$."
+        later = f"Let $E_n$ be the bound on the error of $V_n$ that $E_0$ gives. Find $E_{{{k}}}$."
         parts = [
             self.evidence.part(),
             Part(first, "E_0", Number(), 3, may_repeat=bool(self.rewards) and not self.level),

@@ -6,7 +6,7 @@ from typing import Any
 
 from quizrl.answers import Choice, Number
 from quizrl.bank import Draws, Part, Question, givens
-from quizrl.bank.topics.dp.planning import ImprovingFamily, random_world, values_table
+from quizrl.bank.topics.dp.planning import TIE_RULE, ImprovingFamily, random_world, values_table
 from quizrl.bank.topics.dp.previews import Preview, require, telling
 from quizrl.bank.topics.mdps.family import word
 from quizrl.bank.topics.mdps.worlds import unlooped_policy
@@ -40,8 +40,10 @@ class Improvement(ImprovingFamily):
     def foresee(self, preview: Preview) -> str:
         v = preview.values(self.policy)
         require((new := preview.far_sighted(v)) != self.policy)
-        telling(preview.q(self.state, v))
-        return "yes" if preview.greedy(preview.values(new)) == new else "no"
+        seen = {*v.values(), *telling(preview.q(self.state, v)).values()}
+        better = preview.values(new)
+        require(not seen.issuperset(better.values()))  # or they could all be copied
+        return "yes" if preview.greedy(better) == new else "no"
 
     def solve(self, sheet: Sheet) -> None:
         mdp, gamma = self.mdp, sheet.given("gamma", self.gamma)
@@ -57,7 +59,7 @@ class Improvement(ImprovingFamily):
             Part(r"Is $\pi_1$ optimal?", "optimal", Choice(("yes", "no")), caption="Yes or no:"),
         ]
         values = values_table({"v_pi0": self.first_values})
-        return self.pose(f"{self.first_policy()} Its values are:\n\n{values}", parts)
+        return self.pose(f"{self.first_policy()} Its values are:\n\n{values}\n\n{TIE_RULE}", parts)
 
     def second_method(self) -> dict[str, Any]:
         model = self.arrays()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from quizrl.bank import Draws, Question
-from quizrl.bank.topics.dp.planning import ImprovingFamily, random_world
+from quizrl.bank.topics.dp.planning import TIE_RULE, ImprovingFamily, random_world
 from quizrl.bank.topics.dp.previews import Preview, require
 from quizrl.bank.topics.mdps.worlds import unlooped_policy
 from quizrl.theory.dp.improvement import policy_iteration
@@ -45,7 +45,7 @@ class PolicyIteration(ImprovingFamily):
             self.values_part("Give the values of that last policy.", "v_*", 2),
         ]
         setting = f"Run policy iteration, and evaluate each policy exactly. {self.first_policy()}"
-        return self.pose(setting, parts)
+        return self.pose(f"{setting} {TIE_RULE}", parts)
 
     def second_method(self) -> dict[str, Any]:
         model = self.arrays()

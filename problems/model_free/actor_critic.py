@@ -3,7 +3,7 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question
-from quizrl.bank.topics.model_free.episodes import by_name, numbers, word
+from quizrl.bank.topics.model_free.episodes import by_name, numbers, visited, word
 from quizrl.bank.topics.model_free.responses import ResponseFamily
 from quizrl.theory.model_free import actor_critic, td
 from quizrl.theory.model_free.episodes import states_of
@@ -39,23 +39,24 @@ class ActorCritic(ResponseFamily):
 
     def ask(self) -> Question:
         [steps], s = self.episode, self.state
-        met = [state for state in self.critic if any(move.state == state for move in steps)]
+        met = visited(self.critic, steps)
         made = {move.action for move in steps if move.state == s}
         moved = [a for a in self.responses[s] if a in made or self.actor == "gradient"]
-        actor = f"Find these weights of the actor at the end, for the stimulus {word(s)}."
+        actor = f"the actor's weights for the stimulus {word(s)} at the end."
         traces = (
-            f"Start again, now with traces. {self.rates('lambda_')} All traces start at 0, and "
-            r"fade by $\gamma\lambda$ at each step before that step's eligibility is added. Every "
-            "weight then learns by its trace. Find the critic's weights at the end."
+            f"Start again from the first weights, now with traces. {self.rates('lambda_')} Each "
+            r"weight has a trace, which starts at 0. At each step it is multiplied by "
+            r"$\gamma\lambda$, and then the eligibility is added. The update uses the trace in "
+            "place of the eligibility. Find the critic's weights at the end."
         )
         parts = [
             numbers(
                 "Find the TD error of each step.", (f"delta_{t}" for t in range(len(steps))), 3
             ),
             numbers("Find the critic's weights at the end.", (f"w({x})" for x in met)),
-            numbers(actor, (f"h({s},{a})" for a in moved)),
+            numbers(f"Find {actor}", (f"h({s},{a})" for a in moved)),
             numbers(traces, (f"w'({x})" for x in met), 3),
-            numbers(f"Keep the traces. {actor}", (f"h'({s},{a})" for a in moved)),
+            numbers(f"In that same run with traces, find {actor}", (f"h'({s},{a})" for a in moved)),
         ]
         return Question(self.setting(), parts if self.lambda_ else parts[:3])
 

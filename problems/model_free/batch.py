@@ -51,16 +51,15 @@ class Batch(topic.EpisodeFamily):
         )
         onward = dict.fromkeys(m.to for m in moves(self.episodes) if m.state == s and m.to)
         model = (
-            f"Estimate from the batch the mean reward $r$ on leaving {word(s)}, and the "
+            f"From the batch, estimate the mean reward of a step from {word(s)}, and the "
             "probability of each next state that is not terminal."
         )
-        order = batch.backward_order(self.episodes) or states
         parts = [
             numbers("Find the batch Monte Carlo estimates.", (f"V_MC({x})" for x in states), 3),
             numbers(model, [f"r({s})", *(f"P({to}|{s})" for to in onward)], may_repeat=True),
-            numbers("Find the batch TD(0) estimates.", (f"V_TD({x})" for x in order), 4),
+            numbers("Find the batch TD(0) estimates.", (f"V_TD({x})" for x in states), 4),
             Part(f"In general, which method's estimates {CLAIMS[self.claim].question}?", "method",
-                 Choice(METHODS, lettered=True), 1, caption="Answer:"),
+                 Choice(METHODS, lettered=True), 1, caption="Letter:"),
         ]  # fmt: skip
         return Question(statement, parts)
 

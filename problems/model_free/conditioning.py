@@ -55,13 +55,15 @@ class Conditioning(Family):
     def ask(self) -> Question:
         n, k, both = self.delay, self.trial, "Find the error at the cue and at the reward."
         early = (
-            rf"Trials 1 to {k} are rewarded, and TD(0) learns with $\alpha = {tex(self.alpha)}$. "
+            rf"The first {k} trials are rewarded. TD(0) learns with $\alpha = {tex(self.alpha)}$. "
             f"Find the value of $s_{{{n}}}$ after trial {k - 1}, and the error at the reward on "
             f"trial {k}."
         )
         settled = "Suppose that learning has made each value exact. Find the values."
-        omitted = "With the same values, the reward is left out. Find the error when it was due."
-        omitted += "".join(f" Find it too for a test reward of ${tex(x)}$." for x in self.other)
+        omitted = (
+            "With those exact values, find the error when the reward is due but does not come."
+        )
+        omitted += "".join(f" Find it too if a test pays ${tex(x)}$ instead." for x in self.other)
         parts = [
             numbers(f"Trial 1 is rewarded. {both}", ["delta_cue(1)", "delta_reward(1)"], 1, True),
             numbers(early, [f"V_{k - 1}(s{n})", f"delta_reward({k})"]),

@@ -5,7 +5,7 @@ from typing import Any
 from quizrl.bank import Draws, Question, givens
 from quizrl.bank.topics.model_free import episodes as topic
 from quizrl.bank.topics.model_free.episodes import numbers, word
-from quizrl.bank.topics.model_free.experience import path_like, random_values
+from quizrl.bank.topics.model_free.experience import paths_like, random_values
 from quizrl.errors import InputError
 from quizrl.notation.tree import Rational
 from quizrl.theory.model_free import n_step
@@ -32,8 +32,8 @@ class LambdaReturn(topic.EpisodeFamily):
         self.lambda_ = draws.number("0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9")
         self.t = 0 if "episode" in self.fixed else draws.between(0, 1)
         states, _ = topic.own_names(self, *self.draw_names(draws, 3))
-        path = [draws.choice(states) for _ in range(self.t)]
-        path += path_like(draws, draws.shuffled(states), "012 012 010 011")
+        [ahead] = paths_like(draws, states, "012 012 010 011")
+        path = [*(draws.choice(ahead) for _ in range(self.t)), *ahead]
         unit = int(self.gamma.q) if self.gamma.q <= 10 else 1
         pool = [Rational(unit * r) for r in (range(-3, 7) if unit < 5 else range(-1, 4))]
         self.episode = (episode_of(path, [draws.choice(pool) for _ in path]),)

@@ -53,7 +53,8 @@ class MonteCarloControl(topic.EpisodeFamily):
         statement = (
             f"{self.told(self.episodes)}The actions are {listing(list(map(word, actions)))}. "
             f"{self.rates('gamma')} Estimate action values by {self.visits}-visit Monte Carlo, as "
-            f"sample averages. A pair that is never tried has value 0. Then make the policy "
+            "sample averages. A visit is to a state and an action together. A pair that is never "
+            "tried has value 0.\n\nThen make the policy "
             f"{topic.epsilon_greedy(self.epsilon, self.explore)}"
         )
         value = f"Find the value of {at} that these estimates give for the new policy."

@@ -10,7 +10,7 @@ from quizrl.bank.topics.model_free.episodes import (
     numbers,
     word,
 )
-from quizrl.bank.topics.model_free.experience import path_like, whole_returns
+from quizrl.bank.topics.model_free.experience import paths_like, whole_returns
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ZERO, Rational
 from quizrl.theory.model_free import monte_carlo as mc
@@ -32,8 +32,7 @@ class MonteCarlo(EpisodeFamily):
 
     def draw(self, draws: Draws) -> None:
         self.gamma = draws.number("1 1 0.5 0.5 0.8")
-        states = draws.shuffled(self.draw_names(draws, draws.choice([2, 2, 3]))[0])
-        paths = [path_like(draws, states, shapes) for shapes in SHAPES]
+        paths = paths_like(draws, self.draw_names(draws, draws.choice([2, 2, 3]))[0], *SHAPES)
         self.episodes = tuple(
             episode_of(p, whole_returns(draws, len(p), self.gamma)) for p in paths
         )
@@ -72,9 +71,9 @@ class MonteCarlo(EpisodeFamily):
             )
             parts.append(numbers(prompt, [f"V({self.state})"]))
         if self.extra:
-            later = ", then ".join(f"one with return ${tex(g)}$" for g in self.extra)
-            prompt = f"More data come, from episodes that start in {s}: {later}. "
-            prompt += "Find the new first-visit sample average of that state."
+            later = "".join(f" Another has return ${tex(g)}$ from there." for g in self.extra[1:])
+            prompt = f"One more episode starts in {s}, and has return ${tex(self.extra[0])}$."
+            prompt += f"{later} Find the new first-visit sample average of that state."
             parts.append(numbers(prompt, [f"V'({self.state})"]))
         return Question(f"{self.told(self.episodes)}{self.rates('gamma')} {RETURNS}", parts)
 

@@ -6,7 +6,7 @@ from typing import Any
 from quizrl.answers import Choice
 from quizrl.bank import Draws, Part, Question
 from quizrl.bank.topics.model_free.control import ControlFamily
-from quizrl.bank.topics.model_free.episodes import asked, has_no_tie, numbers
+from quizrl.bank.topics.model_free.episodes import asked, has_no_tie, numbers, visited
 from quizrl.theory.model_free import control
 from quizrl.worksheet import Sheet, Step
 
@@ -18,17 +18,13 @@ class QLearning(ControlFamily):
     source = "Sutton and Barto, section 6.5"
     minutes = 9
 
-    @property
-    def visited(self) -> list[str]:
-        return [s for s in self.start if any(move.state == s for move in self.episode[0])]
-
     def draw(self, draws: Draws) -> None:
         self.draw_experience(draws)
 
     def solve(self, sheet: Sheet) -> None:
         (alpha, gamma), start = self.named(sheet, "alpha", "gamma"), self.start
         q = control.learn(sheet, control.Q_LEARNING, self.episode, start, alpha, gamma).q
-        for state in self.visited:
+        for state in visited(start, self.episode[0]):
             sheet.argmax(f"greedy({state})", q[state], why=WHY)
         if control.has_next_actions(self.episode):
             control.learn(sheet, control.SARSA, self.episode, start, alpha, gamma, mark="'")
@@ -36,17 +32,18 @@ class QLearning(ControlFamily):
     def suits(self, steps: Mapping[str, Step]) -> bool:
         """Some greedy action changes, so that the first table does not give the answer."""
         old = {s: max(row, key=row.__getitem__) for s, row in self.start.items()}
-        is_changed = any(steps[f"greedy({s})"].value != (old[s],) for s in self.visited)
+        states = visited(old, self.episode[0])
+        is_changed = any(steps[f"greedy({s})"].value != (old[s],) for s in states)
         return is_changed and has_no_tie(steps) and super().suits(steps)
 
     def ask(self) -> Question:
-        start, visited = self.start, self.visited
+        start, states = self.start, visited(self.start, self.episode[0])
         greedy = "Name the greedy action in each of these states, after the last update."
         again = "Start again from $Q_0$, and run SARSA on the same steps. Find each new value."
-        kinds = [Choice(tuple(start[state])) for state in visited]
+        kinds = [Choice(tuple(start[state])) for state in states]
         parts = [
             *self.update_parts(),
-            Part(greedy, [f"greedy({state})" for state in visited], kinds, 1),
+            Part(greedy, [f"greedy({state})" for state in states], kinds, 1),
             numbers(again, self.updates("'") * control.has_next_actions(self.episode), 4),
         ]
         return Question(self.setting("Q-learning"), asked(parts))

@@ -10,7 +10,7 @@ from quizrl.theory.model_free import td
 from quizrl.theory.model_free.episodes import require_complete
 from quizrl.worksheet import Sheet
 
-AGAIN = "The same step now meets the updated estimates."
+AGAIN = "The reward is the same, but each state now has its estimate from after the last step."
 WHOLE_RETURN = "Monte Carlo's target is the whole return, and uses no estimate."
 
 
@@ -52,8 +52,8 @@ class TemporalDifference(PredictionFamily):
         ]
         if self.then == "repeat":
             prompt = (
-                f"Later, with these new estimates, the step from {word(first.state)} at time 0 "
-                "happens again, with the same reward and next state. Find its TD error now."
+                "Later, the first step happens again, with the same states and reward. "
+                "Find its TD error with the new estimates."
             )
             parts.append(numbers(prompt, ["delta"]))
         elif self.then == "monte-carlo":

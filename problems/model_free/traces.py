@@ -3,7 +3,7 @@
 from typing import Any
 
 from quizrl.bank import Draws, Question, givens
-from quizrl.bank.topics.model_free.episodes import numbers
+from quizrl.bank.topics.model_free.episodes import numbers, visited
 from quizrl.bank.topics.model_free.experience import random_lambda
 from quizrl.bank.topics.model_free.prediction import PredictionFamily
 from quizrl.theory.model_free import td
@@ -36,11 +36,11 @@ class Traces(PredictionFamily):
         method = rf"backward-view TD($\lambda$) with {self.traces} traces"
         statement = (
             f"{self.setting(method, 'alpha', 'gamma', 'lambda_')} The traces start at 0. "
-            r"$z_t(s)$ is the trace used with $\delta_t$, so it includes the visit to $S_t$."
+            r"The trace $z_t(s)$ is used with $\delta_t$, so it includes the visit at time $t$."
         )
-        t, visited = len(self.episode[0]) - 1, dict.fromkeys(m.state for m in self.episode[0])
+        t, states = len(self.episode[0]) - 1, visited(self.start, self.episode[0])
         parts = [
-            numbers(f"Find the traces at time {t}.", (f"z_{t}({s})" for s in visited), 3),
+            numbers(f"Find the traces at time {t}.", (f"z_{t}({s})" for s in states), 3),
             numbers("Find the TD error of each step.", self.errors, 4),
             self.values_part(),
         ]

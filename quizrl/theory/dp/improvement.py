@@ -16,10 +16,9 @@ from quizrl.worksheet import Sheet
 
 ONE_STEP = "took the policy for optimal after one improvement"
 
-_BACKWARD = "Take each state after those that the policy leads to from it."
 _LOOP = (
-    "The policy may return to the same state, so $v = b + \\gamma\\, p\\, v$, where $p$ is the "
-    "chance of returning and $b$ is the rest of the backup. That gives $v = b/(1 - \\gamma\\, p)$."
+    "The policy may stay in the same state, so $v = b + \\gamma\\, p\\, v$, where $p$ is the "
+    "chance of staying and $b$ is the rest of the backup. That gives $v = b/(1 - \\gamma\\, p)$."
 )
 _TEST = (
     "An improved policy is at least as good as the old one. It is optimal only if it is greedy "
@@ -69,8 +68,9 @@ def policy_values(
         return evaluate_policy(sheet, mdp, gamma, policy, letter)
     v: dict[str, Name] = {}
     backup = Backup(mdp, gamma, v)
+    backward = f"Find ${tex(Name(letter))}$ backward, so that each state uses values already found."
     for state in order:
-        (formula, slips), why = backup.policy(state, policy), _BACKWARD
+        (formula, slips), why = backup.policy(state, policy), backward
         if stay := returning(mdp, policy, state):
             formula, slips, why = formula / (1 - times(stay, gamma)), {ONE_ROUND: formula}, _LOOP
         v[state] = sheet.step(f"{letter}({state})", formula, slips, STATE_RULE, why)

@@ -5,6 +5,7 @@ from functools import partial
 
 from quizrl.answers.choices import Words
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, joined, lift, op, total
 from quizrl.theory.bellman.backups import (
     BEST_FOR_POLICY,
@@ -31,6 +32,10 @@ AMOUNTS = ("no sweep", ONCE, "two sweeps", FULLY)
 _AHEAD = r"\sum_{s'} p(s' \mid s, a)\,[r + \gamma\, V(s')]"
 EVALUATION = Rule("A sweep of policy evaluation", rf"V(s) \leftarrow \sum_a \pi(a \mid s) {_AHEAD}")
 ITERATION = Rule("A sweep of value iteration", rf"V(s) \leftarrow \max_a {_AHEAD}")
+WHY_SYNCHRONOUS = (
+    "Every state uses the values from before the sweep, even where a new one is known."
+)
+WHY_IN_PLACE = "A new value replaces the old one at once, so later states in the sweep use it."
 
 
 def sweep(
@@ -54,7 +59,7 @@ def sweep(
     newest = dict(old)
     stale, fresh = Backup(mdp, gamma, old), Backup(mdp, gamma, newest)
     backup, other = (fresh, stale) if in_place else (stale, fresh)
-    rule = EVALUATION if policy else ITERATION
+    rule, why = EVALUATION if policy else ITERATION, WHY_IN_PLACE if in_place else WHY_SYNCHRONOUS
     for state in mdp.transitions:
         formula, slips = backup.under(state, policy)
         slips = {
@@ -62,7 +67,8 @@ def sweep(
             **{slip: partial(_formula, backup, state, wrong) for slip, wrong in mistaken.items()},
             STALE_SWEEP if in_place else MIXED_SWEEP: partial(_formula, other, state, policy),
         }
-        new[state] = newest[state] = sheet.step(f"{letter}_{number}({state})", formula, slips, rule)
+        name = f"{letter}_{number}({state})"
+        new[state] = newest[state] = sheet.step(name, formula, slips, rule, why)
     return new
 
 
@@ -105,7 +111,8 @@ def greedy(
 
 def best_actions(sheet: Sheet, mdp: MDP, state: str, q: Mapping[str, Name], name: str) -> Words:
     rewards = {action: lift(mdp.mean_reward(state, action)) for action in q}
-    return sheet.argmax(f"{name}({state})", q, {MYOPIC: rewards})
+    why = f"In each state, ${tex(Name(name))}$ takes the action with the largest value."
+    return sheet.argmax(f"{name}({state})", q, {MYOPIC: rewards}, why=why)
 
 
 def improved(policy: Policy, best: Mapping[str, Words]) -> Policy:

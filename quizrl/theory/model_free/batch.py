@@ -25,6 +25,10 @@ CERTAINTY = Rule(
     r"V(s) = r(s) + \gamma \sum_{s'} P(s' \mid s)\, V(s')",
 )
 WHY_MC = "Batch Monte Carlo settles on the mean of the returns that followed each state."
+WHY_TD = (
+    "Unlike Monte Carlo, TD(0) uses the next state's estimate, and so learns from every episode "
+    "that visits that state."
+)
 WHY_MODEL = "The model takes every step out of a state, whichever episode it was in."
 
 
@@ -107,5 +111,7 @@ def batch_td(sheet: Sheet, episodes: Episodes, gamma: Name) -> dict[str, Name]:
         solved = sheet.solve([v.text for v in values.values()], equations)
         return dict(zip(states, solved, strict=True))
     for s in order:
-        values[s] = sheet.step(values[s].text, *_backup(model[s], values, gamma), CERTAINTY)
+        formula = _backup(model[s], values, gamma)
+        why = WHY_TD if model[s].chances else ""
+        values[s] = sheet.step(values[s].text, *formula, CERTAINTY, why)
     return values

@@ -7,6 +7,7 @@ which its step arrives: moment 0 is the cue, and moment n the reward.
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, put_in
 from quizrl.theory.model_free.monte_carlo import is_discounted
 from quizrl.theory.model_free.td import BACKWARD, NO_STEP_SIZE, TD_ZERO, td_error
@@ -20,7 +21,8 @@ AS_CERTAIN = "took the reward to be certain"
 EXTRA_POWER = "discounted the reward on its own step"
 
 ERROR = Rule("The prediction error", r"\delta = R + \gamma\, V(\text{now}) - V(\text{before})")
-SETTLED = "Learning stops when each error is 0 on average, so each value is the return expected."
+SETTLED = "An exact value is the expected return, so that each error is 0 on average."
+WHY_EARLIER = "No reward comes on the earlier steps, so each only discounts the next value."
 WHY_CUE = "Nothing predicts the cue, so the value before it is 0."
 WHY_OMITTED = "A reward that is predicted and does not come makes dopamine dip below its baseline."
 WHY_REWARD = "The trial ends here, so the error is the reward less what was predicted."
@@ -46,7 +48,8 @@ def trial(
             slips = {} if predicted == ZERO else {UNPREDICTED: reward}
             if predicted != put_in(reward):
                 slips[BACKWARD] = values[-1] - reward
-            why = WHY_OMITTED if reward == ZERO else WHY_REWARD
+            is_dip = reward == ZERO and sheet.is_key and evaluate(values[-1]).number > 0
+            why = WHY_OMITTED if is_dip else WHY_REWARD
             errors[j] = sheet.step(f"delta_reward({label})", right, slips, ERROR, why)
             continue
         right = td_error(ZERO, gamma, values[j], values[j - 1] if j else ZERO)[0]
@@ -77,5 +80,5 @@ def settled_values(sheet: Sheet, reward: Name, chance: Name, delay: int, gamma: 
     values = [sheet.step(f"V(s{delay})", mean, slips, why=SETTLED)]
     for j in reversed(range(1, delay)):
         wrong = {NO_DISCOUNT: values[0]} if is_discounted(gamma) else {}
-        values.insert(0, sheet.step(f"V(s{j})", gamma * values[0], wrong))
+        values.insert(0, sheet.step(f"V(s{j})", gamma * values[0], wrong, why=WHY_EARLIER))
     return values

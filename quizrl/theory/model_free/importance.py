@@ -18,11 +18,13 @@ BY_COUNT = "divided by the number of returns instead of the sum of the ratios"
 NO_ZEROS = "left returns with ratio 0 out of the count"
 
 RATIO = Rule(
-    "The ratio of an episode's probabilities",
-    r"\rho = \prod_k \frac{\pi(A_k \mid S_k)}{b(A_k \mid S_k)}",
+    "Multiply over the steps, to the end of the episode",
+    r"\rho = \prod_j \pi(A_j \mid S_j) / b(A_j \mid S_j)",
 )
-ORDINARY = Rule("Ordinary importance sampling", r"\frac{1}{n} \sum \rho\, G")
-WEIGHTED = Rule("Weighted importance sampling", r"\frac{\sum \rho\, G}{\sum \rho}")
+ORDINARY = Rule("The ordinary estimate divides by the number of returns", r"(\sum \rho\, G) / n")
+WEIGHTED = Rule(
+    "The weighted estimate divides by the sum of the ratios", r"(\sum \rho\, G) / \sum \rho"
+)
 WHY_STATE = "The environment's own probabilities cancel, so only the policies are left."
 WHY_ACTION = (
     "An action value takes the first action as given, so the product starts one step later."

@@ -26,7 +26,7 @@ TOWARD = Rule(
     r"\text{new} = \text{old} + \alpha\,(\text{target} - \text{old})",
 )
 WHY_VISITS = {
-    "first": "First-visit Monte Carlo takes at most one return from each episode.",
+    "first": "First-visit Monte Carlo takes only the return after an episode's first visit.",
     "every": "Every-visit Monte Carlo takes a return from each visit, repeats included.",
 }
 WHY_SHARES = {

@@ -36,10 +36,10 @@ OTHER_TRACE = {
 
 ERROR = Rule("The TD error", r"\delta_t = R_{t+1} + \gamma\, V(S_{t+1}) - V(S_t)")
 TD_ZERO = Rule(
-    "TD(0) moves the state that was left", r"V(S_t) \leftarrow V(S_t) + \alpha\, \delta_t"
+    "TD(0) updates the state that a step leaves", r"V(S_t) \leftarrow V(S_t) + \alpha\, \delta_t"
 )
 TD_LAMBDA = Rule(
-    "Each TD error moves every state by its trace",
+    "Each TD error updates every state, in proportion to its trace",
     r"V(s) \leftarrow V(s) + \alpha\, \delta_t\, z_t(s)",
 )
 DECAY = Rule("A trace fades at each step", r"z_t(s) = \gamma \lambda\, z_{t-1}(s)")
@@ -47,7 +47,9 @@ WHY_TRACE = {
     "accumulating": "An accumulating trace gains 1 at a visit, on top of what is left of it.",
     "replacing": "A replacing trace is set to 1 at a visit, whatever was left of it.",
 }
-WHY_TERMINAL = "The terminal state has value 0, so only the reward is left of the target."
+WHY_FIRST = "A trace is 0 until its state is first visited, and then becomes 1."
+WHY_KNOWN = "No state comes twice, so no update reaches a later TD error: they are as before."
+WHY_TERMINAL = "The terminal state has value 0, so the target is the reward alone."
 WHY_NEWEST = "An estimate has changed by now, and the TD error uses its newest value."
 WHY_OFFLINE = "No estimate changes during an episode, so every TD error uses the old ones."
 
@@ -90,7 +92,7 @@ def eligibility(
             for state in dict.fromkeys([*old, move.state]):
                 name = f"z_{len(found)}({state})"
                 if state not in old:
-                    z[state] = sheet.step(name, 1)
+                    z[state] = sheet.step(name, 1, why=WHY_FIRST)
                 elif state == move.state:
                     formula = _revisited(old[state], gamma, lambda_, traces)
                     z[state] = sheet.step(name, *formula, why=WHY_TRACE[traces])
@@ -122,11 +124,11 @@ class Estimate:
     def updated(self, alpha: Name) -> Expr:
         return _moved(self.value, alpha, [change for change, _ in self.due])
 
-    def settle(self, sheet: Sheet, name: str, alpha: Name, rule: Rule) -> None:
+    def settle(self, sheet: Sheet, name: str, alpha: Name, rule: Rule, why: str = "") -> None:
         slips = {CURRENT_ONLY: _moved(self.value, alpha, [x for x, is_own in self.due if is_own])}
         if self.due and alpha.value != ONE:
             slips[NO_STEP_SIZE] = total([self.value, *(change for change, _ in self.due)])
-        value = sheet.step(name, self.updated(alpha), slips, rule)
+        value = sheet.step(name, self.updated(alpha), slips, rule, why)
         self.before, self.value, self.due = self.value, value, []
 
 
@@ -170,7 +172,7 @@ def learn(
                 estimate.settle(sheet, f"{letter}_{t + 1}({state})", alpha, rule)
     left = {move.state for move in steps}
     for state in filter(left.__contains__, table):
-        table[state].settle(sheet, f"{letter}({state})", alpha, rule)
+        table[state].settle(sheet, f"{letter}({state})", alpha, rule, WHY_KNOWN if known else "")
     return Learned({state: estimate.value for state, estimate in table.items()}, errors)
 
 

@@ -127,7 +127,7 @@ class ImprovingFamily(PlanningFamily):
 
     def first_policy(self) -> str:
         phrase = policy_phrase(self.policy, r"\pi_0")
-        return f"{TIE_RULE} The first policy {phrase}."
+        return f"The first policy {phrase}."
 
     def improvement_parts(self) -> list[Part]:
         improve = r"Improve $\pi_0$ greedily, and give the result $\pi_1$."

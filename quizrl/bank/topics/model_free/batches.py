@@ -50,7 +50,7 @@ CLAIMS = {
         "A batch update adds up the changes from all the episodes before it makes any.",
     ),
     "true": Claim(
-        "are sure to equal the true values of the states",
+        "from a finite batch are sure to equal the true values",
         NEITHER,
         "Both rest on a finite sample, which need not show the true probabilities.",
     ),
@@ -72,8 +72,9 @@ def random_batch(draws: Draws, states: Sequence[str]) -> Episodes:
     shape = draws.choice(_SHAPES)
     paths = [[states[int(digit)] for digit in path] for path in shape.split()]
     lasts = draws.sample(range(9), len(paths))  # all different, so that no two kinds are alike
+    earlier = iter(draws.shuffled(range(5)))  # different too, so that a mean reward takes work
     kinds = [
-        episode_of(path, [*(Rational(draws.between(0, 4)) for _ in path[1:]), Rational(last)])
+        episode_of(path, [*(Rational(next(earlier)) for _ in path[1:]), Rational(last)])
         for path, last in zip(paths, lasts, strict=True)
     ]
     counts = draws.choice(_counts(shape))

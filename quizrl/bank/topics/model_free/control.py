@@ -12,7 +12,7 @@ from quizrl.bank.topics.model_free.episodes import (
     rows_given,
     shown_rows,
 )
-from quizrl.bank.topics.model_free.experience import REWARDS, path_like, random_rows
+from quizrl.bank.topics.model_free.experience import REWARDS, paths_like, random_rows
 from quizrl.theory.model_free.episodes import actions_of, episode_of, states_of
 from quizrl.theory.model_free.value_tables import Rows, start_rows
 from quizrl.worksheet import Step
@@ -37,7 +37,7 @@ class ControlFamily(EpisodeFamily):
             return
         self.Q = random_rows(draws, states, actions)
         rows = self.Q or random_rows(draws, states, actions)
-        path, taken = path_like(draws, draws.shuffled(list(rows)), "010. 0102 0120 0101"), []
+        [path], taken = paths_like(draws, list(rows), "010. 0102 0120 0101"), []
         for state in filter(None, path):
             *worse, best = sorted(rows[state], key=rows[state].__getitem__)
             taken.append(best if state == path[0] else draws.choice(worse or [best]))
@@ -54,7 +54,7 @@ class ControlFamily(EpisodeFamily):
             f"{self.told(self.episode)}The action values at the start are:\n\n"
             f"{shown_rows(self.start, '$Q_0$')}\n\n{self.rates('alpha', 'gamma')} "
             f"{method} makes one update for each step, in order. "
-            "$Q_k$ is the table after $k$ updates."
+            "Let $Q_k$ be the table after $k$ updates."
         )
 
     def updates(self, mark: str = "") -> list[str]:

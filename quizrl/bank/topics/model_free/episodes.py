@@ -53,7 +53,7 @@ EXPLORING = {
     "all": "it picks uniformly among all the actions, the greedy one included",
     "others": "it picks uniformly among the actions that are not greedy",
 }
-RETURNS = "$G_t(k)$ is the return from time $t$ in episode $k$. Each episode starts at time 0."
+RETURNS = "Let $G_t(k)$ be the return from time $t$ in episode $k$. Each episode starts at time 0."
 
 
 def episodes_given(one: bool = False, actions: bool = False) -> Given[Episodes]:
@@ -97,7 +97,10 @@ class EpisodeFamily(Family):
         self.story = "plain" if is_own else draws.choice(list(STORIES))
         self.layout = draws.choice(["list", "table"])
         story = STORIES[self.story]
-        return story.states.split()[:states], sorted(draws.sample(story.actions.split(), actions))
+        names = story.actions.split()
+        is_numbered = self.story == "unknown"  # a3 without a2 would suggest an action not shown
+        chosen = names[:actions] if is_numbered else sorted(draws.sample(names, actions))
+        return story.states.split()[:states], chosen
 
     def named(self, sheet: Sheet, *names: str) -> list[Name]:
         """Numeric givens, as formulas show them."""
@@ -125,6 +128,11 @@ def own_names(family: Family, states: list[str], actions: list[str]) -> tuple[li
     rows: Rows = next(filter(None, map(own.get, ("Q", "h", "target", "behaviour"))), {})
     listed = [s for s in rows or own.get("V") or own.get("w") or () if s != EVERY]
     return listed or states, actions_in(rows) or actions
+
+
+def visited(states: Iterable[str], episode: Episode) -> list[str]:
+    """Those that some step leaves, in their own order, which every part's boxes follow."""
+    return [state for state in states if any(move.state == state for move in episode)]
 
 
 def has_no_tie(steps: Mapping[str, Step]) -> bool:
@@ -172,9 +180,8 @@ def shown_episode(
         ending = "Here *end* is the terminal state."
     if layout == "list":
         items = items_of(episode, state, action)
-        return (
-            f"These steps ({items}) are recorded, from time 0:\n\n{sequence(episode)}\n\n{ending} "
-        )
+        opening = f"These steps are recorded, from time 0. Each reads: {items}."
+        return f"{opening}\n\n{sequence(episode)}\n\n{ending} "
     rows = [[str(t), *row] for t, row in enumerate(_cells(episode))]
     header = [f"{state.title()} $S_t$", *[f"{action.title()} $A_t$"] * has_actions]
     listed = table(["$t$", *header, "Reward $R_{t+1}$"], rows)

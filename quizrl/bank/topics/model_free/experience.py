@@ -11,9 +11,14 @@ from quizrl.theory.model_free.value_tables import Rows, Values
 REWARDS = [Rational(r) for r in range(-5, 11)]
 
 
-def path_like(draws: Draws, states: Sequence[str], shapes: str) -> list[str]:
-    """One of shapes such as `010. 0102`, where a digit is a state and a dot is the end."""
-    return ["" if x == "." else states[int(x) % len(states)] for x in draws.choice(shapes.split())]
+def paths_like(draws: Draws, states: Sequence[str], *shapes: str) -> list[list[str]]:
+    """One from each list of shapes such as `010. 0102`: a digit is a state, and a dot is the end.
+
+    They use the first of the states, so that s3 never comes without s2.
+    """
+    chosen = [draws.choice(options.split()) for options in shapes]
+    used = draws.shuffled(states[: int(max("".join(chosen))) + 1])
+    return [["" if x == "." else used[int(x) % len(used)] for x in shape] for shape in chosen]
 
 
 def random_values(

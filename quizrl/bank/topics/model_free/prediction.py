@@ -4,7 +4,7 @@ from quizrl.bank import givens
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Part
 from quizrl.bank.topics.model_free import episodes as topic
-from quizrl.bank.topics.model_free.experience import path_like, random_values, tidy_episode
+from quizrl.bank.topics.model_free.experience import paths_like, random_values, tidy_episode
 from quizrl.notation.tree import Rational
 from quizrl.theory.model_free.value_tables import Values, start_values
 
@@ -32,7 +32,7 @@ class PredictionFamily(topic.EpisodeFamily):
         self, draws: Draws, shapes: str, decay: Rational | int = 0, replacing: bool = False
     ) -> None:
         states, _ = topic.own_names(self, *self.draw_names(draws, 3))
-        path = path_like(draws, draws.shuffled(states), shapes)
+        [path] = paths_like(draws, states, shapes)
         met = [state for state in states if state in path or "episode" in self.fixed]
         self.V = random_values(draws, met, self.gamma)
         self.episode = (
@@ -41,16 +41,14 @@ class PredictionFamily(topic.EpisodeFamily):
 
     def setting(self, method: str, *rates: str) -> str:
         return (
-            f"{self.told(self.episode)}The estimates start at {topic.shown_values(self.start)}. "
-            f"Run {method}. {self.rates(*rates)} {UPDATES[self.updating]} "
-            r"$\delta_t$ is the TD error of the step from time $t$ to time $t + 1$."
+            f"{self.told(self.episode)}The estimates start at {topic.shown_values(self.start)}."
+            f"\n\nRun {method}. {self.rates(*rates)} {UPDATES[self.updating]} "
+            r"Let $\delta_t$ be the TD error of the step from time $t$ to time $t + 1$."
         )
 
     def values_part(self) -> Part:
-        left = [s for s in self.start if any(move.state == s for move in self.episode[0])]
-        return topic.numbers(
-            "Find the estimates after the last step.", (f"V({s})" for s in left), 3
-        )
+        names = (f"V({s})" for s in topic.visited(self.start, self.episode[0]))
+        return topic.numbers("Find the estimates after the last step.", names, 3)
 
     def by_vectors(self, lambda_: Rational | int, traces: str = "accumulating") -> dict[str, float]:
         from quizrl.reference.model_free import td_lambda

@@ -81,21 +81,21 @@ class ResponseFamily(topic.EpisodeFamily):
             start = f"which start at:\n\n{topic.shown_rows(rows, '$h_0$')}"
         trial = topic.shown_episode(self.episode[0], self.layout, "stimulus", "response")
         return (
-            f"{ANIMALS[self.story].sentence} {trial}The critic has one weight $w(s)$ for each "
-            "stimulus, which is its value. They start at "
+            f"{ANIMALS[self.story].sentence} {trial}The critic's estimate $V(s)$ of each stimulus "
+            "is one weight, $w(s)$. These start at "
             f"{topic.shown_values(self.critic, 'w_0')}. The actor has weights $h(s,a)$, {start}\n\n"
             r"After the step from time $t$, each weight changes by its step size, times the TD "
-            r"error $\delta_t$, times its eligibility. The eligibility of $w(s)$ is 1 for the "
-            f"present stimulus. {ELIGIBILITY[self.actor]} Every other eligibility is 0. The "
-            r"critic's step size is $\alpha$, and the actor's is $\beta$. "
-            f"{self.rates('alpha', 'beta', 'gamma')}"
+            r"error $\delta_t$, times its eligibility. The critic's step size is $\alpha$, and the "
+            rf"actor's is $\beta$. {self.rates('alpha', 'beta', 'gamma')}"
+            "\n\nThe eligibility of $w(s)$ is 1 for the present stimulus. "
+            f"{ELIGIBILITY[self.actor]} Every other eligibility is 0."
         )
 
 
 def pairing(story: str, reward: Rational, delay: int, chance: Rational, gamma: Rational) -> str:
     """The experiment, its timeline, and the TD model of it."""
     animal, cue, prize = PAIRINGS[story]
-    often = "" if chance == 1 else f" with probability ${tex(chance)}$, and otherwise nothing"
+    often = "" if chance == 1 else f", with probability $p = {tex(chance)}$, or else nothing"
     events = ["cue", *[""] * (delay - 1), "reward due"]
     states = [*(f"$s_{{{j}}}$" for j in range(1, delay + 1)), "end"]
     header = ["Steps after the cue", *map(str, range(delay + 1))]
@@ -105,7 +105,7 @@ def pairing(story: str, reward: Rational, delay: int, chance: Rational, gamma: R
         f"After {delay} step{'s' * (delay > 1)} it gets {prize}, worth $r = {tex(reward)}${often}. "
         f"There is no other reward.\n\n{timeline}\n\n"
         r"The TD error $\delta$ models the response of dopamine neurons. The error *at* an event "
-        "is that of the step that arrives there, and a reward counts on that step. The time "
-        "before the cue, and the end, always have value 0. The other values start at 0. "
+        "is that of the step into the event's state, and includes any reward that comes then. The "
+        "end, and the time before the cue, always have value 0. The other values start at 0. "
         rf"Take $\gamma = {tex(gamma)}$."
     )
