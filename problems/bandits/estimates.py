@@ -61,9 +61,9 @@ class Estimates(LogFamily):
             self.each_arm(f"Find each arm's sample average just before step {t}.", f"Q_{t}({{}})"),
             Part(f"Update the sample average of arm {last} with step {t}.", f"Q_{t + 1}({last})",
                  Number()),
-            Part(rf"Now take arm {last} alone, with a constant step size $\alpha = "
-                 f"{tex(self.alpha)}$. Let $R_i$ be its $i$th reward, and $Q_{{i+1}}$ its estimate "
-                 f"after that one. Find each estimate, from $Q_1 = {tex(self.start)}$.",
+            Part(rf"Start again from $Q_1 = {tex(self.start)}$, with a constant step size $\alpha "
+                 f"= {tex(self.alpha)}$, and count only the pulls of arm {last}. Its $i$th reward "
+                 "$R_i$ turns its estimate $Q_i$ into $Q_{i+1}$. Find each new estimate.",
                  [f"Q_{i}" for i in labels(n + 1)[1:]], Number(), 3),
             Part(f"$Q_{{{n + 1}}}$ is a weighted average of $Q_1$ and those rewards. "
                  f"Find the weight $w$ of ${whose}$.", "w", Number()),

@@ -13,7 +13,7 @@ from quizrl.worksheet import Sheet
 
 LAST = {
     "choice": "Given the steps before it, how likely was step {t} to pull arm {arm}?",
-    "explored": "Given the arm that it pulled, how likely is it that step {t} explored?",
+    "explored": "Given its arm and the steps before it, how likely is it that step {t} explored?",
 }
 OTHERS = {"all": "could it have either explored or exploited", "others": "must it have exploited"}
 

@@ -10,7 +10,8 @@ from quizrl.worksheet import Sheet
 
 PLANS = {
     "uniform": "pulls arms uniformly at random.",
-    "epsilon": r"is $\varepsilon$-greedy, and arm {arm} stays its only greedy arm. {agent}",
+    "epsilon": r"is $\varepsilon$-greedy, with fixed estimates of its own by which only arm {arm} "
+    "is greedy. {agent}",
 }
 
 
@@ -68,7 +69,7 @@ class Regret(topic.BanditFamily):
             self.each_arm(r"Find each arm's suboptimality gap $\Delta_a$.", "Delta_{}", 2, True),
             Part("Find the pseudo-regret of these pulls.", "L", Number(), 3),
             *([Part(realised, "L_real", Number())] if self.totals else []),
-            Part(f"For the next {self.pulls} pulls the agent {plan} Find the expected "
+            Part(f"Another agent makes the next {self.pulls} pulls. It {plan} Find the expected "
                  "pseudo-regret of those pulls alone.", "L_next", Number(), 3),
         ]  # fmt: skip
         return topic.with_arms(statement, rows, parts)

@@ -11,6 +11,7 @@ from quizrl.theory.bandits.estimates import check_arms, numbered
 from quizrl.worksheet import Sheet
 
 MOMENTS = {"mean": "m({})", "variance": "Var({})"}
+AFRESH = "Go back to before that pull, and discard the table's samples. "
 
 
 class Thompson(BeliefsFamily):
@@ -51,18 +52,18 @@ class Thompson(BeliefsFamily):
             * bool(self.samples)
         )
         pairs = [f"{letter}_{arm}" for arm in labels(self.size) for letter in ("alpha", "beta")]
-        posterior = r"posterior $\text{Beta}(\alpha, \beta)$"
+        find = r"Find the parameters $\alpha$ and $\beta$ of"
         sampling = [
             self.which_arm("Which arm is pulled next?", "A"),
-            Part(f"That pull pays {self.reward}. Find that arm's new {posterior}.",
+            Part(f"That pull pays {self.reward}. {find} that arm's new posterior.",
                  ["alpha_new", "beta_new"], Number(), 1, may_repeat=True),
         ]  # fmt: skip
         parts = [
             self.each_arm("How often has each arm been pulled?", "N({})", 2) if self.alpha
-            else Part(f"Find each arm's {posterior}.", pairs, Number(), may_repeat=True, columns=2),
+            else Part(f"{find} each posterior.", pairs, Number(), may_repeat=True, columns=2),
             self.each_arm(f"Find the {self.moment} of each posterior.", MOMENTS[self.moment], 2),
             *(sampling if self.samples else []),
-            Part("Suppose instead that arm 1, as in the table, competes only with a new arm whose "
+            Part(f"{AFRESH * bool(self.samples)}Suppose that arm 1's only rival is a new arm whose "
                  f"posterior is {beta_in_words(*self.rival)}. The chance that the new arm's sample "
                  f"is below $x$ is {thompson.below_in_words(thompson.below([self.rival]))}. Before "
                  "either sample is drawn, how likely is arm 1 to be picked?", "P(1)", Number(), 3),

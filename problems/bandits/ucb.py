@@ -12,6 +12,8 @@ from quizrl.theory.bandits import ucb
 from quizrl.theory.bandits.estimates import check_arms, numbered
 from quizrl.worksheet import Sheet, Step
 
+PULLS = "Hold $t$ as in that round. Find the least count $n$ that gives a bonus of at most ${}$."
+
 
 class UCB(topic.BanditFamily):
     title = "Upper confidence bounds"
@@ -70,14 +72,13 @@ class UCB(topic.BanditFamily):
             f"{f'$c = {tex(self.c)}$, and ' if c else ''}$t$ is the number of pulls made so far"
             f"{', plus 1' * (self.ucb_time != 'pulls')}."
         )
-        pulls = f"In that round, find the least $N(a)$ whose bonus is at most ${tex(self.width)}$."
         paid = f"That pull pays ${tex(self.reward)}$. Find each arm's index in the next round."
         parts = [
             self.each_arm("Find each arm's UCB index.", "U({})"),
             self.which_arm("Which arm is pulled next?", "A"),
             self.each_arm(paid, "U'({})"),
             self.which_arm("Which arm is pulled after that?", "A'") if self.last == "arm"
-            else Part(pulls, "n", Integer(bound=">="), 1),
+            else Part(PULLS.format(tex(self.width)), "n", Integer(bound=">="), 1),
         ]  # fmt: skip
         return topic.with_arms(statement, {"Pulls $N(a)$": self.N, **shown}, parts)
 

@@ -63,7 +63,8 @@ class Expected(IndexedFamily):
             last = Part(f"Find the value of $S$ under the policy {pi}.", "v_pi(S)", Number())
         return Question(statement, [
             Part("Find the return from time 0 of each episode.",
-                 [f"G_{letter}" for row in episodes.values() for letter in row], Number(), 3),
+                 [f"G_{letter}" for row in episodes.values() for letter in row], Number(), 3,
+                 columns=3),
             Part("Find the value of each action.", [f"q(S,{a})" for a in episodes], Number(), 3),
             Part("Which action does an optimal policy pick? Give its name.",
                  "pi_*(S)", Choice(tuple(episodes)), 1, "Answer:"),

@@ -65,10 +65,11 @@ class Inverse(IndexedFamily):
         unknown = f"The reward {z} is unknown." if gap else f"The unknown {z} lies in ${domain}$."
         told = self.described(rewards.prefix, rewards.cycle, self.layout)
         formula = Expression(variables={name: domain}, constants=constants, forbid=("sum",))
+        closed = ", with no infinite sum" * bool(rewards.cycle)
         parts = [
-            Part(f"Write $G_0$ as a formula in {z}, with no infinite sum.", "G_0", formula),
+            Part(f"Write $G_0$ as a formula in {z}{closed}.", "G_0", formula),
             Part(f"Find the {z} for which $G_0 = {tex(self.target)}$.", name, Number(), 3),
-            Part(f"With that {z}, find $G_1$ by summing the rewards.", "G_1", Number()),
+            Part(f"With that {z}, find the return $G_1$.", "G_1", Number()),
             Part(f"Keep that {z}. A bonus $y$ is added to $R_{{{self.delay + self.offset}}}$ "
                  f"alone, and $G_0$ rises by ${tex(self.rise)}$. Find $y$.", "y", Number()),
         ]  # fmt: skip

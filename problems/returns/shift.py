@@ -66,9 +66,9 @@ class Shift(IndexedFamily):
                  "return from $S$, as a formula in $c$.", ["G'_left", "G'_right"], formula, 3),
             compared,
             Part(f"Go back to the rewards shown. {ENDLESS * ends}Add ${tex(self.amount)}$ to every "
-                 f"reward{', these too' * ends}. "
+                 f"reward{', including those zeros' * ends}. "
                  r"Find the change $\Delta$ in the return of going left.", "Delta", Number()),
-            Part("Which way is better in that continuing task, after the change?", "pi_*(S)",
+            Part("After that change, which is better: left or right?", "pi_*(S)",
                  Choice(("left", "right")), 1, "Answer:"),
         ][: 5 if self.gamma < 1 else 3]  # fmt: skip
         figure = routes_figure(self.routes)

@@ -56,7 +56,7 @@ SETTINGS = {
         "rising flat falling",
     ),
     "machine": Setting(
-        "A workshop in state $s$ takes the action $a$ of running a machine. The next state is "
+        "An operator in state $s$ takes the action $a$ of running a machine. The next state is "
         "the machine's condition.",
         "good worn broken",
     ),

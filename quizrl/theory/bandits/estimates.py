@@ -152,9 +152,9 @@ def recency_weight(sheet: Sheet, alpha: Name, n: int, i: int) -> Name:
     decay = power(1 - alpha, n - i)
     if not i:
         slips = {START_AS_REWARD: alpha * decay, ONE_DECAY_MORE: (1 - alpha) ** (n + 1)}
-        return sheet.step("w", decay, slips, RECENCY)
+        return sheet.step("w", decay, slips, RECENCY, f"Here $n = {n}$.")
     slips = {NO_ALPHA: decay, ONE_DECAY_MORE: alpha * power(1 - alpha, n - i + 1)}
-    return sheet.step("w", alpha * decay, slips, RECENCY)
+    return sheet.step("w", alpha * decay, slips, RECENCY, f"Here $n = {n}$ and $i = {i}$.")
 
 
 def weighted(weights: Mapping[str, Expr], values: Arms) -> Expr:

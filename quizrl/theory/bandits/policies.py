@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from quizrl.answers.choices import Words
+from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, op, total
 from quizrl.theory.bandits.estimates import Arms, greatest, weighted
 from quizrl.theory.bandits.exploration import epsilon_greedy
@@ -40,7 +41,8 @@ def arm_chance(
 ) -> Name:
     """The probability that an epsilon-greedy agent pulls this arm, out of `count`."""
     formula = epsilon_greedy(epsilon, count, len(greedy), arm in greedy, explore)
-    return sheet.step(name, *formula, EPSILON_RULES[explore])
+    why = f"Arm {arm} is greedy, with $g = {len(greedy)}$." if arm in greedy else ""
+    return sheet.step(name, *formula, EPSILON_RULES[explore], why)
 
 
 def arm_chances(
@@ -86,9 +88,9 @@ def largest_epsilon(sheet: Sheet, epsilon: Name, reward: Name, means: Arms, loss
         return sheet.step("epsilon_max", 1, why="All the arms are as good, so nothing is lost.")
     why = r"Only exploring loses anything, so the loss a step is in proportion to $\varepsilon$."
     largest = epsilon * (loss / sheet.step("d_now", means[best] - reward, why=why))
-    return sheet.step(
-        "epsilon_max", op("min", largest, 1) if sheet.holds(op(">", largest, 1)) else largest
-    )
+    capped = op("min", largest, 1) if sheet.holds(op(">", largest, 1)) else largest
+    why = rf"Scale $\varepsilon$ until that loss reaches the loss ${tex(loss)}$ that is allowed."
+    return sheet.step("epsilon_max", capped, why=why)
 
 
 def greedy_arms(sheet: Sheet, arms: Sequence[int], tables: Sequence[Arms]) -> list[Words]:
@@ -121,12 +123,13 @@ def other_steps(sheet: Sheet, explored: Words, steps: int, explore: str) -> Word
     """The steps that pulled a greedy arm. They may have explored too, if that can pull any arm."""
     rest = tuple(str(t) for t in range(1, steps + 1) if str(t) not in explored) or (NONE,)
     if explore == "others":
-        why = "Here exploring never pulls a greedy arm, so every other step exploited."
+        why = "Here exploring never pulls a greedy arm, so the remaining steps exploited."
         return sheet.select("others", rest, why=why)
-    why = "Exploring can pull a greedy arm by chance, so every other step may have done either."
+    why = "Exploring can pull a greedy arm by chance, so the remaining steps may be either."
     return sheet.select("others", rest, {GREEDY_AS_EXPLOITING: (NONE,)}, why)
 
 
 def chance_explored(sheet: Sheet, epsilon: Name, count: int, chance: Name) -> Name:
     """The probability that a pull was exploring among all arms, given the arm's own `chance`."""
-    return sheet.step("P(explored)", epsilon / count / chance, {PRIOR_CHANCE: epsilon}, BAYES)
+    why = rf"It explores with probability $\varepsilon$, and then picks one of {count} arms."
+    return sheet.step("P(explored)", epsilon / count / chance, {PRIOR_CHANCE: epsilon}, BAYES, why)

@@ -75,9 +75,10 @@ def posteriors(
     sheet: Sheet, successes: Sequence[int], failures: Sequence[int], prior: Pair
 ) -> dict[str, Beta]:
     (a, b), lost, found = _prior(prior), numbered("f_{}", failures), {}
+    why = "A success is a pull that paid 1, and all the other pulls are failures."
     for arm, s in numbered("s_{}", successes).items():
         f = lost[arm]
-        alpha = sheet.step(f"alpha_{arm}", a + s, {NO_PRIOR: s, SWAPPED: a + f}, UPDATE)
+        alpha = sheet.step(f"alpha_{arm}", a + s, {NO_PRIOR: s, SWAPPED: a + f}, UPDATE, why)
         slips = {NO_PRIOR: f, SWAPPED: b + s, PULLS_AS_FAILURES: b + s + f}
         found[arm] = Beta(alpha, sheet.step(f"beta_{arm}", b + f, slips))
     return found

@@ -104,7 +104,10 @@ class Round:
     def pulls_for(self, sheet: Sheet, width: Name) -> Name:
         """The least count at which an arm's bonus, at this `t`, is at most `width`."""
         scale = self.c**2 if self.c else 2
-        why = "Square the bonus and solve for the count. A count is whole, so round up."
+        why = (
+            f"Set the bonus of a count $x$ equal to the limit ${tex(width)}$, square, and solve. "
+            "More pulls give a smaller bonus, and a count is whole, so round up."
+        )
         slips = {BASE_TEN: scale * op("log", self.t, 10) / width**2}
         least = sheet.step("x", scale * op("ln", self.t) / width**2, slips, why=why)
         return sheet.step("n", op("ceil", least), {ROUNDED_DOWN: op("floor", least)})

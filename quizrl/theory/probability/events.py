@@ -30,7 +30,7 @@ ADDITION = Rule("The addition rule", r"P(X \cup Y) = P(X) + P(Y) - P(X \cap Y)")
 CONDITIONAL = Rule("A conditional probability", r"P(X \mid Y) = \frac{P(X \cap Y)}{P(Y)}")
 SPLIT = Rule("An event splits in two", r"P(X) = P(X \cap Y) + P(X \cap Y')")
 
-_NEITHER = "Neither happens exactly when their union does not."
+_NEITHER = "That neither event happens is the complement of their union."
 
 
 def overlap(a: Rational, b: Rational, known: str, p: Rational) -> Rational:
@@ -73,13 +73,16 @@ class Events:
         is_product = op("=", both, a * b)
         if self.sheet.holds(op("=", both, 0)):
             answer, slips = EXCLUSIVE, {CONFUSED: INDEPENDENT}
+            here = "is $0$, and so cannot be that product"
         elif self.sheet.holds(is_product):
             answer, slips = INDEPENDENT, {CONFUSED: EXCLUSIVE}
+            here = "is that product, which is not $0$"
         else:
             answer, slips = NEITHER, {}
+            here = "is neither $0$ nor that product"
         why = (
             r"They are mutually exclusive if $P(A \cap B) = 0$, and independent if "
-            r"$P(A \cap B) = P(A)\,P(B)$. Events that can each happen are never both."
+            rf"$P(A \cap B) = P(A)\,P(B)$. Here $P(A \cap B)$ {here}."
         )
         return self.sheet.choose("relation", answer, slips, why, is_product)
 

@@ -69,8 +69,9 @@ def late_return(
         slips[ONE_LATE] = from_time(t + 1)
     again = t + (start - t) % period
     why = (
-        f"A block begins at times {start}, {start + period}, {start + 2 * period} and so on, "
-        f"including {again}. The future looks the same at each, so $G_{{{again}}} = {tex(tail)}$."
+        f"The next reward is a block's first at times {start}, {start + period}, "
+        f"{start + 2 * period} and so on, including {again}. The future looks the same at each, "
+        f"so $G_{{{again}}} = {tex(tail)}$."
     )
     return sheet.step(
         f"G_{t}", from_time(t), slips | {DISCOUNTED_FIRST: gamma * from_time(t)}, why=why

@@ -68,7 +68,7 @@ def compare(sheet: Sheet, after: Mapping[str, Name], better: str) -> None:
         solution(sheet, "c_*", mine, other, "c")
         return
     slips = {REVERSED: op("<", mine, other), WITH_TIE: op(">=", mine, other)}
-    why = "A large constant favours the longer route, and a very negative one the shorter."
+    why = "Where the routes differ in length, raising $c$ favours the longer one."
     sheet.where("range", op(">", mine, other), "c", "real", slips, why)
 
 
@@ -78,7 +78,7 @@ def continued(
     """The rise of every return, and the best route, where c is paid after the end as well."""
     gain = endless_rise(sheet, "Delta", gamma, sheet.given("c", c))
     episodic = {a: substitute(put_in(g), {"c": lift(c)}) for a, g in after.items()}
-    why = "Both returns change by the same amount, so the better route is the one that was before."
+    why = "Both returns change by the same amount, so the better route stays the better one."
     best_of(
         sheet, "pi_*(S)", {a: g + gain for a, g in before.items()}, {AS_EPISODIC: episodic}, why
     )

@@ -198,7 +198,8 @@ class BanditFamily(Family):
     ) -> Part:
         """A number for each arm, in steps named as in `Q({})`."""
         steps = [pattern.format(arm) for arm in labels(self.size)]
-        return Part(prompt, steps, Number(), weight, None, may_repeat, columns=2 * (self.size == 4))
+        across = 2 if self.size == 4 else 3 * (self.size > 4)
+        return Part(prompt, steps, Number(), weight, None, may_repeat, columns=across)
 
     def which_arm(self, prompt: str, step: str) -> Part:
         kind = Choice(labels(self.size))

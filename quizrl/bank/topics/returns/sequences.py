@@ -159,12 +159,14 @@ class ReturnsFamily(IndexedFamily):
         statement = f"{story} {shown}{ending} {self.defined(self.gamma)}"
         parts = [Part(f"Find $G_{{{t}}}$.", f"G_{t}", Number()) for t in self.asked]
         changes: Mapping[str, str] = {
-            "bonus": f"$R_{2 + self.offset}$ were larger by ${tex(self.amount)}$",
+            "bonus": f"$R_{2 + self.offset}$ alone were larger by ${tex(self.amount)}$",
             "earlier": f"one more step, with reward ${tex(self.amount)}$, came before all these",
             "delay": "two more steps, each with reward $0$, came before all these",
         }
         if self.change in changes:
-            prompt = f"Suppose that {changes[self.change]}. Find the return $G'$ from the start."
+            prompt = (
+                f"Suppose that {changes[self.change]}. Find the return $G'$ of the new sequence."
+            )
             parts.append(Part(prompt, "G'", Number()))
         return Question(statement, parts)
 
