@@ -21,9 +21,16 @@
 ))
 
 #let answer-boxes(captions, wide, columns) = align(right, {
-  let width = if wide { 115mm } else if captions.len() > 2 { 28mm } else { 38mm }
-  let boxes = captions.map(caption => answer-box(caption, if columns > 2 { 22mm } else { width }))
-  if columns > 0 { grid(columns: columns, column-gutter: 4mm, row-gutter: 2mm, ..boxes) } else { boxes.join(h(4mm)) }
+  let width = if wide { 115mm } else if columns > 2 { 22mm } else if captions.len() > 2 { 28mm } else { 38mm }
+  let boxes = captions.map(caption => answer-box(caption, width))
+  let rows(count) = grid(columns: count, column-gutter: 4mm, row-gutter: 2mm, ..boxes)
+  if columns > 0 or boxes.len() == 1 { rows(calc.max(columns, 1)) } else {
+    // As few rows as fit, and those of about one length.
+    context {
+      let most = calc.max(calc.floor((text-width + 4mm) / (calc.max(..boxes.map(b => measure(b).width)) + 4mm)), 1)
+      rows(calc.ceil(boxes.len() / calc.ceil(boxes.len() / most)))
+    }
+  }
 })
 
 #let worked(body, answer) = {
@@ -38,7 +45,7 @@
   [(#part.label)],
   {
     unbroken(part.prompt)
-    if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.6em, ..part.options)) }
+    if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.85em, ..part.options)) }
   },
   text(9pt, fill: faint)[\[#part.points\]],
 ))

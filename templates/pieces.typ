@@ -15,7 +15,7 @@
   {
     show math.frac: it => if tall { math.display(it) } else { it }
     table(
-      columns: columns, align: center + horizon, inset: (x: 5pt, y: if tall { 9pt } else { 3pt }),
+      columns: columns, align: center + horizon, inset: if tall { (x: 5pt, y: 9pt) } else { (x: 5pt, top: 3pt, bottom: 4.5pt) },
       stroke: (_, y) => if y == 1 { (top: 0.4pt) },
       table.header(..cells.pos().slice(0, columns)), ..cells.pos().slice(columns),
     )

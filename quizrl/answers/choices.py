@@ -19,6 +19,7 @@ _DOUBT = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure)\b
 _SYNONYMS = (
     _YES,
     _NO,
+    {"none", "∅", ""},  # {} too
     {"left", "←"},
     {"right", "→"},
     {"up", "↑"},
@@ -26,7 +27,8 @@ _SYNONYMS = (
 )
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
 _FILLER = re.compile(
-    r"\b(?:only|always|take|choose|pull|go|just|(?:action|option|arm|step|state|point)s?)\b", re.I
+    r"\b(?:only|always|take|choose|pull|go|going|just|the|(?:action|option|arm|step|state|point|bound|set)s?)\b",
+    re.I,
 )
 
 
@@ -120,7 +122,7 @@ class Choice(Kind[Words]):
 
     def markdown(self, value: Words) -> str:
         if self.lettered:
-            return "; ".join(sorted(f"({self.letter(option)}) {option}" for option in value))
+            return " ".join(sorted(f"({self.letter(option)}) {option}" for option in value))
         *others, last = (f"${tex_word(word)}$" for word in value)
         return f"{', '.join(others)} {'and' if self.every else 'or'} {last}" if others else last
 

@@ -27,7 +27,8 @@ _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
 _FORMS = {"sum": "a sum", "B": "B(N,k)"}
 _UNIT = re.compile(
     r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
-    r"|labell?ings?|updates?|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
+    r"|pulls?|times|states?|moves?|targets?|hypotheses|labell?ings?|updates?"
+    r"|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
 )
 
 

@@ -49,7 +49,9 @@ class Integer(Number):
         return True
 
     def readings(self, text: str) -> list[Expr]:
-        if re.fullmatch(r"\s*(there is )?(none|no break ?point)", text, re.IGNORECASE):
+        if re.fullmatch(
+            r"\s*((there is )?(none|no break ?point)|infinitely many)", text, re.IGNORECASE
+        ):
             return [INFINITY]
         if self.any_case and (word := text.strip().lower()) in _WORDS:
             return [lift(_WORDS.index(word))]

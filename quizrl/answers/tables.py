@@ -12,6 +12,8 @@ _LABEL = re.compile(
     r"""(?:^|(?<=[,;\n])|(?<=[\w)\]}%]\s))\s*["']?"""
     r"((?:[^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\))?))[\"']?\s*(?:=|:|≈|∈|->|→)"
 )
+_ROW_LABEL = re.compile(r"\w+\(\w*\)\s*=\s*(?=[(\[][^()]*,)")  # w(1) = (0, 1), w(2) = (1, 1)
+_SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+) (?=-?\.?\d)")  # up 0.9, down 0.1
 _ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*,\s*(?=[(\[])")
 _SEPARATORS = [
     re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|]\s", r"\s+", "/")
@@ -29,9 +31,11 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
     text = _unwrapped(text.strip().removesuffix("."))
+    text = _ROW_LABEL.sub("", text) if len(_ROW_LABEL.findall(text)) > 1 else text
+    boxes = _boxes(names)
+    text = _SPACED_LABEL.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
     depths = _depths(text)
     labels = [found for found in _LABEL.finditer(text) if depths[found.start(1)] == 0]
-    boxes = _boxes(names)
     named = [(found, _box(found[1], boxes)) for found in labels]
     named = [(found, name) for found, name in named if name or found[1][0].isalpha()]
     if any(name for _, name in named):
@@ -63,7 +67,9 @@ def _matrix_rows(text: str, depths: list[int]) -> list[str]:
 
 def _unwrapped(text: str) -> str:
     """What is inside `[...]` or `V = (...)`, if one pair of brackets holds the whole answer."""
-    found = re.fullmatch(r"(?:[^=,;()]*=\s*)?[(\[{](.*)[)\]}]", text, re.DOTALL)
+    found = re.fullmatch(
+        r"(?:[^=,;()]*(?:\(\w*\)\s*)?=\s*|Beta\s*)?[(\[{](.*)[)\]}]", text, re.DOTALL
+    )
     return found[1].strip() if found and min(_depths(found[1])) >= 0 else text
 
 
@@ -79,11 +85,13 @@ def _split(text: str, separator: re.Pattern[str], depths: list[int]) -> list[str
 
 
 def _boxes(names: Sequence[str]) -> dict[str, str]:
-    """The box that each spelling names: its whole name, its arguments, or its last argument."""
+    """The box that each spelling names: its whole name, letter, arguments or last argument."""
     spellings: dict[str, list[str]] = {}
     for name in names:
-        args = [canonical(arg).casefold() for arg in name_parts(name)[2]]
-        for spelling in {canonical(name).casefold(), ",".join(args), *args[-1:]} - {""}:
+        letter, _, given = name_parts(name)
+        args = [canonical(arg).casefold() for arg in given]
+        lone = [letter.casefold()] if args else []
+        for spelling in {canonical(name).casefold(), ",".join(args), *args[-1:], *lone} - {""}:
             spellings.setdefault(spelling, []).append(name)
     return {spelling: found[0] for spelling, found in spellings.items() if len(found) == 1}
 

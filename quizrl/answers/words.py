@@ -25,7 +25,7 @@ _CONFUSABLE = """
 def _letters(text: str) -> str:
     """Lower case, with no articles, accents, spaces or punctuation."""
     plain = unicodedata.normalize("NFKD", re.sub(r"^\s*(an?|the)\s+", "", text.casefold()))
-    return "".join(c for c in plain if c.isalnum() or c == "*")
+    return "".join(c for c in plain if c.isalnum() or c in "*+")
 
 
 def _edits(a: str, b: str) -> int:
@@ -92,7 +92,7 @@ class Term(Kind[Words]):
         return " | ".join(value)
 
     def markdown(self, value: Words) -> str:
-        return " or ".join(value)
+        return value[0]
 
 
 @dataclass(frozen=True)
@@ -107,11 +107,11 @@ class Written(Kind[Words]):
         return text
 
     def readings(self, text: str) -> list[Words]:
-        return [(" ".join(text.split()).removesuffix("."),)]
+        return [(" ".join(text.split()),)]
 
     def match(self, key: Words, answer: Words, evaluate: Evaluator) -> Match:
-        typed = answer[0].casefold()
-        if typed == key[0].casefold():
+        typed, model = (" ".join(self.prepared(x[0]).split()).casefold() for x in (answer, key))
+        if typed == model:
             return Match(Fit.EXACT, "it is the model answer")
         found = [phrase for phrase in self.rubric if phrase.casefold() in typed]
         hint = f". It mentions: {', '.join(found)}" if found else ""

@@ -98,6 +98,9 @@ def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
     if name == "term":
         kind = Term(lists.get("confusions", ()))
         return kind, kind.readings(" | ".join(_texts(key)))[0]
+    if name == "written":
+        model = Written(lists.get("rubric", ()))
+        return model, model.readings(as_text(key))[0]
     text = f"[{as_text(key)}]" if isinstance(key, list) else as_text(key).strip()
     if not name:
         is_claim = text.casefold() in TRUE_OR_FALSE.options
@@ -105,8 +108,7 @@ def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
     variables = data.get("variables", {})
     if not isinstance(variables, dict):
         raise InputError("write the variables as {gamma: '[0,1)', N: integer>=1}")
-    rules = {"rubric": lists["rubric"]} if name == "written" and "rubric" in lists else {}
-    return read_key(text, name, {x: as_text(domain) for x, domain in variables.items()}, rules)
+    return read_key(text, name, {x: as_text(domain) for x, domain in variables.items()}, {})
 
 
 def _texts(data: Any) -> tuple[str, ...]:

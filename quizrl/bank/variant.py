@@ -154,6 +154,7 @@ class Variant:
         for name, kind in part.boxes:
             if isinstance(kind, Choice) and kind.lettered:
                 order = Draws(f"{self.family.stored()} {label}").shuffled(kind.options)
+                order.sort(key=lambda option: option.casefold().startswith("none of"))
                 kind = replace(kind, options=tuple(order))
             sign = r"\colon" if isinstance(kind, Choice) else "="
             caption = f"${tex(Name(name))} {sign}$" if part.caption is None else part.caption

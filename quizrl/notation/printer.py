@@ -67,6 +67,8 @@ def tex_word(word: str) -> str:
     """A state, an action or a subscript. Whatever it holds stays text."""
     if len(word) > 1 and word.endswith("'") and word.rstrip("'") in GREEK:
         return tex_word(word[:-1]) + "'"
+    if re.fullmatch("[0-9]*[A-Za-z]²", word):
+        return f"{word[:-1]}^2"
     if word in GREEK:
         return "\\" + (word if word != "epsilon" else "varepsilon")
     if re.fullmatch(r"[A-Za-z]'?|[0-9]*[A-Z]?|\*", word):

@@ -45,7 +45,8 @@ def _emit(node: Element) -> str:
     if tag in ("msup", "mover"):
         return inner[0] + _script(inner[1], "^")
     for i, child in enumerate(node[:-1]):
-        if child.tag == "mfrac" and not child.get("linethickness") and node[i + 1].tag != "mo":
+        is_apart = node[i + 1].tag in ("mo", "mtext") or node[i + 1].get("width", "0")[0] != "0"
+        if child.tag == "mfrac" and not child.get("linethickness") and not is_apart:
             inner[i] = f"({inner[i]})"
     return "".join(inner)
 

@@ -194,9 +194,10 @@ class Judge:
 
     def _is_slip(self, value: Expr, claim: Expr, said: Expr) -> bool:
         with suppress(ArithmeticError):
+            value = self.ledger.own(value)
             if names_in(said) and names_in(value):
-                return self.ledger.agree(exactly(self.ledger.own(value)), said)
-            return self.ledger.is_value(claim, self.ledger.own(value))
+                return self.ledger.agree(exactly(value), said)
+            return self.ledger.is_value(claim, value)
         return False
 
     def _claim(self, subject: Expr | None, member: Expr) -> Expr:
@@ -212,7 +213,6 @@ class Judge:
         ledger, following, subject = self.ledger, self.following, chain.subject
         first, last = chain.members[0].tree, chain.members[-1].tree
         if following and origin == chain.line:
-            following.mistakes += 1
             if following.depart_by_equation(first, last):
                 ledger.last_mistake = origin
                 return
@@ -228,8 +228,10 @@ class Judge:
             first, last = subject, isolate(op("=", first, last), name)
         right = anchor or (ledger.mended(first) if 0 < origin < chain.line else first)
         claim = self._claim(anchor, last) if origin else ledger.value(last)
+        if origin and self._ceiling(chain) and not names_in(claim):
+            claim = ledger.value(op("ceil", claim))
         if following and isinstance(anchor, Name) and anchor.text in following.steps:
-            self._depart(following, anchor, claim, origin)
+            self._depart(following, anchor, claim, origin, is_new=origin == chain.line)
         if 0 < origin < chain.line and anchor:
             ledger.note_rounding(claim, ledger.own(anchor))
         if chain.defines and names_in(ledger.value(right)) not in ([], ["gamma"]):
@@ -243,8 +245,14 @@ class Judge:
         names = [x for x in set(names_in(gap)) if x in steps or x in self.ledger.derived]
         return names[0] if len(names) == 1 and degree(gap, names) == 1 else ""
 
-    def _depart(self, following: Following, name: Name, claim: Expr, origin: int) -> None:
+    def _depart(
+        self, following: Following, name: Name, claim: Expr, origin: int, is_new: bool
+    ) -> None:
         """Have later steps follow from this value, unless it is what they follow from already."""
         ledger = self.ledger
-        if (origin or ledger.last_mistake) and not ledger.is_value(claim, ledger.own(name)):
+        following.stated.add(name.text)
+        if not (origin or ledger.last_mistake) or ledger.is_value(claim, ledger.own(name)):
+            return
+        formulas = following.problem.formulas(name.text, following.steps)
+        if is_new or not any(ledger.agree(exactly(ledger.own(x)), claim) for x in formulas):
             following.depart(name.text, claim if origin else ledger.value(name))

@@ -128,6 +128,8 @@ class _Checker:
         self.scope = Names(problem, list(kept))
         self.following = following = Following(ledger, problem, self.scope) if problem else None
         self.reader, self.judge = Reader(self.scope, ledger, problem), Judge(ledger, following)
+        if following:
+            following.diagnoses = not self.setup.forced
         self.unknowns = Unknowns(ledger, following, self.lines)
         self.words = Words(following, self.scope) if following else None
         self.above: Chain | None = None  # what a line that starts with `=` continues

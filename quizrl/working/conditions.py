@@ -51,7 +51,9 @@ class Conditions:
         """Whether it holds just where one of the keys does. An equation may give a key's ends."""
         kind = Condition(variables={variable: self._domain(variable)})
         fitting = (_ends(x) if _is_equation(stated) else x for x in keys if variable in names_in(x))
-        return any(kind.match(key, stated, Evaluator()).fit >= Fit.UNSURE for key in fitting)
+        # Either may be the one that has to be searched, around the other's ends.
+        pairs = (pair for key in fitting for pair in ((key, stated), (stated, key)))
+        return any(kind.match(*pair, Evaluator()).fit >= Fit.UNSURE for pair in pairs)
 
     def judge(self, chain: Chain, relation: Expr, variable: str) -> Finding:
         ledger = self.ledger

@@ -14,7 +14,7 @@ from quizrl.working.problems.problem import Problem, valued_names
 from quizrl.worksheet import Step, Value
 from quizrl.worksheet.sheet import Changes
 
-MAX_FOLLOWED = 25  # mistakes. After them, a line is followed only by its own step's formula
+MAX_RUNS = 100  # of the solver. After them, a line is followed only by its own step's formula
 _DIAGNOSED_UP_TO = 60  # steps, for a slip at an earlier step that is not written down
 
 
@@ -24,12 +24,14 @@ class Following:
         self.own: dict[str, Value] = {}  # where the student's steps depart from what follows
         self.steps: Mapping[str, Step] = problem.steps
         self.astray: set[str] = set()  # steps that only the student's own path has
-        self.mistakes = 0
+        self.stated: set[str] = set()
+        self.diagnoses = True
+        self.runs = 0
         self._is_stale = False
 
     @property
     def is_spent(self) -> bool:
-        return self.mistakes > MAX_FOLLOWED
+        return self.runs >= MAX_RUNS
 
     def depart(self, name: str, value: Value) -> None:
         self.own[name] = value
@@ -39,6 +41,7 @@ class Following:
         if not self._is_stale or self.is_spent:
             return
         self._is_stale, problem = False, self.problem
+        self.runs += 1
         self.steps = problem.worksheet.replay(Changes(dict(self.own)))
         self.ledger.implied = {}
         for name, step in self.steps.items():
@@ -101,27 +104,39 @@ class Following:
                         return True
         return False
 
+    def is_stated(self, name: str) -> bool:
+        """Whether the student has given every step that this one's formula names."""
+        step = self.steps.get(name)
+        if not (step and step.formula):
+            return False
+        named = set(names_in(step.formula)) & self.steps.keys()
+        return named <= self.stated and step.uses <= named
+
     def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
         """A step's value from all of these values of the student's, which takes a whole run."""
-        if own and name in self.problem.steps and not self.is_spent:
+        if own and name in self.problem.steps and not (self.is_spent or self.is_stated(name)):
+            self.runs += 1
             values = (value for value, _ in self.problem.worksheet.follow(name, own))
             yield from (exactly(value) for value in values if isinstance(value, Expr))
 
     def slips(self, name: str) -> Iterator[tuple[str, Expr]]:
-        """Each slip with the formula or value that it gives the step: its own slips first."""
-        if name not in self.problem.values or self.is_spent:
+        """Each slip with its formula at this step, and then those at steps that were left out."""
+        problem = self.problem
+        if name not in problem.values or self.is_spent or not self.diagnoses:
             return
-        worksheet, own = self.problem.worksheet, {**self.own, **self.ledger.claims()}
-        own.pop(name, None)
-        equations = [at for at, value in _equations(worksheet.steps) if value.args[0] == Name(name)]
-        for at in filter(worksheet.steps.__contains__, (name, *equations)):
-            for slip in worksheet.steps[at].slips:
-                step = worksheet.replay(Changes(own, slip, at)).get(at)
-                if step and isinstance(value := step.value, Expr):
-                    yield slip, value.args[1] if isinstance(value, Op) and at != name else value
-        for values in (own, {}) if own else ({},):
-            if name in worksheet.steps and len(worksheet.steps) <= _DIAGNOSED_UP_TO:
-                slipped = worksheet.slipped(name, values)
+        self.runs += 1
+        equations = [at for at, value in _equations(self.steps) if value.args[0] == Name(name)]
+        for at in (name, *equations):
+            found = problem.worksheet.slips_at(at, self.own, self.steps).items()
+            yield from ((slip, x) for slip, x in found if isinstance(x, Expr))
+        if (
+            name in problem.steps
+            and len(problem.steps) <= _DIAGNOSED_UP_TO
+            and not self.is_stated(name)
+        ):
+            own = {**self.own, **self.ledger.claims()}
+            for values in (own, {}) if own else ({},):
+                slipped = problem.with_slips.slipped(name, values)
                 yield from ((slip, x) for slip, x in slipped if isinstance(x, Expr))
 
 

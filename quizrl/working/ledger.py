@@ -248,14 +248,14 @@ def _bare(member: Expr) -> Expr:
 
 
 def _widened(member: Expr, span: Span, approximately: bool) -> Span:
-    """What a lone numeral may be a rounding of. A single digit after `=` is meant exactly."""
+    """What a lone numeral may be a rounding of. A single digit after `=` must be within 0.1%."""
     decimal = as_decimal(member)
     if not decimal:
         return span
     value, unit = decimal
     digits = significant_digits(value, unit)
     if unit == 1 and digits < 2 and not approximately:
-        return value, value
+        return value - abs(value) / 1000, value + abs(value) / 1000
     cut = unit * Rational(999, 1000) if digits > 2 else unit / 2
     return (value - unit / 2, value + cut) if value > 0 else (value - cut, value + unit / 2)
 

@@ -14,6 +14,7 @@ from quizrl.working.scope import Names
 
 INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
+_GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
 _DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
 
 
@@ -78,7 +79,8 @@ class Reader:
         """With no problem, a letter that has no value is a variable, and so is a name like V(A)."""
         tokens = tokenize(text, self.scope)
         for is_variable in () if self.problem else (_is_letter, _DECORATED.fullmatch):
-            new = {t.text for t in tokens if t.kind == "unknown" and is_variable(t.text)}
+            words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
+            new = set(filter(is_variable, words))
             for spelling in sorted(new):
                 self.scope.add(_name(spelling))
             tokens = tokenize(text, self.scope) if new else tokens

@@ -47,7 +47,7 @@ class Words:
         if follows and ledger.last_mistake:
             return carried(ledger.last_mistake, right)
         ledger.last_mistake = line
-        slipped = () if is_astray else following.problem.worksheet.slipped(step.name, singly=False)
+        slipped = () if is_astray else following.problem.with_slips.slipped(step.name, singly=False)
         slip = next((x for x, y in slipped if kind.judge(y, response).fit >= Fit.ROUNDED), "")
         return wrong(f"{judgement.reason.capitalize()}.", right, at, slip)
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from math import comb
+from typing import Any
 
 from quizrl.answers.numbers import DIGITS
-from quizrl.worksheet.sheet import Changes, Sheet
+from quizrl.worksheet.sheet import Changes, Sheet, Stopped
 from quizrl.worksheet.step import Step, Value
 
 MAX_WAYS = 10  # choices of a block's equations that follow-through tries
@@ -13,12 +14,23 @@ MAX_SINGLE_SLIPS = 40  # the steps nearest an answer at which diagnosis tries a 
 
 
 class Worksheet:
-    def __init__(self, solver: Callable[[Sheet], object], limit: int = Sheet.LIMIT) -> None:
-        self.solver, self.limit = solver, limit
-        sheet = Sheet(limit=limit)
+    def __init__(self, solver: Callable[[Sheet], object], sheet: Sheet | None = None) -> None:
+        sheet = sheet or Sheet()
         solver(sheet)
+        self.solver, self.limit = solver, sheet.limit
         self.steps, self.givens = sheet.steps, sheet.givens
         self._runs: dict[tuple[str, str, int], dict[str, Step]] = {}
+
+    def slips_at(
+        self, name: str, values: Mapping[str, Value], steps: Mapping[str, Step]
+    ) -> dict[str, Any]:
+        """The formula of each slip at one step, in the run that has these values and steps."""
+        try:
+            with suppress(ArithmeticError):
+                self.solver(Sheet(Changes(values, stop_at=name), self.limit, steps))
+        except Stopped as stopped:
+            return dict(stopped.args[0])
+        return {}
 
     def replay(self, changes: Changes) -> dict[str, Step]:
         """The steps of another run, as far as it gets: wrong values may lead nowhere."""

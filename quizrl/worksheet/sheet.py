@@ -45,6 +45,11 @@ class Changes:
     slip_at: str = ""  # ...at this step, or else wherever it can be made
     digits: int = 0  # round each step to so many significant digits
     equations: int = 0  # which equations of a block to keep, where `values` fixes some unknowns
+    stop_at: str = ""  # raise `Stopped` at this step, if it has slips
+
+
+class Stopped(Exception):
+    """Holds the formula of each slip at one step."""
 
 
 class Sheet:
@@ -57,7 +62,7 @@ class Sheet:
         key: Mapping[str, Step] | None = None,
         with_slips: bool = True,
     ) -> None:
-        """With the `key` of a run that differs only by a slip, the steps before that are reused."""
+        """Until a slip is made, the steps of `key` are reused: a run with the same values."""
         self.limit, self._unchanged, self._with_slips = limit, key or {}, with_slips
         self.is_key = changes is None
         self.changes = changes or Changes()
@@ -119,7 +124,9 @@ class Sheet:
         rows = [coefficients(put_in(equation), unknowns) for equation in equations]
         own = self.changes.values
         fixed = {x: evaluate(v).number for x in unknowns if isinstance(v := own.get(x), Expr)}
-        subsets = combinations(rows, len(rows) - len(fixed))
+        # The first choice is each remaining unknown's own equation.
+        ranked = sorted(zip(unknowns, rows, strict=True), key=lambda pair: pair[0] in fixed)
+        subsets = combinations([row for _, row in ranked], len(rows) - len(fixed))
         *_, kept = islice(subsets, self.changes.equations + 1)
         solution = solve_rows(kept, unknowns, fixed)
         uses = self._branches.union(equation.text for equation in equations)
@@ -206,14 +213,16 @@ class Sheet:
         self, name: str, right: T, slips: Mapping[str, T | Callable[[], T]] | None
     ) -> tuple[T, Words]:
         """The formula that this run uses and, on the key's run, the slips that differ from it."""
-        if not (slips and self._with_slips):
+        if not slips:
             return right, ()
 
         def built(slip: str) -> T:
             formula = slips[slip]
             return formula() if callable(formula) else formula
 
-        if self.is_key:
+        if name == self.changes.stop_at:
+            raise Stopped({slip: built(slip) for slip in slips})
+        if self.is_key and self._with_slips:
             return right, tuple(slip for slip in slips if built(slip) != right)
         if self.changes.slip in slips and self.changes.slip_at in ("", name):
             self._unchanged = {}

@@ -7,7 +7,7 @@ from quizrl.notation.evaluate import holds
 from quizrl.notation.printer import approximation, tex, tex_word
 from quizrl.notation.tree import OPPOSITES, RELATIONS, Expr, Name, Num, Op, names_in, put_in
 from quizrl.worksheet.step import Rule, Step
-from quizrl.worksheet.systems import collected, eliminations
+from quizrl.worksheet.systems import collected, eliminations, put_back
 
 LINE_WIDTH = 70  # the printed characters that fit on a line
 
@@ -16,7 +16,12 @@ def worked(steps: Iterable[Step], seen: set[Rule]) -> str:
     """Each step's formula, its numbers and its value. A rule is stated if not yet in `seen`."""
     blocks = []
     said = set()
-    for step in steps:
+    every = {step.name: step for step in steps}
+    for step in every.values():
+        if step.block and step.name == step.block[0] and every.keys() >= set(step.block):
+            blocks += _solved_together([every[name] for name in step.block])
+        elif step.block and not every.keys() >= set(step.block) and isinstance(step.value, Expr):
+            blocks.append(_chain(tex(Name(step.name)), [step.value], step.value))
         if step.rule and step.rule not in seen:
             seen.add(step.rule)
             blocks.append(f"{step.rule.title}: ${step.rule.tex}$.")
@@ -75,11 +80,8 @@ def _lines(step: Step) -> list[str]:
             result = rf"\in \{{{best}\}}" if len(value) > 1 else f"= {best}"
             return [rf"$${listed} \quad\Rightarrow\quad {name} {result}$$"]
         return [f"$${_outcome(formula)}$$"] if isinstance(formula, Op) else []
-    if formula is None and not step.block:
-        return []
     if formula is None:
-        first = _elimination(step) if step.name == step.block[0] else []
-        return [*first, _chain(name, [value], value)]
+        return []
     if isinstance(formula, Op) and formula.head == "=":
         assert isinstance(value, Op)
         return [_chain(tex(formula.args[0]), [formula.args[1], value.args[1]], None)]
@@ -110,11 +112,21 @@ def _collected(step: Step) -> str:
     return "Collect the terms:\n\n" + _system(collected(row, step.block) for row in step.rows)
 
 
-def _elimination(step: Step) -> list[str]:
-    """The block's equations, and for a small block the steps of solving it."""
-    stages = eliminations(step.rows, step.block) if len(step.block) <= 3 else ()
-    shown = [f"Eliminate ${tex(Name(name))}$:\n\n{_system(left)}" for name, left in stages]
-    return [_collected(step), *shown, "Solve, and put each value back:"]
+def _solved_together(block: Sequence[Step]) -> list[str]:
+    """The block's equations and values, and for a small block the steps of solving it."""
+    first, values = block[0], {x.name: x.value for x in block if isinstance(x.value, Expr)}
+    if len(block) > 3:
+        solved = (_chain(tex(Name(name)), [value], value) for name, value in values.items())
+        return [_collected(first), "Solve them together:", *solved]
+    stages, lines = list(eliminations(first.rows, first.block)), [_collected(first)]
+    for name, _, left in (stage for stage in stages if stage.left):
+        equations = _system(collected(row, first.block) for row in left)
+        lines.append(f"Eliminate ${tex(Name(name))}$:\n\n{equations}")
+    lines.append("Solve, and put each value back:")
+    for stage in reversed(stages):
+        value = values[stage.name]
+        lines.append(_chain(tex(Name(stage.name)), [put_back(stage, values), value], value))
+    return lines
 
 
 def _chain(name: str, members: list[Expr], value: Expr | None) -> str:

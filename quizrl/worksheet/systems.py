@@ -1,6 +1,7 @@
 """Simultaneous linear equations, solved exactly."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from flint import fmpq_mat
 
@@ -20,18 +21,38 @@ def collected(row: Row, unknowns: Sequence[str]) -> Expr:
     return op("=", total(terms), row[-1])
 
 
-def eliminations(rows: Sequence[Row], unknowns: Sequence[str]) -> Iterator[tuple[str, list[Expr]]]:
-    """For a worked solution: each unknown in turn, and the equations that are left without it."""
+class Stage(NamedTuple):
+    """One unknown is eliminated."""
+
+    name: str
+    pivot: Row  # the equation that gives it, once the later unknowns are known
+    left: list[Row]  # the equations that are left without it, unless none had it
+
+
+def eliminations(rows: Sequence[Row], unknowns: Sequence[str]) -> Iterator[Stage]:
+    """For a worked solution: each unknown in turn."""
     left = list(rows)
-    for index, name in enumerate(unknowns[:-1]):
+    for index, name in enumerate(unknowns):
         pivot = next(row for row in left if row[index])
         left.remove(pivot)
-        if any(row[index] for row in left):
-            left = [
-                [a - row[index] / pivot[index] * b for a, b in zip(row, pivot, strict=True)]
-                for row in left
-            ]
-            yield name, [collected(row, unknowns) for row in left]
+        is_needed = any(row[index] for row in left)
+        left = [
+            [a - row[index] / pivot[index] * b for a, b in zip(row, pivot, strict=True)]
+            for row in left
+        ]
+        yield Stage(name, pivot, list(left) if is_needed else [])
+
+
+def put_back(stage: Stage, values: Mapping[str, Expr]) -> Expr:
+    """The stage's unknown from its equation, with the later unknowns' values put in."""
+    *weights, rest = stage.pivot
+    terms = dict(zip(values, weights, strict=True))
+    own = terms.pop(stage.name)
+    known = [
+        times(abs(c), values[x]) if c < 0 else -times(c, values[x]) for x, c in terms.items() if c
+    ]
+    top = total([*filter(None, [rest]), *known])
+    return top if own == 1 else top / own
 
 
 def solve_rows(

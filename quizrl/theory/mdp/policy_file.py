@@ -27,7 +27,9 @@ def read_policy(file: Entries, place: Place, data: Any, mdp: MDP) -> Policy:
     A state with one action may be left out.
     """
     if isinstance(data, str) and data:
-        rows = {state: data for state, row in mdp.transitions.items() if len(row) > 1}
+        rows: dict[str, Any] = {
+            state: data for state, row in mdp.transitions.items() if len(row) > 1
+        }
     else:
         rows = file.mapping(place, data, "an action for each state") if data != {} else {}
     for state in rows:

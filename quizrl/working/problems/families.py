@@ -16,8 +16,8 @@ from quizrl.working.problems.problem import Problem, free_names, valued_names
 
 class OfFamily(Problem):
     def __init__(self, variant: Variant) -> None:
-        super().__init__(variant.family.solve, variant.worksheet.steps)
-        self.family, self.worksheet = variant.family, variant.worksheet
+        super().__init__(variant.worksheet)
+        self.family = variant.family
         self.kinds = variant.kinds
         free = {name for step in self.steps.values() for name in free_names(step)}
         self._take_givens(free)

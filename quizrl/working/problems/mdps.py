@@ -25,7 +25,7 @@ from quizrl.theory.mdp.chains import Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
 from quizrl.working.problems.problem import GAMMA, Problem
-from quizrl.worksheet import Sheet
+from quizrl.worksheet import Sheet, Worksheet
 
 SWEEPS = ("synchronous", "in-place")
 MAX_SWEEPS = 100
@@ -53,9 +53,10 @@ class OfMDP(Problem):
         counts = (int(digits[:9]) for digits in _SWEEP.findall(text))
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
         self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
+        self.has_model = bool(re.search(rf"([pPrR]|pi|π){_ARGUMENTS}", text))
         self.indices = ["pi"] * bool(self.policy and _OF_POLICY.search(text))
         self.indices += ["*"] * bool(_OPTIMAL.search(text))
-        super().__init__(self._solve)
+        super().__init__(Worksheet(self._solve, Sheet.plain()))
         self._name_the_model()
 
     @property
@@ -105,7 +106,7 @@ class OfMDP(Problem):
             f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states if self.sweeps >= 0
         }
         for state in self.named:
-            model |= _model_names(mdp, self.policy, state)
+            model |= _model_names(mdp, self.policy, state) if self.has_model else {}
             for index in self.indices:
                 self._relate(state, index)
         self.givens, self.values = set(model), self.values | model

@@ -1,6 +1,6 @@
 """What a problem brings into a working: names, their right values, and their formulas."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
 from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, walk
-from quizrl.worksheet import Sheet, Step, Worksheet
+from quizrl.worksheet import Step, Worksheet
 
 GAMMA = Name("gamma")
 
@@ -16,14 +16,8 @@ _MOST_LISTED = 12
 
 
 class Problem:
-    def __init__(
-        self, solver: Callable[[Sheet], object], steps: Mapping[str, Step] | None = None
-    ) -> None:
-        self._solver = solver
-        if steps is None:
-            solver(sheet := Sheet.plain())
-            steps = sheet.steps
-        self.steps = steps
+    def __init__(self, worksheet: Worksheet) -> None:
+        self.worksheet, self.steps = worksheet, worksheet.steps
         self.values: dict[str, Expr] = {}  # of givens and of steps
         self.givens: set[str] = set()  # to restate one of these is to check nothing
         self.variables: dict[str, str] = {}  # symbols that have no value, with their domains
@@ -34,7 +28,7 @@ class Problem:
         self.kinds: dict[str, Kind[Any]] = {}  # of the steps that are asked
         self.aliases: dict[str, str] = {}  # other spellings of names
         self.other_formulas: dict[str, Expr] = {}
-        for step in steps.values():
+        for step in self.steps.values():
             self._take(step)
 
     def _take(self, step: Step) -> None:
@@ -51,9 +45,10 @@ class Problem:
             self.values[step.name] = value
 
     @cached_property
-    def worksheet(self) -> Worksheet:
-        """With its slips, which only a mistake needs."""
-        return Worksheet(self._solver, limit=max(Sheet.LIMIT, 2 * len(self.steps)))
+    def with_slips(self) -> Worksheet:
+        """The worksheet, which at first may have been solved without them."""
+        has_them = any(step.slips for step in self.steps.values())
+        return self.worksheet if has_them else Worksheet(self.worksheet.solver)
 
     def formulas(self, name: str, steps: Mapping[str, Step] | None = None) -> Iterator[Expr]:
         """The ways in which the name follows from others, in the key or in another run."""

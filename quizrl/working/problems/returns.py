@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from quizrl.notation.tree import ZERO, Expr, Num, Op, Rational, valued
 from quizrl.theory.returns.discounting import returns
 from quizrl.theory.returns.rewards import MAX_REWARDS, Rewards
 from quizrl.working.problems.problem import GAMMA, Problem
+from quizrl.worksheet import Sheet, Worksheet
 
 FIRST = ("R1", "R0")
 
@@ -22,7 +24,8 @@ class Returns(Problem):
         discount = GAMMA if gamma is None else valued("gamma", gamma)
         latest = max(map(int, _INDEX.findall(text)), default=0) + _TERMS_AHEAD * ("+" in text)
         latest, offset = min(latest, MAX_REWARDS), int(first[1])
-        super().__init__(lambda sheet: returns(sheet, rewards, discount, latest, offset))
+        solver = partial(returns, rewards=rewards, gamma=discount, latest=latest, first=offset)
+        super().__init__(Worksheet(solver, Sheet.plain()))
         self.rewards, self.gamma, self.offset = rewards, gamma, offset
         count = len(rewards.prefix)
         count = max(latest, count) + len(rewards.cycle) if rewards.cycle else count
