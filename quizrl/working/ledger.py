@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.decimals import is_cut, is_rounding, rounded, significant_digits
 from quizrl.notation.domains import sample_points
 from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
@@ -138,6 +138,8 @@ class Ledger:
     def record(self, subject: Expr | None, right: Expr, claim: Expr, origin: int) -> None:
         """Note what a chain ends with. `origin` is the line of the mistake in it, or 0."""
         right = self.value(right)
+        if isinstance(right, Num) and right.value.q.bit_length() > 1000:
+            right = Num(rounded(right.value, 100))  # or else each update is slower than the last
         is_wrong = bool(origin) and not self.is_value(claim, right)
         said, exact = self.number(claim), self.number(right)
         if subject:
