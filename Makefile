@@ -12,7 +12,7 @@ demo: .venv/installed
 	$(BIN)/quizrl check examples/working.txt; test $$? -eq 1
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[bench]"
 	$(BIN)/python benchmarks/answers.py
+	$(BIN)/python benchmarks/mdps.py
+	$(BIN)/python benchmarks/draws.py
+	$(BIN)/python benchmarks/workings.py
 	$(BIN)/python benchmarks/commands.py
 
 .venv/installed: pyproject.toml

@@ -1,4 +1,4 @@
-"""Whole commands, and the Python calls under them, on small and large inputs.
+"""Whole commands, on small and large inputs.
 
 python benchmarks/commands.py
 """
@@ -10,11 +10,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
-import quizrl
-from quizrl.bank import catalog
+from workings import returns
 
 
 def timed(label: str, *args: object) -> str:
@@ -42,25 +40,14 @@ def with_mistakes(key: str) -> str:
     return output.getvalue()
 
 
-def working(steps: int) -> str:
-    """Backward through an episode, rounding each return, with a mistake halfway."""
-    rewards = [(7 * t) % 11 - 3 for t in range(steps)]
-    lines, later = ["gamma = 0.9", f"rewards = {', '.join(map(str, rewards))}"], 0.0
-    for t in reversed(range(steps)):
-        value = round(rewards[t] + 0.9 * later + (t == steps // 2), 3)
-        lines.append(f"G{t} = R{t + 1} + gamma*G{t + 1} = {rewards[t]} + 0.9*({later}) = {value}")
-        later = value
-    return "\n".join(lines)
-
-
 def commands(folder: Path) -> None:
     timed("import sympy, for scale", "-c", "import sympy")
     command("--help", "--help")
     command("compare", "compare", "10/3", "3.33")
     command("show bellman.system --solution", "show", "bellman.system:1", "--solution")
-    for steps in (18, 180):
-        (folder / "working.txt").write_text(working(steps))
-        command(f"check, {steps + 2} lines", "check", folder / "working.txt")
+    for size in (20, 200):
+        (folder / "working.txt").write_text("\n".join(returns(size)))
+        command(f"check, {size} lines", "check", folder / "working.txt")
     for copies in (1, 10, 100):
         exam = folder / f"exam-{copies}"
         command(
@@ -82,21 +69,6 @@ def commands(folder: Path) -> None:
             command(f"grade, {copies} students", "grade", exam)
 
 
-def calls() -> None:
-    def taken(call, *args):
-        start = time.process_time()
-        call(*args)
-        return 1000 * (time.process_time() - start)
-
-    for steps in (18, 180):
-        times = [taken(quizrl.check, working(steps)) for _ in range(5)]
-        print(f"{f'quizrl.check, {steps + 2} lines':<52}{median(times):8.1f} ms")
-    for family in catalog.family_ids():
-        times = [taken(quizrl.show, family, seed) for seed in range(101)][1:]
-        print(f"{f'quizrl.show, {family}':<52}{median(times):8.1f} ms, at most {max(times):.0f}")
-
-
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         commands(Path(scratch))
-    calls()

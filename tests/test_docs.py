@@ -2,18 +2,17 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 
 import pytest
-from click.testing import CliRunner
 from conftest import ROOT, run
 
-from quizrl import check
-from quizrl.audit.checks import audit
+from quizrl import check, solvers
 from quizrl.bank import catalog
-from quizrl.bank.drawing import draw
-from quizrl.cli import main
+
+PAGES = ["README.md", *(f"docs/{x}.md" for x in "students marking mdp bank authoring".split())]
 
 
 def page(name):
@@ -24,45 +23,54 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/students.md", "docs/marking.md"])
-def test_commands(name, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_commands(name):
     lines = [line for block in blocks(name, "sh") for line in block.splitlines()]
     commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("quizrl")]
     assert commands
     for args in commands:
-        assert CliRunner().invoke(main, args).exit_code == (args[0] == "check"), args
+        run(*args, status=int(args[0] == "check"))
 
 
 def test_workings():
-    shown = run("check", ROOT / "examples" / "working.txt", status=1).stdout
+    shown = run("check", "examples/working.txt", status=1).stdout
     assert blocks("README.md", "text")[0] in shown
-    assert check(blocks("docs/students.md", "text")[0]).passed
+    for name in ("docs/students.md", "docs/checking.md"):
+        assert check(blocks(name, "text")[0]).passed
 
 
-def test_files(tmp_path, write):
-    blueprint = write("b.yaml", blocks("docs/instructors.md", "yaml")[0])
-    run("exam", blueprint, "--out", tmp_path / "exam")
-    mdp = write("m.yaml", blocks("docs/bank.md", "yaml")[0])
-    assert "130/53" in run("solve", "bellman.system", f"mdp={mdp}", "policy=careful").stdout
+@pytest.mark.parametrize("name", ["docs/instructors.md", "docs/authoring.md"])
+def test_blueprints(name, write):
+    run("exam", write("b.yaml", blocks(name, "yaml")[0]), "--out", "exam")
 
 
-def test_python():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False)
+def test_mdp_files():
+    found = [solvers.solve_mdp(text).values for text in blocks("docs/mdp.md", "yaml")]
+    values = [str(values[state]) for values, state in zip(found, ("cool", "B", "S"), strict=True)]
+    assert values == ["31/2", "7", "4119/5840"]
+
+
+@pytest.mark.parametrize("name", ["docs/python.md", "docs/solvers.md"])
+def test_python(name):
+    failed, attempted = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert attempted and not failed
 
 
-def test_the_family_in_the_guide_passes_the_audit():
-    names = {}
-    exec(blocks("docs/architecture.md", "python")[0], names)
-    family = names["Perpetuity"]
-    family.id = "returns.perpetuity"
-    assert list(audit(draw(family, "1"))) == []
+def test_the_guide_shows_the_file_that_bank_new_writes():
+    assert blocks("docs/authoring.md", "python") == [page("templates/family.py")]
 
 
-def test_the_bank_page_lists_every_family_and_convention():
-    families = list(map(catalog.load, catalog.family_ids()))
-    conventions = [g.name for f in families for g in f.givens().values() if g.convention]
-    for name in (*catalog.family_ids(), *conventions):
+def test_every_family_convention_and_solver_is_listed():
+    lines = runpy.run_path(str(ROOT / "docs" / "families.py"))["lines"]()
+    assert page("docs/families.md").splitlines() == "\n".join(lines).splitlines()
+    families = map(catalog.load, catalog.family_ids())
+    for name in {g.name for f in families for g in f.givens().values() if g.convention}:
         assert f"| `{name}` |" in page("docs/bank.md")
+    for name in filter(str.islower, solvers.__all__):
+        assert f"| `{name}(" in page("docs/solvers.md")
