@@ -53,8 +53,8 @@ def storm(grid: dict, folder: Path) -> tuple[float, str]:
     start = time.process_time()
     result = stormpy.model_checking(model, goal[0])
     seconds = time.process_time() - start
-    point = dict.fromkeys(model.collect_all_parameters(), stormpy.RationalRF("9/10"))
-    return seconds, str(result.at(model.initial_states[0]).evaluate(point))
+    point = dict.fromkeys(model.collect_all_parameters(), stormpy.RationalFunctionCoefficient("9/10"))
+    return seconds, str(result[model.initial_states[0]].evaluate(point))
 
 
 def in_process(path: Path) -> float:

@@ -111,6 +111,7 @@ def test_on_a_familys_givens(start, text, expected):
          "given given ok given"),
         ("B(5,3) = 16 ≤ 5^2 = 25 < 2^5\nB(5,2) ≤ 5", "ok wrong"),
         ("B(N,3) = 1 + N + N(N-1)/2\nB(N,k) = B(N-1,k) + B(N-1,k-1)", "ok ok"),
+        ("k = 3\nB(5,k) = sum(C(5,i), i, 0, k-1) = 15\nΣ_{k=1}^{4} k = 10", "given wrong ok"),
         ("Q(s,a) = 2\nQ(s,a) = Q(s,a) + 0.5(4 - Q(s,a)) = 3\nQ(s,a) + 1 = 4", "given ok ok"),
         ("G0 = R1 + γG1 = 1 + 0.5*26 = 14", "unclear"),
         ("G0 = R1 + γG1 = 1 + 0.5*26 = 15", "wrong"),

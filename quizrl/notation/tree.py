@@ -144,6 +144,19 @@ def names_in(expr: Expr) -> list[str]:
     return [node.text for node in walk(expr) if isinstance(node, Name)]
 
 
+def indices_in(expr: Expr) -> set[str]:
+    """The names that its sums and products run over."""
+    series = (node for node in walk(expr) if type(node) is Op and node.head in ("sum", "prod"))
+    return {name for node in series for name in names_in(node.args[1])}
+
+
+def variables_in(expr: Expr) -> list[str]:
+    """The different names that occur, other than as such an index."""
+    names = dict.fromkeys(names_in(expr))
+    indices = indices_in(expr) if names else ()
+    return [name for name in names if name not in indices]
+
+
 def heads_in(expr: Expr) -> set[str]:
     return {node.head for node in walk(expr) if isinstance(node, Op)}
 

@@ -8,7 +8,7 @@ from quizrl.answers.mathematics import is_value
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.linear import coefficients, degree
 from quizrl.notation.names import Scope
-from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute
+from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute, variables_in
 from quizrl.working.ledger import Ledger, exactly
 from quizrl.working.problems.problem import Problem, valued_names
 from quizrl.worksheet import Step, Value
@@ -65,7 +65,7 @@ class Following:
     def _equation(self, left: Expr, right: Expr) -> Expr:
         """In the problem's unknowns and variables, with the student's values for other names."""
         ledger, unknowns = self.ledger, self.problem.unknowns
-        others = (Name(name) for name in names_in(left - right) if name not in unknowns)
+        others = (Name(name) for name in variables_in(left - right) if name not in unknowns)
         return substitute(
             op("=", left, right), {x.text: ledger.value(ledger.own(x)) for x in others}
         )

@@ -24,6 +24,7 @@ from quizrl.notation.tree import (
     names_in,
     put_in,
     substitute,
+    variables_in,
     walk,
 )
 from quizrl.worksheet.sheet import reduced
@@ -75,7 +76,7 @@ class Ledger:
 
     def free(self, tree: Expr) -> list[str]:
         """The variables that the tree's value depends on."""
-        return list(dict.fromkeys(names_in(put_in(self.bound(tree)))))
+        return variables_in(put_in(self.bound(tree)))
 
     def own(self, tree: Expr) -> Expr:
         """The tree with the student's wrong values in place of the names that have one."""
@@ -190,7 +191,7 @@ class Ledger:
 
     def gaps(self, gap: Expr, evaluator: Evaluator) -> list[tuple[Point, Rational]]:
         """A bound tree's value at a few points of its variables, where it has one."""
-        free = dict.fromkeys(names_in(put_in(gap)))
+        free = variables_in(put_in(gap))
         if not free:
             return [({}, evaluator(gap).number)]
         usual = "integer>=1" if heads_in(put_in(gap)) & _COUNTING else "(0,1)"

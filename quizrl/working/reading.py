@@ -7,7 +7,7 @@ from quizrl.answers.mathematics import is_value
 from quizrl.notation.names import GREEK, canonical
 from quizrl.notation.parser import parse
 from quizrl.notation.tokens import Token, Unreadable, split, tokenize
-from quizrl.notation.tree import Expr, Name, Op, names_in
+from quizrl.notation.tree import Expr, Name, Op, indices_in, names_in, substitute
 from quizrl.working.ledger import Ledger
 from quizrl.working.problems.problem import GAMMA, Problem
 from quizrl.working.scope import Names
@@ -114,6 +114,10 @@ class Reader:
         trees = parse(tokens, self.scope)
         if not is_value(trees[0]):
             raise Unreadable("only chains of numbers or formulas are checked", tokens[0].start)
+        apart = {
+            index: Name(f"{index}'") for index in indices_in(trees[0]) & self.ledger.right.keys()
+        }
+        trees = [substitute(tree, apart) for tree in trees] if apart else trees
         if not self.problem:
             return trees
         trees = [self.problem.rewritten(subject, tree) for tree in trees]

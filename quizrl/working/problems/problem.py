@@ -7,7 +7,7 @@ from typing import Any
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
-from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, walk
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, variables_in, walk
 from quizrl.worksheet import Step, Worksheet
 
 GAMMA = Name("gamma")
@@ -118,4 +118,4 @@ def valued_names(step: Step) -> Iterator[Name]:
 
 
 def free_names(step: Step) -> list[str]:
-    return [] if isinstance(step.value, tuple) else names_in(step.value)
+    return [] if isinstance(step.value, tuple) else variables_in(step.value)
