@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from quizrl import InputError, check
 
-CASES = rows("workings.jsonl")
+CASES = rows("workings.jsonl") + rows("workings-more.jsonl")
 TAIL = "gamma = 0.5\nrewards = 1, 13, 13, ...\n"
 
 

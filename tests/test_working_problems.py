@@ -25,7 +25,7 @@ def verdicts(start, text):
 @pytest.mark.parametrize(
     ("start", "text", "expected"),
     [
-        (RACING, "V₁(cool) = 2; V_{1}(Warm) = 1, V0(cool) = 0\nV2(done) = 0", "ok given"),
+        (RACING, "V₁(cool) = 2; V_{1}(Warm) = 1, V0(cool) = 0\nV2(done) = 0", "ok ok"),
         (RACING, "V1(cool) = 1\nV2(warm) = 0.5(1 + 0.5·1) + 0.5(1 + 0.5·1) = 1.5", "wrong carried"),
         (RACING, "V1(cool) = 1\nV3(warm) = 2", "wrong carried"),
         (RACING, "Q2(cool, slow) = 1 + γ V1(cool) = 2\nV2(cool) = max{2, 2.75} = 2.75", "ok ok"),
@@ -79,6 +79,8 @@ def test_on_an_mdp(start, text, expected):
         ("problem = growth.function hypotheses=intervals N=5\n",
          "m_H(N) = C(N+1,2) + 1\nm_H(5) = 16\nk = 4\nd_VC = k - 1 = 3", "ok ok wrong carried"),
         ("problem = growth.function hypotheses=convex-sets\n", "m_H(N) = 2^N\nd_VC = ∞", "ok ok"),
+        ("problem = growth.function hypotheses=intervals\n", "m_H(N) = C(N,2)\nm_H(9) = 36",
+         "wrong carried"),
         (f"problem = dp.value-iteration\n{RACING}", "V2(warm) = 1.75\nπ(cool) = slow", "ok wrong"),
     ],
 )  # fmt: skip
@@ -180,7 +182,7 @@ def test_each_line_says_what_it_was_checked_against():
         for line in lines(RACING, "V1(cool) = 2\nx = 1 + 1 = 2\nx = 2*2 = 4; V1(warm) = 1")
     ]
     assert found == ["agrees with the problem", "arithmetic only", "arithmetic only"]
-    assert not check(RACING + "V0(cool) = 0\nx = 3", folder=DATA / "mdps").passed
+    assert not check(RACING + "gamma = 0.5\nx = 3", folder=DATA / "mdps").passed
 
 
 def test_the_mdp_is_found_beside_the_working(tmp_path, write):

@@ -22,6 +22,7 @@ from quizrl.working.statements import (
     EQUALS,
     SETUP,
     SIGN,
+    has_bullets,
     looks_like_mathematics,
     statements,
     wrapped,
@@ -108,6 +109,7 @@ class _Checker:
         self.lines, self.settings = lines, setting_lines(lines, place)
         whole = "\n".join(clean(line[:MAX_LENGTH]) for line in lines.values())
         self.setup = Setup(place, whole, forced or {})
+        self.is_listed = has_bullets(lines.values())
         self.alternatives: list[tuple[str, str]] = []  # of the problem of the first fault
         self.ledger = Ledger()
         self.problem: Problem | None = None
@@ -165,7 +167,9 @@ class _Checker:
         is_one = len(EQUALS.findall(line)) < 2
         if self.words and is_one and (finding := self.words.judge(number, line)):
             return finding
-        return weightiest([self._statement(number, x) for x in statements(line, self.scope)])
+        return weightiest(
+            [self._statement(number, x) for x in statements(line, self.scope, self.is_listed)]
+        )
 
     def _statement(self, number: int, text: str) -> Finding:
         is_sought = "gamma" in self.unknowns.conditions.latest and not self.setup.is_stale

@@ -58,6 +58,10 @@ class Following:
                 elif name not in self.own and name in problem.values and step.value != key.value:
                     self.ledger.implied[Name(name)] = exactly(step.value)
 
+        for name, (general, at) in problem.instances.items():
+            if isinstance(own := self.own.get(general), Expr):
+                self.ledger.implied[Name(name)] = substitute(own, at)
+
     def _bring(self, name: str, value: Expr) -> None:
         self.problem.values[name] = self.ledger.right[name] = value
         self.scope.add(Name(name))

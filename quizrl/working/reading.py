@@ -59,7 +59,8 @@ class Reader:
         if not signs:
             parse(tokens, self.scope)  # this names a bracket that is not closed
             raise Unreadable("this is not a chain of equal values")
-        if head:
+        is_restated = above and above.defines and [t.node for t in head] == [above.subject]
+        if head and not (is_restated and signs[0].kind == "≈"):
             chain = self._opening(line, head, signs[0].kind, rest[0])
         elif above:
             chain = replace(above, line=line, is_continued=True)

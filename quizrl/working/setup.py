@@ -134,7 +134,7 @@ class Setup:
         if name == "first":
             setting: dict[str, Any] = {name: first} if first in FIRST else {}
         elif name.startswith("reward"):
-            is_own = name == "reward" and self.settings.keys() & {"mdp", "problem"}
+            is_own = name == "reward" and not re.search(r"[0-9)]\s*[,;]|\.\.|…", value)
             setting = {} if is_own else {"rewards": read_rewards(value)}
         elif "problem" in self.settings:
             setting = {}
@@ -201,9 +201,13 @@ class Setup:
         family, data = catalog.load(family_id, self.place.bank), {**dict(givens), **self.forced}
         if seed is None:
             is_file = isinstance(data.get("mdp"), str) and not data["mdp"].startswith("{")
-            return OfFamily(Variant.of(family, data, self._folder() if is_file else Path()))
+            return OfFamily(
+                Variant.of(family, data, self._folder() if is_file else Path()), self.text
+            )
         drawn = _drawn(family, str(int(seed)))
-        return OfFamily(Variant.of(family, drawn.family.stored() | data) if data else drawn)
+        return OfFamily(
+            Variant.of(family, drawn.family.stored() | data) if data else drawn, self.text
+        )
 
 
 @lru_cache(maxsize=1)  # a working is checked again under other conventions

@@ -1,7 +1,7 @@
 """A line as students write it, cut into statements. Each keeps its offsets in the line."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from quizrl.notation.names import Scope
 from quizrl.notation.tokens import MAX_LENGTH, clean, overwrite
@@ -21,17 +21,20 @@ _BULLET = re.compile(
 )
 _LAYOUT = re.compile(
     r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:nonumber|notag|item|checkmark|therefore)\b|&"
-    r"|(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\s]*[\w(-])|\*\*(?=\s*$)|[✓✔∴]"
+    r"|\*\*(?=\s*$)|^\s*\*\*|[✓✔∴]"
 )
+_BOLD = re.compile(r"(?<![\w)])\*\*(\S.*?)(?<=\S)\*\*(?![\w(])")
+_LISTED = re.compile(r"\s*[-*] (?=.*[=≈])")
 _NAME = r"\\?[^\W\d][\w{}*'^\\:]*(?:\([^()=]{0,60}\))?"
 _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\"
 _BREAK = re.compile(
     rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
     rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
+    r"|(?<=[0-9)])(?:;|,(?=\s))(?=[^=;]*[^=;<>]=)"  # before a chain that begins with no name
 )
 _INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
 _LABEL = re.compile(r"[^=≈←<>]*?[A-Za-z]{3}[^=≈←<>]*?:(?![=0-9])")
-_WORD = re.compile(r"\s*([A-Za-z']+),?\s+(?=[^\s=≈←<>≤≥∈*/^+(-]|\([^()]*\)\S)")
+_WORD = re.compile(rf"\s*([A-Za-z']+),?\s+(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)")
 _REMARK = re.compile(
     r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b"
     r"|\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )])[^=]*$"
@@ -40,9 +43,17 @@ _SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b",
 PROSE = "prose"
 
 
-def statements(line: str, scope: Scope) -> Iterator[str]:
+def has_bullets(lines: Iterable[str]) -> bool:
+    """Whether `- 2 + 3 = 5` is an item of a list, and does not begin with a minus."""
+    return sum(bool(_LISTED.match(line)) for line in lines) > 1
+
+
+def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
-    for stretch in _stretches(overwrite(_LAYOUT, "", line)):
+    line = overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line))
+    if is_listed and (item := _LISTED.match(line)):
+        line = line[item.end() :].rjust(len(line))
+    for stretch in _stretches(line):
         text = re.sub(r"<-(?=\s)|(?<=[\w)])\s<-", _arrow, stretch)
         if re.search(r"^[^=←]*<-(?![0-9.]+\s*$)", text):
             text = text.replace("<-", "← ", 1)
@@ -61,7 +72,7 @@ def _stretches(line: str) -> list[str]:
     """Each formula in a sentence, if it has its formulas between dollar signs, or else the line."""
     formulas = [found for found in _INLINE.finditer(line) if SIGN.search(found[0])]
     words = _INLINE.sub(" ", line)
-    if not formulas or SIGN.search(words) or not re.search(r"[^\W\d]{2}", words):
+    if not formulas or SIGN.search(words) or not re.search(r"[^\W\d]{2}|[,;]", words):
         return [line]
     claimed = (found for found in formulas if not _SUPPOSING.search(line, 0, found.start()))
     return [found[0].rjust(found.end()) for found in claimed] or [PROSE]
@@ -71,7 +82,10 @@ def _pieces(text: str) -> Iterator[str]:
     start = 0
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
-        if before.count("(") == before.count(")"):
+        is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]"))
+        if is_closed and (
+            found[0] not in ",;" or SIGN.search(before) or not re.search(r"\d", before)
+        ):
             yield " " * start + before
             start = found.end()
     yield " " * start + text[start:]
@@ -105,6 +119,8 @@ def looks_like_mathematics(text: str) -> bool:
 
 
 def _is_prose(word: str, scope: Scope) -> bool:
+    if len(word) == 1 and word not in "aI":
+        return False
     return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
 
 

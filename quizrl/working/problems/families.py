@@ -9,13 +9,26 @@ from quizrl.answers.mathematics import Mathematics
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
 from quizrl.notation.names import name_parts
-from quizrl.notation.tree import Expr, Name, Num, Op, Rational, lift, names_in, op, substitute
+from quizrl.notation.tree import (
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    lift,
+    names_in,
+    op,
+    substitute,
+    variables_in,
+)
 from quizrl.working.problems.mdps import solved_values
 from quizrl.working.problems.problem import Problem, free_names, valued_names
 
+_MOST_INSTANCES = 50
+
 
 class OfFamily(Problem):
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, text: str) -> None:
         super().__init__(variant.worksheet)
         self.family = variant.family
         self.kinds = variant.kinds
@@ -25,6 +38,7 @@ class OfFamily(Problem):
         kinds = (kind for kind in self.kinds.values() if isinstance(kind, Mathematics))
         domains = {name: domain for kind in kinds for name, domain in kind.variables.items()}
         self.variables = {name: domains.get(name, "(0,1)") for name in free if "(" not in name}
+        self._take_instances(text)
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
         self.values |= {x: op("sqrt", self.values[square]) for x, square in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
@@ -53,6 +67,17 @@ class OfFamily(Problem):
                 posed = Posed(values["mdp"], self._discount(), policy)
                 self.values = solved_values(posed, index) | self.values
                 self.values |= {f"v_{index}({state})": lift(0) for state in posed.mdp.terminal}
+
+    def _take_instances(self, text: str) -> None:
+        """m_H(4), where the problem has the formula m_H(N) and the working has (4)."""
+        numbers = list(dict.fromkeys(re.findall(r"\(\s*([0-9]{1,4})\s*\)", text)))[:_MOST_INSTANCES]
+        for name, formula in list(self.values.items()):
+            if (args := name_parts(name)[2]) and args == variables_in(formula):
+                for number in numbers if len(args) == 1 else ():
+                    instance = name.replace(f"({args[0]})", f"({number})")
+                    if instance not in self.values:
+                        self.instances[instance] = name, {args[0]: lift(int(number))}
+                        self.values[instance] = substitute(formula, self.instances[instance][1])
 
     def _discount(self) -> Rational | None:
         gamma = self.values.get("gamma")

@@ -109,7 +109,7 @@ class OfMDP(Problem):
             model |= _model_names(mdp, self.policy, state) if self.has_model else {}
             for index in self.indices:
                 self._relate(state, index)
-        self.givens, self.values = set(model), self.values | model
+        self.values |= model
         self.variables = {mdp.unknown.name: "real"} if mdp.unknown else {}
         for name in (*self.values, *self.steps):
             if found := re.fullmatch(r"[vV]_(pi|\*|[0-9]+)(\(.*)", name):

@@ -7,7 +7,16 @@ from typing import Any
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
-from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, variables_in, walk
+from quizrl.notation.tree import (
+    RELATIONS,
+    Expr,
+    Name,
+    Op,
+    Rational,
+    names_in,
+    variables_in,
+    walk,
+)
 from quizrl.worksheet import Step, Worksheet
 
 GAMMA = Name("gamma")
@@ -27,6 +36,7 @@ class Problem:
         self.conditions: dict[str, Step] = {}
         self.kinds: dict[str, Kind[Any]] = {}  # of the steps that are asked
         self.aliases: dict[str, str] = {}  # other spellings of names
+        self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
         for step in self.steps.values():
             self._take(step)
