@@ -24,6 +24,9 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1
 
 _FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)  # copied along from a Markdown page
 
+_ESCAPED_TEX = re.compile(r"[\a\b\v\f]|^[^$]*(?:\$[^$]*\$[^$]*)*\$[^$]*[\t\r\n\x1b][a-z][^$]*\$")
+_QUOTING = "Put text that holds a backslash in single quotes, not double ones."
+
 
 def decode(data: bytes, source: str) -> str:
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
@@ -48,6 +51,7 @@ class Document:
     source: str
     lines: dict[Place, int] = field(default_factory=dict)
     verbatim: set[Place] = field(default_factory=set)  # text in quotes, or after a |
+    remarked: set[Place] = field(default_factory=set)  # text that a # has ended
 
     def error(self, place: Place, message: str) -> InputError:
         """An error that names the line of the item at this place, or of what holds it."""
@@ -65,11 +69,12 @@ def parse_yaml(text: str, source: str) -> Document:
     try:
         text = _FENCE.sub("", text.expandtabs(2).replace("\xa0", " "))
         events = yaml.parse(text, yaml.CBaseLoader)
-        _Builder(document, events).build()
+        _Builder(document, events, text.splitlines()).build()
     except yaml.MarkedYAMLError as error:
         is_unclosed = "flow" in (error.context or "")  # so name the line of the opening bracket
         mark: Any = error.context_mark if is_unclosed else error.problem_mark
         remedy = "Check the indentation and brackets, and quote text that holds a colon."
+        remedy = _QUOTING if "escape" in str(error.problem) else remedy
         line = mark.line + 1 if mark else 1
         raise InputError(f"{source}, line {line}: {error.problem}. {remedy}") from None
     except (yaml.YAMLError, UnicodeError):
@@ -80,8 +85,8 @@ def parse_yaml(text: str, source: str) -> Document:
 class _Builder:
     """Builds from the parser's events, since PyYAML's own composer has no limit on depth."""
 
-    def __init__(self, document: Document, events: Iterator[Any]) -> None:
-        self.document, self.events = document, events
+    def __init__(self, document: Document, events: Iterator[Any], lines: list[str]) -> None:
+        self.document, self.events, self.lines = document, events, lines
         self.anchors: dict[str, tuple[Any, int]] = {}  # the data, and how many nodes it has
         self.nodes = 0
 
@@ -107,8 +112,14 @@ class _Builder:
             return data
         if isinstance(event, yaml.ScalarEvent):
             data = event.value
+            if event.style == '"' and _ESCAPED_TEX.search(data):
+                raise self.document.error(place, _QUOTING)
             if event.style and event.style != ">":
                 self.document.verbatim.add(place)
+            elif " " in data and not event.style:
+                end: Any = event.end_mark
+                if self.lines[end.line].startswith(" #", end.column):
+                    self.document.remarked.add(place)
         else:
             data = self.collection(place, isinstance(event, yaml.MappingStartEvent))
         if event.anchor:

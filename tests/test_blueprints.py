@@ -74,3 +74,20 @@ def test_the_formula_sheet_has_the_rules_of_the_families_and_is_asked_for(tmp_pa
 )
 def test_bad_requests(args, message):
     assert message in run("exam", *args, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        (r'{prompt: "Find $\beta \times 2$.", key: 2}', "single quotes"),
+        (r'{prompt: "Find $\gamma$.", key: 2}', "single quotes"),
+        ("prompt: Find the # of policies.\n    key: 8", "a # begins a comment"),
+        ("{prompt: Pick one., key: 0.5, wrong: [1/2, 1]}", "each unlike the others"),
+        ("{prompt: Name it., key: SARSA}", "kind: term"),
+    ],
+)
+def test_a_question_that_yaml_would_spoil_is_refused(tmp_path, write, question, message):
+    path = write("b.yaml", f"questions:\n  - {question}\n")
+    told = run("exam", path, "--out", tmp_path / "exam", status=2).stderr
+    assert "line 2" in told
+    assert message in told

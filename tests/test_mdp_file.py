@@ -113,3 +113,18 @@ def test_aliases_cannot_blow_up(write):
 def test_what_cannot_be_done_is_refused(write, size, noise, args, message):
     text = f"gamma: 0.9\nnoise: {noise}\ngrid: |\n" + f" {'.' * size}\n" * size
     assert message in run("solve", write("m.yaml", text), *args, status=2).stderr
+
+
+def test_a_reward_process_needs_no_actions(write):
+    rows = "{0: {1: 1.0}, 1: {2: 1.0}, 2: {0: 1.0}}"
+    text = f"gamma: 0.5\ntransitions: {rows}\nrewards: {{0: 0, 1: 0, 2: 7}}"
+    # v(2) = 7 / (1 - 1/8), and each state before it has half.
+    assert run_json("solve", write("m.yaml", text))["values"] == {"0": "2", "1": "4", "2": "8"}
+    unclear = write("m.yaml", text.replace("1.0", "1"))
+    assert "next states or actions" in run("solve", unclear, status=2).stderr
+
+
+@pytest.mark.parametrize(("cell", "message"), [("r", "Write +r"), ("T+5", "a name and a number")])
+def test_a_cell_that_may_be_meant_as_an_exit_is_not_read_as_open(write, cell, message):
+    path = write("m.yaml", f"gamma: 0.9\nunknown: r > 0\ngrid: |\n  . . {cell}\n")
+    assert message in run("solve", path, status=2).stderr

@@ -6,7 +6,7 @@ from quizrl.answers import Condition, Expression
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.dp.planning import policy_phrase, random_world
 from quizrl.bank.topics.dp.previews import Preview
-from quizrl.bank.topics.dp.unknowns import UnknownFamily, sides
+from quizrl.bank.topics.dp.unknowns import UnknownFamily, once_optimal, sides
 from quizrl.bank.topics.mdps.worlds import unlooped_policy
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
@@ -29,6 +29,8 @@ class RewardThreshold(UnknownFamily):
         discounts = "1 0.5" if shape in ("ladder", "corridor") else "0.5"
         self.draw_unknown(draws, random_world(draws, shape), discounts, shape == "corridor")
         self.policy = unlooped_policy(draws, self.mdp)
+        if "mdp" in self.fixed:  # a policy picked at random would seldom be optimal
+            self.policy = once_optimal(draws, self.model, self.gamma) or self.policy
         self.claim = draws.choice(["optimal", "optimal", "only-optimal"])
 
     def foresee(self, preview: Preview) -> str:

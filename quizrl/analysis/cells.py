@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from quizrl.bank.question import listing
 from quizrl.bank.topics.pictures import SHADED, WALL, Cell
 from quizrl.notation.decimals import HALF, magnitude, spell
-from quizrl.notation.printer import approximation, tex, tex_word
+from quizrl.notation.printer import approximation, tex, tex_word, text
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Num, Rational
 from quizrl.render.document import Grid
 from quizrl.theory.mdp.chains import Endless, Worth
+from quizrl.theory.mdp.file import EXIT
 from quizrl.theory.mdp.gridworld import ARROWS
 from quizrl.theory.mdp.model import MDP
 from quizrl.theory.mdp.parametric import Formula
@@ -88,6 +89,8 @@ def value_grid(
         taken = [ARROWS.get(action.casefold(), action) for action in moves.get(state, ())]
         arrows = ("" if set(taken) <= set(ARROWS.values()) else ",").join(taken)
         lines = [number(values.get(state, Rational(0)))] * bool(values) + [arrows] * bool(moves)
+        if not values and list(row := mdp.transitions.get(state, {})) == [EXIT]:
+            lines = [text(mdp.reward(row[EXIT][0]))]
         is_end = not (state in mdp.transitions and mdp.successors(state))
         return Cell("\n".join(lines), state, SHADED if is_end else "white")
 

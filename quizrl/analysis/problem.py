@@ -70,8 +70,8 @@ class Problem:
             return f"the MDP has {count:,} states, and the most {what} is {most:,}.{remedy}"
         if count * (digits := self._digits()) > most * MAX_DIGITS:
             return (
-                f"the probabilities need {digits:,} digits together, and with {count:,} states the "
-                f"most {what} is {most * MAX_DIGITS // count:,}. Use fewer decimals, or fractions."
+                f"gamma and the probabilities need {digits:,} digits, and with {count:,} states "
+                f"the most {what} is {most * MAX_DIGITS // count:,}. Use fewer decimals."
             )
         return ""
 

@@ -162,8 +162,8 @@ def notes(problem: Problem) -> Iterator[str]:
         tied = [s for s in states if len(plan.greedy[s]) > 1][:LISTED_UP_TO]
         choices = "; ".join(f"{name(s)}: {actions(plan.policy[s])}" for s in tied)
         yield (
-            f"Not every choice among these actions is an optimal policy. Some circle among "
-            rf"{names(circling)} for ever, and need not earn $v_*$. This choice does: {choices}."
+            f"A choice among these actions need not be an optimal policy. Some circle among "
+            rf"{names(circling)} for ever, and may earn less. This choice earns $v_*$: {choices}."
         )
 
 

@@ -1,6 +1,11 @@
 """An error in a family's own code, told by its file and line."""
 
+import re
+from collections.abc import Collection
 from traceback import walk_tb
+
+from quizrl.bank.question import Question
+from quizrl.errors import unknown
 
 MODULES = "problems."  # what the name of every family's module begins with
 
@@ -14,4 +19,20 @@ def blame(error: Exception) -> str | None:
     ]
     if isinstance(error, SyntaxError) and not places:
         return f"{error.filename}, line {error.lineno}: {error.msg}"
-    return f"{places[-1]}: {type(error).__name__}: {error}" if places else None
+    remedy = ". Write a decimal as Rational(9, 10), never as 0.9" * ("fmpq" in str(error))
+    return f"{places[-1]}: {type(error).__name__}: {error}{remedy}" if places else None
+
+
+def fault(question: object, steps: Collection[str]) -> str:
+    """What is wrong with the question that a family's `ask` gave, if anything."""
+    if not isinstance(question, Question):
+        return "ask must return a Question."
+    for part in question.parts:
+        if isinstance(part.kind, type):
+            return "a part's kind needs its brackets, as in Number()."
+        for step, _ in part.boxes:
+            if step not in steps:
+                return f"a part asks for what solve does not record: {unknown('step', step, steps)}"
+    if re.search(r"[\a\b\v\f\r]", question.statement + "".join(p.prompt for p in question.parts)):
+        return 'put r before a string that holds LaTeX, as in r"$\\beta$".'
+    return ""

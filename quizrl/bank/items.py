@@ -9,6 +9,7 @@ from quizrl.answers.words import Term, Written
 from quizrl.bank.question import Part
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, Place
+from quizrl.notation.reading import read_rational
 from quizrl.theory.inputs import as_text, read_whole
 from quizrl.worksheet import Value
 
@@ -70,6 +71,8 @@ def read_item(document: Document, place: Place, data: Any) -> Item:
             raise document.error((*place, name), str(unknown("setting", name, FIELDS)))
         if name in _TEXTS and not isinstance(value, str):
             raise document.error((*place, name), f"{name} is text. Put it in quotes.")
+        if name == "prompt" and (*place, name) in document.remarked and value[-1] not in ".?$":
+            raise document.error((*place, name), "a # begins a comment. Put the prompt in quotes.")
     if not (isinstance(data, dict) and data.get("prompt") and data.get("key")):
         raise document.error(place, "a question needs a prompt and a key.")
     try:
@@ -92,7 +95,7 @@ def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
     name = data.get("kind") or next((implied[name] for name in lists), "")
     if name == "choice":
         right, wrong = _texts(key), lists.get("wrong", ())
-        if not wrong or len({*right, *wrong}) < len(right) + len(wrong):
+        if not wrong or len(set(map(_meaning, (*right, *wrong)))) < len(right) + len(wrong):
             raise InputError("a choice needs wrong options, each unlike the others")
         return Choice((*right, *wrong), every=isinstance(key, list), lettered=True), right
     if name == "term":
@@ -108,7 +111,20 @@ def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
     variables = data.get("variables", {})
     if not isinstance(variables, dict):
         raise InputError("write the variables as {gamma: '[0,1)', N: integer>=1}")
-    return read_key(text, name, {x: as_text(domain) for x, domain in variables.items()}, {})
+    try:
+        return read_key(text, name, {x: as_text(domain) for x, domain in variables.items()}, {})
+    except InputError as error:
+        if name != "number" or "kind" in data:
+            raise
+        remedy = "For words add kind: term, and for a formula add variables: {gamma: '[0,1)'}"
+        raise InputError(f"{str(error).rstrip('.')}. {remedy}") from None
+
+
+def _meaning(option: str) -> object:
+    try:
+        return read_rational(option)
+    except InputError:
+        return option
 
 
 def _texts(data: Any) -> tuple[str, ...]:

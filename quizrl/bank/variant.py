@@ -9,6 +9,7 @@ from typing import Any
 
 from quizrl.answers import Choice, Equation, Fit, Kind, Response
 from quizrl.answers.tables import join_cells
+from quizrl.bank import authors
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family, MissingGiven
 from quizrl.bank.question import Part, Question
@@ -113,7 +114,11 @@ class Variant:
 
     @cached_property
     def question(self) -> Question:
-        return self.family.ask()
+        question = self.family.ask()
+        if fault := authors.fault(question, self.worksheet.steps):
+            code = type(self.family).ask.__code__
+            raise InputError(f"{code.co_filename}, line {code.co_firstlineno}: {fault}")
+        return question
 
     @cached_property
     def parts(self) -> list[SolvedPart]:

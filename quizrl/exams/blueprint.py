@@ -77,7 +77,8 @@ def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | 
     turns = zip_longest(*map(draws.shuffled, draws.shuffled(groups)))
     families = [catalog.load(name, bank) for turn in turns for name in turn if name]
     left, picked = minutes or DEFAULT_MINUTES, list[type[Family]]()
-    for family in families * (MAX_QUESTIONS if minutes else 1):
+    again = [family for family in families if family.is_computed] * MAX_QUESTIONS
+    for family in families + (again if minutes else []):
         if family.minutes <= left and len(picked) < MAX_QUESTIONS:
             picked.append(family)
             left -= family.minutes

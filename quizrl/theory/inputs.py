@@ -22,10 +22,10 @@ def plain(value: Any) -> Any:
     """Python values as a file would spell them, so that 0.9 is exactly nine tenths."""
     if isinstance(value, Mapping):
         return {as_text(plain(key)): plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):  # a NumPy array or a SymPy matrix
-        return plain(value.tolist())
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", False):
         return list(map(plain, value))
+    if getattr(value, "is_Matrix", False):
+        return plain(value.tolist())
     return "..." if value is ... else str(value)
 
 

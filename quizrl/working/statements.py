@@ -30,7 +30,7 @@ _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\
 _BREAK = re.compile(
     rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
     rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
-    r"|(?<=[0-9)])(?:;|,(?=\s))(?=[^=;]*[^=;<>]=)"  # before a chain that begins with no name
+    r"|(?<=[0-9)])(?:;|,(?=\s))(?=\s*[-0-9(][^=;]*(?<![;<>])=)"  # before a nameless chain
 )
 _INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
 _LABEL = re.compile(r"[^=≈←<>]*?[A-Za-z]{3}[^=≈←<>]*?:(?![=0-9])")
@@ -82,9 +82,9 @@ def _pieces(text: str) -> Iterator[str]:
     start = 0
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
-        is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]"))
+        is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]", "{}"))
         if is_closed and (
-            found[0] not in ",;" or SIGN.search(before) or not re.search(r"\d", before)
+            found[0] not in ",;" or SIGN.search(before) or not re.search(r"[\d)]$", before)
         ):
             yield " " * start + before
             start = found.end()

@@ -92,10 +92,12 @@ class Entries:
         """A number, or a formula that is linear in the unknown. A lone letter declares itself."""
         try:
             return Pay(self.number(place, text))
-        except InputError:
+        except InputError as error:
             letter = _LETTER.search(text) if isinstance(text, str) else None
             if letter and not self.unknown and letter[0] not in self.states:
                 self.unknown = Unknown(letter[0])
+            if not self.unknown and isinstance(text, str) and text.isidentifier():
+                raise InputError(f"{error}. For a symbol, add unknown: {text}") from None
             if not self.unknown or not isinstance(text, str):
                 raise
         name = self.unknown.name

@@ -15,6 +15,7 @@ from quizrl.theory.mdp.model import MDP, Outcome
 from quizrl.theory.mdp.policy_file import read_policy
 
 EXIT = "exit"  # the one action of a state that pays a reward of its own and ends the task
+NEXT = "next"  # the one action of a state in a Markov reward process
 SURE = Rational(1)
 
 _SHARED = ("gamma", "unknown", "policies")
@@ -87,6 +88,9 @@ class _File(Entries):
         place, data = self.setting("transitions")
         rows = self.mapping(place, data, "transitions by state")
         self.states = dict.fromkeys([*rows, *terminal])
+        rows = {
+            s: {NEXT: row} if self.is_chain((*place, s), row) else row for s, row in rows.items()
+        }
         rewards, transitions = self.rewards(rows), {}
         for state, row in rows.items():
             here = (*place, state)
@@ -103,6 +107,18 @@ class _File(Entries):
         exits = {s: pay for s in terminal if (pay := rewards.get((s, EXIT))) and any(pay)}
         mdp = _with_exits(MDP(transitions, tuple(terminal)), exits)
         return replace(mdp, layout=layout_of([*mdp.states, *mdp.terminal]))
+
+    def is_chain(self, place: Place, row: Any) -> bool:
+        """Whether a state lists its next states and their probabilities, and has no actions."""
+        pairs = row.items() if isinstance(row, dict) else ()
+        if not pairs or not all(s in self.states and isinstance(p, str) for s, p in pairs):
+            return False
+        if not all(p in self.states for _, p in pairs):
+            return all(p[:1] in "0123456789." for _, p in pairs)
+        if sorted(p for _, p in pairs if p != "0") == ["1"]:
+            remedy = "Write 1.0 for a probability, and [[1, STATE]] for where an action leads."
+            raise self.error(place, f"these may be next states or actions. {remedy}")
+        return False
 
     def rewards(self, rows: Mapping[str, Any]) -> dict[tuple[str, str], Pay]:
         """One reward for every move, one for each state, or one for each state and action."""
@@ -134,7 +150,8 @@ class _File(Entries):
         for index, item in enumerate([data] if isinstance(data[0], str) else data):
             here = (*place, index)
             if not (isinstance(item, list) and len(item) in (2, 3) and isinstance(item[1], str)):
-                raise self.error(here, f"{_OUTCOMES}.")
+                is_pair = any(str(x).startswith("(") for x in item)
+                raise self.error(here, f"{_OUTCOMES}." + ' Quote a name like "(1,2)".' * is_pair)
             self.state(here, item[1], " Give its actions, or list it under terminal.")
             if listed and len(item) == 3:
                 raise self.error(here, "this has a reward here and under rewards. Keep one.")
@@ -162,6 +179,9 @@ class _File(Entries):
         step = self.pay(*self.setting("step", "0"))
         bump = self.pay(*self.setting("bump")) if "bump" in self.settings else step
         noise, terminal = self.share(*self.setting("noise", "0")), (*picture.ends, *exits)
+        if self.unknown and (name := self.unknown.name) in cells:
+            remedy = f"Write +{name} for an exit that pays it, or give the cell another name."
+            raise self.error(self.setting("grid")[0], f"{name} is the unknown reward. {remedy}")
         jumps = self.jumps(terminal)
         world = Gridworld(picture.layout, step, bump, noise, exits if is_on_entry else {}, jumps)
         transitions = {s: world.actions(*at) for s, at in cells.items() if s not in terminal}

@@ -46,6 +46,8 @@ def read_picture(text: str) -> Picture:
         names = []
         for c, mark in enumerate(row):
             is_word = mark[0].isalpha() and mark != "T"
+            if is_word and re.search(r"[-+=:(][0-9]", mark):
+                raise InputError(f"'{mark[:40]}' is both a name and a number. {_KEY}.")
             names.append("" if mark == "#" else mark if is_word else f"r{r}c{c}")
             if mark == "T":
                 ends.append(names[-1])

@@ -13,8 +13,10 @@ from quizrl.errors import InputError
 from quizrl.notation.printer import text
 from quizrl.notation.tree import Rational
 from quizrl.theory.dp.thresholds import alternatives
+from quizrl.theory.mdp.chains import Endless
 from quizrl.theory.mdp.file import open_mdp, write_mdp
 from quizrl.theory.mdp.model import MDP, Outcome, Policy, Unknown
+from quizrl.theory.mdp.planning import optimal
 
 
 def mdp_with_unknown() -> Given[MDP]:
@@ -77,6 +79,15 @@ class UnknownFamily(PlanningFamily):
         self.draw_model(draws, mdp, discounts)
         if not self.mdp.unknown:
             self.varied = (draws.choice(outcomes_of(self.mdp)).reward,)
+
+
+def once_optimal(draws: Draws, mdp: MDP, gamma: Rational) -> Policy | None:
+    """A policy that is optimal at some value of the unknown, with finite values."""
+    for x in draws.shuffled([Rational(n, d) for n in range(-9, 10) for d in (1, 20)]):
+        plan = optimal(mdp.at(x), gamma)
+        if not any(isinstance(value, Endless) for value in plan.v.values()):
+            return plan.policy
+    return None
 
 
 def sides(mdp: MDP, gamma: Rational, policy: Policy) -> int:
