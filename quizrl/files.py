@@ -1,7 +1,9 @@
 """Users' files: text in any encoding, and YAML that keeps its spelling and its line numbers."""
 
 import re
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -35,12 +37,16 @@ def decode(data: bytes, source: str) -> str:
     return data.decode(found, errors="replace")
 
 
-def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
-    return decode(data, str(path))
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path))
 
 
 @dataclass
@@ -152,3 +158,19 @@ def write_whole(path: Path, data: str | bytes) -> None:
     draft = path.with_name(f".{path.name}.part")
     draft.write_bytes(data.encode() if isinstance(data, str) else data)
     draft.replace(path)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A draft folder, whose files move into this one once all are written. One user at a time."""
+    draft = folder / ".draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        for path in sorted(draft.rglob("*"), key=lambda path: -len(path.parts)):
+            if path.is_file():
+                (target := folder / path.relative_to(draft)).parent.mkdir(exist_ok=True)
+                path.replace(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -10,7 +10,7 @@
   margin: margin,
   header: context if here().page() > 1 {
     set text(9pt, fill: faint)
-    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) #{{ student.name }} #h(2mm) ID #{{ student.id }}]
+    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) {% if version %}Version #{{ version }}{% else %}#{{ student.name }} #h(2mm) ID #{{ student.id }}{% endif %}]
   },
   footer: page-number,
 )
@@ -71,6 +71,7 @@
 {% for question in questions %}
   (
     number: {{ loop.index }},
+    joined: {{ loop.index in joined }},
     title: {{ question.record.title }},
     points: {{ (question.points | points) ~ (" point" if question.points == 1 else " points") }},
     worth: {{ question.points | points }},
@@ -138,8 +139,8 @@
 
 #front
 #for q in questions {
-  // On a paper each question has a page, and what is left of that page is room to work.
-  if not solved {
+  // On a paper each question has a page, or a few short ones share it, and what is left of that page is room to work.
+  if not solved and not q.joined {
     if q.number > 1 or q.figure != none {
       pagebreak(weak: true)
     } else {

@@ -1,6 +1,8 @@
+import csv
 import json
 from pathlib import Path
 
+import pypdfium2
 import pytest
 import sympy
 from click.testing import CliRunner
@@ -65,3 +67,38 @@ def agrees(found, expected):
     if wanted.is_Float:
         return abs(found / wanted - 1) < 1e-9
     return found == wanted or sympy.simplify(sympy.expand_func(found - wanted)) == 0
+
+
+# G_2 = G_1 = 26 and G_0 = 14 on every paper.
+SAME = """
+questions:
+  - family: returns.continuing
+    points: 6
+    givens: {gamma: 1/2, rewards: "1, 13, 13, ...", times: [2, 1, 0], change: none}
+"""
+
+
+@pytest.fixture
+def exam(tmp_path, write):
+    def make(blueprint=SAME, *options, name="exam"):
+        path = write("blueprint.yaml", blueprint)
+        options = options or ("--copies", 3, "--format", "html")
+        run("exam", path, *options, "--out", tmp_path / name)
+        return tmp_path / name
+
+    return make
+
+
+def pages(path):
+    with pypdfium2.PdfDocument(path) as document:
+        return [page.get_textpage().get_text_range() for page in document]
+
+
+def grades(folder, name="grades.csv"):
+    with (folder / "results" / name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def totals(*args):
+    """Each student's total after `quizrl grade`."""
+    return {score["student"]: score["total"] for score in run_json("grade", *args)}

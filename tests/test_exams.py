@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pypdfium2
 import pytest
-from conftest import DATA, ROOT, run, run_json
+from conftest import DATA, ROOT, SAME, grades, pages, run, run_json
 
 from quizrl.bank import catalog
 from quizrl.exams.paper import share_out
@@ -14,34 +14,6 @@ from quizrl.notation.tree import Rational
 from quizrl.render import pdf
 
 EXAMPLES = ROOT / "examples"
-# G_2 = G_1 = 26 and G_0 = 14 on every paper.
-SAME = """
-questions:
-  - family: returns.continuing
-    points: 6
-    givens: {gamma: 1/2, rewards: "1, 13, 13, ...", times: [2, 1, 0], change: none}
-"""
-
-
-@pytest.fixture
-def exam(tmp_path, write):
-    def make(blueprint=SAME, *options, name="exam"):
-        path = write("blueprint.yaml", blueprint)
-        options = options or ("--copies", 3, "--format", "html")
-        run("exam", path, *options, "--out", tmp_path / name)
-        return tmp_path / name
-
-    return make
-
-
-def pages(path):
-    with pypdfium2.PdfDocument(path) as document:
-        return [page.get_textpage().get_text_range() for page in document]
-
-
-def grades(folder):
-    with (folder / "results" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_the_demo(tmp_path):
@@ -198,9 +170,11 @@ def test_users_text_stays_text(exam, write):
     run("grade", folder, write("a.csv", "student,1a,1b,1c\n../../x,<script>,1,1\n'=1+1,26,26,14"))
     [climber] = (folder / "papers").glob("_x-*.pdf")
     assert name in pages(climber)[0]
-    assert len(list((folder / "papers").iterdir())) == 7
+    assert len(list((folder / "papers").iterdir())) == 8
+    own = (ROOT / "templates" / "fill.js").read_text("utf-8").strip()
     for path in folder.rglob("*.html"):
-        assert not re.search("<script|<img", path.read_text("utf-8"))
+        text = path.read_text("utf-8").replace(f"<script>\n{own}", "")
+        assert not re.search("<script|<img", text)
     assert list(grades(folder)[1].values())[:4] == ["'=1+1", "'=cmd", "final", "6"]
 
 
@@ -251,7 +225,8 @@ def test_the_latest_answer_counts_and_a_bad_file_loses_nothing(exam, write):
     folder, first = exam(), write("first.csv", "student,1a,1b,1c\n1,26,,14")
     assert run_json("grade", folder, first, first)[0]["total"] == 4
     assert run_json("grade", folder, write("second.csv", "student,1b\n1,26"))[0]["total"] == 6
-    run("grade", folder, first, write("bad.csv", "no header"), status=2)
+    run("grade", folder, write("bad.csv", "no header"), status=2)
+    assert "bad.csv" in run("grade", folder, first, write("bad.csv", "no header")).stderr
     assert run_json("grade", folder)[0]["total"] == 6
     with closing(sqlite3.connect(folder / "exam.db")) as database:
         assert database.execute("SELECT count(*) FROM submissions").fetchone() == (2,)
@@ -273,13 +248,6 @@ def test_a_corrected_formula_regrades_and_a_changed_question_keeps_its_stored_ke
     assert [row["total"] for row in grades(folder)] == ["4", "6", ""]
     tamper(folder, "returns.continuing", "returns.gone")
     assert [score["total"] for score in run_json("grade", folder)] == [4, 6]
-
-
-def test_a_stored_exam_of_format_1_opens_and_grades(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "exam.db")) as database:
-        database.executescript((DATA / "exam-format-1.sql").read_text("utf-8"))
-    [score] = run_json("grade", tmp_path)
-    assert (score["total"], score["max"]) == (120, 120)
 
 
 def test_a_folder_that_is_no_exam_gets_a_message(tmp_path, write):

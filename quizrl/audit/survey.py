@@ -5,9 +5,7 @@ import hashlib
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -18,6 +16,7 @@ from quizrl.bank.authors import blame
 from quizrl.bank.drawing import draw
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
+from quizrl.parallel import mapped
 
 PLENTY = 200  # distinct variants
 BATCH = 50  # seeds that one process audits at a time. The first is compiled to a PDF
@@ -99,14 +98,7 @@ def batches(families: Sequence[str], seeds: int, bank: Path | None = None) -> li
 
 def surveyed(work: Sequence[Batch], jobs: int) -> Iterator[Survey]:
     """Each batch's survey, in order."""
-    if jobs == 1 or len(work) == 1:
-        yield from map(_survey, work)
-        return
-    pool = ProcessPoolExecutor(min(jobs, len(work)), get_context("spawn"))
-    try:
-        yield from pool.map(_survey, work)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return mapped(_survey, work, min(jobs, len(work)))
 
 
 def merged(surveys: Sequence[Survey]) -> list[Survey]:

@@ -25,8 +25,12 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {f"{path.parent.name}.{path.stem}".replace("_", "-"): path for path in sorted(paths)}
 
 
-@cache
 def _files(bank: Path | None) -> dict[str, Path]:
+    return _listed(bank and bank.absolute())
+
+
+@cache
+def _listed(bank: Path | None) -> dict[str, Path]:
     if bank and not bank.is_dir():
         raise InputError(f"there is no folder {bank}. Start one with: quizrl bank new TOPIC.NAME")
     files = files_in(bundled("problems")) | (files_in(bank) if bank else {})

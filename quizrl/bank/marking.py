@@ -20,7 +20,7 @@ def mark_parts(
     order = {name: place for place, name in enumerate(worksheet.steps)} if worksheet else {}
     marked = []
     for part, text in zip(parts, typed, strict=True):
-        answers = zip(part.boxes, _responses(part, text), strict=True)
+        answers = zip(part.boxes, responses(part, text), strict=True)
         marks = {
             box.step: marker.mark(box.step, box.kind, response)
             if marker
@@ -31,7 +31,7 @@ def mark_parts(
     return marked
 
 
-def _responses(part: SolvedPart, text: str | Response[Any]) -> list[Response[Any]]:
+def responses(part: SolvedPart, text: str | Response[Any]) -> list[Response[Any]]:
     """What each box of the part holds. A `Response` stands for text that is known to be spoilt."""
     boxes = part.boxes
     if isinstance(text, Response):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from quizrl.cli import answers, authoring, bank, exams, solving, working
+from quizrl.cli import answers, authoring, bank, exams, grading, reviewing, solving, working
 from quizrl.errors import InputError
 
 
@@ -57,6 +57,6 @@ def main(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-for _module in (bank, solving, working, answers, exams, authoring):
+for _module in (bank, solving, working, answers, exams, grading, reviewing, authoring):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 bank_option = click.option(
     "--bank",
     type=click.Path(exists=True, file_okay=False, path_type=Path),

@@ -1,10 +1,10 @@
 """Progress bars and notices on standard error."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable
 from typing import TypeVar
 
 import click
-from rich.progress import track
 
 from quizrl.cli.output import console, printable
 from quizrl.exams.progress import Progress
@@ -13,15 +13,17 @@ T = TypeVar("T")
 
 
 def tracked(items: Iterable[T], doing: str, count: int) -> Iterable[T]:
-    screen = console(stderr=True)
-    return track(
-        items, doing, count, console=screen, transient=True, disable=not screen.is_terminal
-    )
+    if not sys.stderr.isatty():
+        return items
+    from rich.progress import track  # slow to import
+
+    return track(items, doing, count, console=console(stderr=True), transient=True)
 
 
 class ShownProgress(Progress):
-    def track(self, items: Sequence[T], doing: str) -> Iterable[T]:
-        return tracked(items, doing, len(items))
+    def track(self, items: Iterable[T], doing: str, count: int) -> Iterable[T]:
+        return tracked(items, doing, count)
 
     def notice(self, message: str) -> None:
+        super().notice(message)
         click.secho(printable(message), fg="yellow", err=True)

@@ -34,6 +34,12 @@ class Slot:
         entry = {"family": self.family.id, "title": self.title, "points": str(self.points)}
         return {name: x for name, x in {**entry, "givens": givens}.items() if x}
 
+    @classmethod
+    def from_data(cls, data: dict[str, Any], bank: Path | None) -> "Slot":
+        family = catalog.load(data["family"], bank)
+        fixed = family.reading(data.get("givens", {})).values
+        return cls(family, fixed, Rational(data["points"]), data.get("title", ""))
+
 
 @dataclass(frozen=True)
 class Blueprint:

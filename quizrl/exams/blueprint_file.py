@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError
@@ -9,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from quizrl.bank import items
 from quizrl.bank.quizzes import OneOff
 from quizrl.errors import InputError, unknown
+from quizrl.exams.times import read_due
 from quizrl.files import Document, Place
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
@@ -60,6 +62,7 @@ class Settings(_Strict):
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda x: str(x).lower())] = "a4"
     carried: Share = Rational(1)
     method: Share = Rational(0)
+    due: Annotated[datetime, BeforeValidator(read_due)] | None = None
     bank: str = ""  # the folder of the course's own families
 
 

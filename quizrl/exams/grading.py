@@ -1,118 +1,185 @@
-"""Taking in answers, and writing grades, feedback and the key."""
+"""Marking all that has been handed in, and writing the results and the key."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
+from quizrl.bank.marking import mark_parts
 from quizrl.exams import store
-from quizrl.exams.marks import Result, mark_paper
+from quizrl.exams.decisions import due_time
+from quizrl.exams.marks import Examiner, MarkedQuestion, Script
+from quizrl.exams.paper import StoredQuestion
 from quizrl.exams.progress import Progress
-from quizrl.exams.regrade import current
 from quizrl.exams.roster import Student
+from quizrl.exams.scores import Change, Score, changes, scored
 from quizrl.exams.sheets import as_text, write_table
-from quizrl.exams.submissions import read_submissions
-from quizrl.files import write_whole
-from quizrl.notation.printer import points
-from quizrl.notation.tree import Rational
+from quizrl.exams.submissions import VERSION, Work, counting
+from quizrl.exams.times import shown
+from quizrl.files import staged
+from quizrl.parallel import mapped, workers_for
 from quizrl.worksheet.marking import Outcome
 
-
-@dataclass(frozen=True)
-class PartScore:
-    outcome: Outcome
-    earned: Rational
-    typed: str
-    remark: str  # the probable slip, or why the answer is pending
+RESULTS, FEEDBACK = "results", "feedback"
+_BATCH = 20  # scripts that one process marks at a time
+_SECONDS = 0.003  # about what one question takes, and as much again for its feedback
 
 
 @dataclass(frozen=True)
-class Score:
-    """What is kept of a marked paper once its feedback is written."""
+class Graded:
+    scores: list[Score]
+    changes: dict[str, list[Change]]  # by student, since the last run
+    absent: list[Student]
 
-    student: Student
-    total: Rational
-    most: Rational
-    pending: int
-    parts: dict[str, PartScore]
+
+def examiner(database: store.Store) -> Examiner:
+    edition, corrections = database.edition, list(database.corrections().values())
+    return Examiner(edition.settings, database.bank(), corrections, bool(edition.versions))
+
+
+def work_of(database: store.Store, student: Student) -> Work:
+    due = due_time(database.edition.settings.due, database.corrections().values())
+    return counting(database.submissions(student.id), due)
+
+
+def script_of(database: store.Store, student: Student, work: Work) -> Script:
+    paper = work.answers[VERSION] if database.edition.versions else student.id
+    rulings = database.rulings(student.id)
+    return Script(student, paper, database.questions(paper), work.answers, rulings, work.late)
 
 
 def key_table(folder: Path) -> str:
-    """Every student's right answers, in the layout that `grade` reads."""
+    """Every student's right answers, or every version's, in the layout that `grade` reads."""
     with store.opened(folder) as database:
-        labels, bank = database.labels(), database.bank()
-        rows = [["student", *labels]]
-        for student in database.students():
-            keys = {
-                label: part.key
-                for question in database.paper(student).questions
-                for label, part in zip(
-                    question.labels, current(question.record, bank)[0].parts, strict=True
-                )
-            }
-            rows.append([as_text(student.id), *(keys.get(label, "") for label in labels)])
+        labels, marker, edition = list(database.points), examiner(database), database.edition
+        students = database.students() if edition.has_roster else map(Student, edition.versions)
+        rows = [["student", *[VERSION] * bool(edition.versions), *labels]]
+        for student, turn in zip(students, cycle(edition.versions or [""])):
+            version = turn and work_of(database, student).answers.get(VERSION, turn)
+            questions = (marker.solved(x)[0] for x in database.questions(version or student.id))
+            keys = {f"{q.number}{p.label}": p.key for q in questions for p in q.record.parts}
+            rows.append([as_text(student.id), *version, *(keys.get(x, "") for x in labels)])
     return write_table(rows)
 
 
 def grade(
     folder: Path,
-    files: Sequence[Path] = (),
-    feedback: bool = True,
-    progress: Progress | None = None,
-) -> list[Score]:
-    """Take in the files, all or none, and then mark everything that has been handed in."""
-    progress = progress or Progress()
-    with store.opened(folder, writing=True) as database:
-        students, labels, bank = database.students(), database.labels(), database.bank()
-        for path in files:
-            for student, answers in read_submissions(path, students, labels, progress):
-                database.add_submission(student, path.name, answers)
-    results = folder / "results"
-    with store.opened(folder, writing=True) as database:
-        settings, scores, notes = database.settings(), [], Counter[str]()
-        for student in progress.track(students, "Marking"):
-            if (typed := database.answers(student)) is None:
-                continue
-            result = mark_paper(database.paper(student), typed, settings, bank)
-            notes.update(question.note for question in result.questions if question.note)
-            scores.append(_score(result))
-            if feedback:
-                from quizrl.render.pages import page  # slow to import
+    progress: Progress,
+    first: Callable[[store.Store], object] | None = None,
+    feedback: bool | None = True,
+    dry_run: bool = False,
+) -> Graded:
+    """Do `first`, which is kept even if the rest fails, and then mark all that is handed in.
 
-                text = page("feedback.html", blueprint=settings, result=result)
-                write_whole(results / "feedback" / f"{student.file_name}.html", text)
-        table = write_table(_grade_rows(students, scores, labels))
-        write_whole(results / "grades.csv", "\ufeff" + table)
-    if not feedback and (results / "feedback").exists():
-        progress.notice(f"The pages in {results / 'feedback'} are from an earlier run.")
+    With `feedback` None, the pages are written only if some are there. A dry run keeps nothing.
+    """
+    results = folder / RESULTS
+    with store.opened(folder, writing=True) as database:
+        if first:
+            first(database)
+        if not dry_run:
+            database.commit()
+        has_pages = (results / FEEDBACK).exists()
+        feedback = has_pages if feedback is None else feedback
+        with nullcontext() if dry_run else staged(results) as draft:
+            pages = draft / FEEDBACK if draft and feedback else None
+            graded = _marked(database, pages, progress)
+            if draft:
+                from quizrl.exams.results import write_results  # slow to import
+
+                write_results(draft, database, graded.scores, graded.changes, feedback)
+        if dry_run:
+            database.connection.rollback()
+        elif has_pages and not feedback:
+            progress.notice(f"The pages in {results / FEEDBACK} are from an earlier run.")
+    return graded
+
+
+def _marked(database: store.Store, pages: Path | None, progress: Progress) -> Graded:
+    students, edition = database.submitters(), database.edition
+    scripts = _scripts(database, students, progress)
+    batches = iter(lambda: list(islice(scripts, _BATCH * (5 if edition.versions else 1))), [])
+    versions = {letter: database.questions(letter) for letter in edition.versions}
+    workers = workers_for(len(students) * len(edition.slots) * _SECONDS * (2 if pages else 1))
+    done = mapped(partial(_batch, examiner(database), versions, pages), batches, workers)
+    scores, changed, notes = [], {}, Counter[str]()
+    for score in progress.track((x for batch in done for x in batch), "Marking", len(students)):
+        if found := changes(database.last_marks(score.student.id), score):
+            changed[score.student.id] = found
+        database.keep_marks(score.student.id, score.parts)
+        for notice in score.notices:
+            progress.notice(notice)
+        notes.update(score.notes)
+        scores.append(score)
     for note, count in notes.items():
         progress.notice(f"On {count} of the papers, {note}.")
+    present = set(students)
+    return Graded(scores, changed, [x for x in database.students() if x not in present])
+
+
+def _scripts(
+    database: store.Store, students: Iterable[Student], progress: Progress
+) -> Iterator[Script]:
+    for student in students:
+        work = work_of(database, student)
+        for late in work.held[-1:]:
+            when = f"handed in at {shown(late.time)}" if late.time else "taken in"
+            progress.notice(
+                f"{student.id}: {late.source} was {when} after the due time, so their earlier work "
+                f"counts. To accept it: quizrl review {database.folder} {student.id} --accept-late"
+            )
+        yield script_of(database, student, work)
+
+
+def _batch(
+    marker: Examiner,
+    versions: dict[str, list[StoredQuestion]],
+    pages: Path | None,
+    scripts: Sequence[Script],
+) -> list[Score]:
+    scores = []
+    for script in scripts:
+        questions = marker.mark(script)
+        notices = [*_lapsed(script, questions), *_likelier(marker, versions, script, questions)]
+        scores.append(scored(script, questions, notices))
+        if pages:
+            from quizrl.exams.results.feedback import write_feedback  # slow to import
+
+            write_feedback(pages, marker.settings, scores[-1], questions)
     return scores
 
 
-def _score(result: Result) -> Score:
-    parts = {}
-    for part in result.parts:
-        remarks = (m.reason if m.outcome == Outcome.PENDING else m.slip for m in part.marks)
-        remark = "; ".join(dict.fromkeys(filter(None, remarks)))
-        parts[part.label] = PartScore(part.outcome, part.earned, part.typed, remark)
-    return Score(result.student, result.total, result.most, result.pending, parts)
+def _lapsed(script: Script, questions: Sequence[MarkedQuestion]) -> Iterator[str]:
+    for part in (part for question in questions for part in question.parts):
+        ruling = script.rulings.get(part.label)
+        if ruling and ruling.typed != part.typed and (ruling.read_as or ruling.share is not None):
+            yield (
+                f"{script.student.id}: the answer to {part.label} has changed since it was marked "
+                "by hand, so the new one is marked afresh."
+            )
 
 
-def _grade_rows(
-    students: Sequence[Student], scores: Sequence[Score], labels: Sequence[str]
-) -> Iterator[list[str]]:
-    """A student who handed in nothing is absent, not zero. A pending part has no points yet."""
-    yield ["student", "name", "status", "total", "max", "pending", *labels]
-    by_student = {score.student: score for score in scores}
-    for student in students:
-        who = [as_text(student.id), as_text(student.name)]
-        if (score := by_student.get(student)) is None:
-            yield [*who, "absent", *[""] * (3 + len(labels))]
-            continue
-        settled = {
-            k: points(p.earned) for k, p in score.parts.items() if p.outcome != Outcome.PENDING
-        }
-        totals = [points(score.total), points(score.most), str(score.pending)]
-        status = "provisional" if score.pending else "final"
-        yield [*who, status, *totals, *(settled.get(label, "") for label in labels)]
+def _likelier(
+    marker: Examiner,
+    versions: dict[str, list[StoredQuestion]],
+    script: Script,
+    questions: Sequence[MarkedQuestion],
+) -> Iterator[str]:
+    """A version whose key fits the answers far better than that of the one that they name."""
+    parts = [part for question in questions for part in question.parts]
+    answered = sum(bool(script.answers.get(part.label)) for part in parts)
+    right = sum(part.outcome == Outcome.RIGHT for part in parts)
+    for letter, stored in versions.items() if 2 * right < answered else ():
+        fitting = 0
+        for question in (marker.solved(x)[0] for x in stored):
+            typed = [script.answers.get(label, "") for label in question.labels]
+            marks = mark_parts(question.record.parts, typed, None)
+            fitting += sum(all(m.outcome == Outcome.RIGHT for m in boxes) for boxes in marks)
+        if fitting >= max(2 * right, right + 3):
+            yield (
+                f"{script.student.id}: {fitting} answers fit version {letter}, and {right} fit "
+                f"{script.paper}. If the version is mistyped, correct it and grade the file again."
+            )

@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from string import ascii_uppercase
 
 import yaml
 
@@ -15,12 +17,14 @@ from quizrl.bank.record import Record, unreadable_key
 from quizrl.errors import InputError
 from quizrl.exams import printing, store
 from quizrl.exams.blueprint import Blueprint, Slot, Source, midterm, quick, read_blueprint
-from quizrl.exams.paper import IssuedQuestion, Paper, share_out
+from quizrl.exams.paper import Edition, IssuedQuestion, StoredQuestion, share_out
 from quizrl.exams.progress import Progress
-from quizrl.exams.roster import Student
-from quizrl.files import write_whole
+from quizrl.exams.roster import MAX_STUDENTS, Student
+from quizrl.files import staged, write_whole
+from quizrl.parallel import mapped, workers_for
 
 PINNED = "previewed.yaml"
+_SECONDS = {"pdf": 0.03, "html": 0.015}  # about what one question takes
 
 
 def prepare(
@@ -41,16 +45,22 @@ def prepare(
     return read_blueprint(source, draws, bank), secret
 
 
-def preview(blueprint: Blueprint, folder: Path, formats: Collection[str]) -> None:
+def _edition(blueprint: Blueprint, secret: str, formats: Sequence[str]) -> Edition:
+    formulas = [f"{rule.title}:\n\n$${rule.tex}$$" for rule in blueprint.formulas]
+    slots = [slot.to_data() for slot in blueprint.slots]
+    return Edition(secret, blueprint.settings, slots, formats, formulas)
+
+
+def preview(blueprint: Blueprint, folder: Path, formats: Sequence[str]) -> None:
     """One paper that no student gets, its solution, and a blueprint of just these families."""
     if (folder / store.FILE_NAME).exists():
         raise InputError(f"{folder} holds an exam, and is never overwritten. Choose another --out.")
-    paper = draw_paper(blueprint.slots, secrets.token_hex(32), Student("preview"))
-    folder.mkdir(parents=True, exist_ok=True)
-    printing.Printer(folder, blueprint, formats, Progress()).write(paper)
-    data = blueprint.settings.model_dump(exclude_defaults=True)
+    edition = _edition(blueprint, secrets.token_hex(32), formats)
+    questions = _drawn(blueprint.slots, edition.secret, "preview")
+    printing.write_paper(folder, edition, Student("preview"), questions)
+    data = blueprint.settings.model_dump(mode="json", exclude_defaults=True)
     data |= {"formulas": True} if blueprint.formulas else {}
-    data["questions"] = [slot.to_data() for slot in blueprint.slots]
+    data["questions"] = edition.slots
     write_whole(folder / PINNED, yaml.safe_dump(data, sort_keys=False, allow_unicode=True))
 
 
@@ -59,34 +69,86 @@ def issue(
     secret: str,
     students: Sequence[Student],
     folder: Path,
-    formats: Collection[str] = printing.FORMATS,
-    progress: Progress | None = None,
+    formats: Sequence[str],
+    progress: Progress,
+    versions: int = 0,
 ) -> None:
-    progress = progress or Progress()
+    """With `versions`, the students share so many lettered papers, and need not be known yet."""
+    taken = InputError(f"{folder} already exists, and is never overwritten. Choose another --out.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(
-            f"{folder} already exists, and is never overwritten. Choose another --out."
-        )
-    slots = [slot.to_data() for slot in blueprint.slots]
+        raise taken
+    edition = replace(
+        _edition(blueprint, secret, formats),
+        versions=ascii_uppercase[:versions],
+        has_roster=bool(students),
+    )
+    owners = [Student(letter) for letter in edition.versions] or students
     target = folder.resolve()
     draft = target.with_name(f".{target.name}-{secrets.token_hex(4)}")
     draft.mkdir(parents=True)
     try:
-        printer = printing.Printer(draft, blueprint, formats, progress)
-        with store.create(draft, secret, blueprint.settings, slots) as database:
-            for student in progress.track(students, "Writing papers"):
-                paper = draw_paper(blueprint.slots, secret, student)
-                database.add_paper(paper)
-                printer.write(paper)
-        printer.gather(students)
+        with store.create(draft, edition) as database:
+            for student in students:
+                database.enrol(student)
+            _add_papers(database, owners, draft, progress)
+            printing.write_blanks(draft, edition, list(database.points), students)
+        printing.gather(draft, [] if versions else owners, [draft])
         _keep_families(blueprint, draft)
-        if target.is_dir() and not any(target.iterdir()):  # it may be the user's working folder
-            for made in sorted(draft.iterdir(), key=lambda path: path.name == store.FILE_NAME):
-                made.rename(target / made.name)
-        else:
+        if not target.is_dir():
             draft.rename(target)
+        elif any(target.iterdir()):
+            raise taken
+        else:  # it may be the user's working folder, so it stays. exam.db goes in last
+            for made in sorted(draft.iterdir(), key=lambda x: (x.is_file(), x.suffix == ".db")):
+                made.rename(target / made.name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def add_students(folder: Path, listed: Sequence[Student], progress: Progress) -> list[Student]:
+    """Those who are new, each of whom gets a paper. Nobody else's paper changes."""
+    with store.opened(folder, writing=True) as database:
+        known = {student.id.casefold(): student for student in database.students()}
+        logins = {x.casefold(): student for student in known.values() for x in student.logins}
+        new = []
+        for student in listed:
+            same = (logins[x] for x in map(str.casefold, student.logins) if x in logins)
+            if old := known.get(student.id.casefold()) or next(same, None):
+                details = {**old.details, **student.details}
+                database.enrol(Student(old.id, student.name or old.name, details))
+            else:
+                database.enrol(student)
+                new.append(student)
+        if len(known) + len(new) > MAX_STUDENTS:
+            raise InputError(f"an exam has at most {MAX_STUDENTS:,} students.")
+        if new and not database.edition.versions:
+            with staged(folder) as draft:
+                _add_papers(database, new, draft, progress)
+                printing.gather(draft, database.students(), [draft, folder])
+    return new
+
+
+def _add_papers(
+    database: store.Store, owners: Sequence[Student], folder: Path, progress: Progress
+) -> None:
+    edition = database.edition
+    seconds = len(owners) * len(edition.slots) * sum(map(_SECONDS.__getitem__, edition.formats))
+    made = mapped(partial(_made, edition, database.bank(), folder), owners, workers_for(seconds))
+    for owner, questions, notice in progress.track(made, "Writing papers", len(owners)):
+        database.add_paper(owner.id, questions)
+        if notice:
+            progress.notice(notice)
+
+
+def _made(
+    edition: Edition, bank: Path | None, folder: Path, owner: Student
+) -> tuple[Student, list[StoredQuestion], str]:
+    slots = [Slot.from_data(slot, bank) for slot in edition.slots]
+    questions = _drawn(slots, edition.secret, owner.id)
+    notice = printing.write_paper(folder, edition, owner, questions)
+    if edition.versions:
+        printing.write_sheets(folder, edition, owner.id, questions, bank)
+    return owner, [question.stored() for question in questions], notice
 
 
 def _keep_families(blueprint: Blueprint, folder: Path) -> None:
@@ -96,10 +158,10 @@ def _keep_families(blueprint: Blueprint, folder: Path) -> None:
         write_whole(folder / store.BANK / path.parent.name / path.name, path.read_bytes())
 
 
-def draw_paper(slots: Sequence[Slot], secret: str, student: Student) -> Paper:
+def _drawn(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:
     questions = []
     for number, slot in enumerate(slots, start=1):
-        seed = hashlib.sha256(f"{secret}\0{student.id}\0{number}".encode()).hexdigest()
+        seed = hashlib.sha256(f"{secret}\0{owner}\0{number}".encode()).hexdigest()
         record = Record.of(draw(slot.family, seed, slot.fixed))
         record = replace(record, title=slot.title or record.title)
         if slot.fixed and (part := unreadable_key(record)):
@@ -110,4 +172,4 @@ def draw_paper(slots: Sequence[Slot], secret: str, student: Student) -> Paper:
             )
         shares = share_out(slot.points, [part.weight for part in record.parts])
         questions.append(IssuedQuestion(number, record, shares))
-    return Paper(student, questions)
+    return questions

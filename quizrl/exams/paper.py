@@ -1,13 +1,47 @@
-"""One student's paper: its questions, and the points of each part."""
+"""What the papers of an exam share, and each one's questions and points."""
 
+import hashlib
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from quizrl.bank.record import Record
-from quizrl.exams.roster import Student
+from quizrl.exams.blueprint_file import Settings
 from quizrl.notation.tree import Rational
 
+FORMATS = ("pdf", "html")
+
 _UNITS = (Rational(1), Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 20))
+
+
+@dataclass(frozen=True)
+class Edition:
+    """All that it takes to make one more paper."""
+
+    secret: str
+    settings: Settings
+    slots: list[dict[str, Any]]
+    formats: Sequence[str] = FORMATS
+    formulas: Sequence[str] = ()  # the formula sheet, as Markdown
+    versions: str = ""  # the letters of the papers, if the class shares them
+    has_roster: bool = True  # or else whoever hands in a version is a student
+
+    @property
+    def code(self) -> str:
+        """Tells this exam's answers from another's, and gives nothing away."""
+        return "x" + hashlib.sha256(json.dumps([self.secret, self.slots]).encode()).hexdigest()[:7]
+
+
+class StoredQuestion(NamedTuple):
+    number: int
+    shares: str
+    record: str
+
+    def opened(self) -> "IssuedQuestion":
+        shares = tuple(map(Rational, self.shares.split()))
+        return IssuedQuestion(self.number, Record.from_data(json.loads(self.record)), shares)
 
 
 @dataclass(frozen=True)
@@ -24,15 +58,9 @@ class IssuedQuestion:
     def labels(self) -> list[str]:
         return [f"{self.number}{part.label}" for part in self.record.parts]
 
-
-@dataclass(frozen=True)
-class Paper:
-    student: Student
-    questions: list[IssuedQuestion]
-
-    @property
-    def points(self) -> Rational:
-        return sum((question.points for question in self.questions), Rational(0))
+    def stored(self) -> StoredQuestion:
+        shares = " ".join(map(str, self.shares))
+        return StoredQuestion(self.number, shares, json.dumps(self.record.to_data()))
 
 
 def share_out(points: Rational, weights: list[int]) -> tuple[Rational, ...]:

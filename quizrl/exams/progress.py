@@ -1,6 +1,6 @@
 """How a long job reports to whoever started it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -12,7 +12,7 @@ class Progress:
     def __init__(self) -> None:
         self.notices: list[str] = []
 
-    def track(self, items: Sequence[T], doing: str) -> Iterable[T]:
+    def track(self, items: Iterable[T], doing: str, count: int) -> Iterable[T]:
         return items
 
     def notice(self, message: str) -> None:

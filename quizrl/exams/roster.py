@@ -2,15 +2,26 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from quizrl.errors import InputError
-from quizrl.exams.sheets import ID_HEADERS, read_table
+from quizrl.exams.progress import Progress
+from quizrl.exams.sheets import SheetFile, Table, cleaned, fold
+from quizrl.files import read_bytes
 
 MAX_STUDENTS = 20_000
 MAX_FIELD = 200
 ALL_PAPERS = "all-papers"
+CANVAS_ID = "canvasid"  # Canvas's own number for a student, which is not the school's
+
+# Headers of a column that says who a row is about, the surest first.
+ID_HEADERS = (
+    "studentid", "sisuserid", "sisid", "id", "idnumber", "studentnumber", "studentno", "sid",
+    "orgdefinedid", "matriculationnumber", "userid", "student", "username", "sisloginid", "login",
+    "netid", "copy", "email", "emailaddress",
+)  # fmt: skip
 
 _SAFE = re.compile(r"[^\W_][\w@.+-]{0,59}(?<!\.)")
 _RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d|{ALL_PAPERS})(\..*)?", re.IGNORECASE)
@@ -20,6 +31,16 @@ _RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d|{ALL_PAPERS})(\..*)?", re
 class Student:
     id: str
     name: str = ""
+    details: Mapping[str, str] = field(default_factory=dict, compare=False)  # by roster column
+
+    @property
+    def logins(self) -> list[str]:
+        """Every id that the roster has for them."""
+        return [self.id, *(text for header, text in self.details.items() if header != "section")]
+
+    @property
+    def email(self) -> str:
+        return next((text for text in (*self.details.values(), self.id) if "@" in text), "")
 
     @property
     def file_name(self) -> str:
@@ -36,32 +57,68 @@ def numbered(count: int) -> list[Student]:
     return [Student(str(number)) for number in range(1, count + 1)]
 
 
-def read_roster(path: Path) -> list[Student]:
-    wanted = "a column named id or student, and may have one named name"
-    table = read_table(path, lambda titles: any(t in ID_HEADERS for t in titles), wanted)
-    id_column = table.column(ID_HEADERS)
-    assert id_column is not None
+def read_roster(path: Path, progress: Progress) -> list[Student]:
+    file = SheetFile(str(path), read_bytes(path))
+    tables = file.tables(lambda titles: any(fold(title) in ID_HEADERS for title in titles))
+    if not tables:
+        wanted = "a column named id or student, and may have one named name"
+        raise InputError(f"{path} has no header row. It needs {wanted}.")
+    students: list[Student] = []
+    places: dict[str, str] = {}
+    for table in tables:
+        for line, student in _listed(table, progress):
+            place = f"{table.source}, line {line}"
+            if (earlier := places.setdefault(student.id.casefold(), place)) != place:
+                earlier = earlier.removeprefix(f"{table.source}, ")
+                raise InputError(f"{place}: {student.id} is on {earlier} too. Keep one of them.")
+            students.append(student)
+    if not 0 < len(students) <= MAX_STUDENTS:
+        raise InputError(f"{path} must list from 1 to {MAX_STUDENTS:,} students under its header.")
+    return students
+
+
+def _listed(table: Table, progress: Progress) -> Iterator[tuple[int, Student]]:
+    """A student's id is the surest that they have."""
+    columns = {h: c for h in (*ID_HEADERS, "section") if (c := table.column([h])) is not None}
+    is_canvas = "id" in columns and ("sisloginid" in columns or [*columns.values()] == [1, 0, 2])
+    if is_canvas:
+        columns[CANVAS_ID] = columns.pop("id")
+        columns.pop("student", None)
+    ids = [header for header in columns if header != "section"]
     whole = table.column(["name", "fullname", "studentname", "student"])
     halves = [table.column(["firstname", "givenname"]), table.column(["lastname", "surname"])]
-    name_columns = [
-        c for c in ([whole] if whole not in (None, id_column) else halves) if c is not None
+    if whole not in (None, columns[ids[0]]) and columns.get("student") == whole:
+        ids.remove("student")
+        del columns["student"]
+    names = [
+        c for c in ([whole] if whole not in (None, columns[ids[0]]) else halves) if c is not None
     ]
-    if not 0 < len(table.rows) <= MAX_STUDENTS:
-        raise InputError(f"{path} must list from 1 to {MAX_STUDENTS:,} students under its header.")
-    students = []
-    lines: dict[str, int] = {}
     for line, row in table.rows:
-        student = Student(*(" ".join(" ".join(row[c] for c in columns).split())
-                            for columns in ([id_column], name_columns)))  # fmt: skip
-        place = f"{path}, line {line}"
-        if not student.id:
+        place, name = f"{table.source}, line {line}", _tidy(" ".join(row[c] for c in names))
+        details = {header: _tidy(row[c]) for header, c in columns.items() if row[c]}
+        is_test = re.fullmatch("[0-9a-f]{40}", details.get("sisloginid", ""))
+        if is_canvas and (CANVAS_ID not in details or is_test):
+            continue  # the points possible, the posting policy, or Canvas's own test student
+        header = next((header for header in ids if header in details), None)
+        if header is None:
             raise InputError(f"{place}: there is no id. Add one, or remove the row.")
-        if len(student.id + student.name) > MAX_FIELD:
-            raise InputError(f"{place}: the id and name are longer than {MAX_FIELD} characters.")
         if any(row[len(table.header) :]):
             raise InputError(f"{place}: there are more cells than headers. Put the name in quotes.")
-        if lines.setdefault(student.id.casefold(), line) != line:
-            earlier = lines[student.id.casefold()]
-            raise InputError(f"{place}: {student.id} is on line {earlier} too. Keep one of them.")
-        students.append(student)
-    return students
+        if header != ids[0] and any(cells[columns[ids[0]]] for _, cells in table.rows):
+            title = table.header[columns[ids[0]]]
+            progress.notice(f"{place}: there is no {title}, so the id is {details[header]}.")
+        try:
+            yield line, enrolled(details[header], name, details)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+
+
+def enrolled(typed: str, name: str = "", details: Mapping[str, str] | None = None) -> Student:
+    student = Student(_tidy(cleaned(typed)), _tidy(cleaned(name)), details or {})
+    if not student.id or len(student.id + student.name) > MAX_FIELD:
+        raise InputError(f"the id and name must have from 1 to {MAX_FIELD} characters together.")
+    return student
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

@@ -1,23 +1,22 @@
-"""Tables in and out as CSV, however a spreadsheet saved them."""
+"""Tables in and out, however a spreadsheet saved them."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
+from pathlib import PurePath
+from typing import TypeAlias
 
 from quizrl.errors import InputError
-from quizrl.files import read_text
+from quizrl.files import decode
 
 MAX_TITLE_ROWS = 20
+WORKBOOKS = (".xlsx", ".xlsm")
 
-# Headers of a column that says who a row is about, the surest first.
-ID_HEADERS = (
-    "studentid", "id", "idnumber", "studentnumber", "sid", "student", "username", "login", "copy",
-    "email", "emailaddress",
-)  # fmt: skip
+Row: TypeAlias = tuple[int, list[str]]  # its line, and its cells
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r\n")
@@ -27,7 +26,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠\t\r\n")
 class Table:
     source: str
     header: list[str]
-    rows: list[tuple[int, list[str]]]  # each with its line, and at least as long as the header
+    rows: list[Row]  # each at least as long as the header
 
     def column(self, names: Iterable[str]) -> int | None:
         """The place of the first of these headers that the table has."""
@@ -35,40 +34,65 @@ class Table:
         return next((folded.index(name) for name in names if name in folded), None)
 
 
+class SheetFile:
+    """A workbook, or text that may have any separator."""
+
+    def __init__(self, source: str, data: bytes) -> None:
+        self.source, self.text, self.sheets = source, "", None
+        suffix = PurePath(source).suffix.lower()
+        if suffix in WORKBOOKS:
+            from quizrl.exams.workbooks import read_workbook  # slow to import
+
+            self.sheets = read_workbook(data, source)
+        elif suffix in (".ods", ".numbers") or data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError(f"{source} cannot be read. Save it as .xlsx or CSV, with no password.")
+        else:
+            self.text = decode(data, source) if data.strip() else ""
+
+    def grids(self) -> Iterator[tuple[str, Iterator[Row]]]:
+        """The rows that hold something: of each sheet, or by each separator."""
+        if self.sheets is None:
+            yield from ((self.source, _filled(self._split(x))) for x in ",;\t|")
+        for name, rows in (self.sheets or {}).items():
+            place = f", sheet {name}" if len(self.sheets or ()) > 1 else ""
+            yield self.source + place, _filled(enumerate(rows, start=1))
+
+    def tables(self, is_header: Callable[[list[str]], bool]) -> list[Table]:
+        """What is under a header: in each sheet, or by the separator that gives most columns."""
+        headed = []
+        for source, rows in self.grids():
+            try:
+                header = next(row for _, row in islice(rows, MAX_TITLE_ROWS) if is_header(row))
+            except (StopIteration, InputError):
+                continue
+            headed.append((source, header, rows))
+        if self.sheets is None:
+            headed = sorted(headed, key=lambda found: -len(found[1]))[:1]
+        return [
+            Table(source, top, [(n, r + [""] * (len(top) - len(r))) for n, r in rows if r != top])
+            for source, top, rows in headed
+        ]
+
+    def _split(self, separator: str) -> Iterator[Row]:
+        text = io.StringIO(self.text, newline="")
+        reader = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            yield from ((reader.line_num, row) for row in reader)
+        except csv.Error as error:
+            remedy = "Look for a quotation mark that is not closed."
+            raise InputError(f"{self.source}, line {reader.line_num}: {error}. {remedy}") from None
+
+
 def fold(title: str) -> str:
     """A header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", title).casefold()
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
-    """The table under the first row that is a header, by the separator that makes it one."""
-    text = read_text(path)
-    best: Table | None = None
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True,
-                            skipinitialspace=True)  # fmt: skip
-        filled = (
-            (reader.line_num, [_cell(c) for c in row])
-            for row in reader
-            if "".join(row).strip(" \t`")
-        )
-        header = None
-        try:
-            top = zip(range(MAX_TITLE_ROWS), filled, strict=False)
-            header = next((row for _, (_, row) in top if is_header(list(map(fold, row)))), None)
-            if header and (best is None or len(header) > len(best.header)):
-                padded = [(line, row + [""] * (len(header) - len(row))) for line, row in filled]
-                best = Table(str(path), header, [r for r in padded if r[1] != header])
-        except csv.Error as error:
-            if header:
-                remedy = "Look for a quotation mark that is not closed."
-                raise InputError(f"{path}, line {reader.line_num}: {error}. {remedy}") from None
-    if best is None:
-        raise InputError(f"{path} has no header row. It needs {wanted}.")
-    return best
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return ((line, list(map(cleaned, row))) for line, row in rows if "".join(row).strip(" \t`"))
 
 
-def _cell(text: str) -> str:
+def cleaned(text: str) -> str:
     text = unicodedata.normalize("NFC", _CONTROLS.sub("", text)).strip()
     return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA_STARTS) else text
 
@@ -78,7 +102,7 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
 
 
-def write_table(rows: Iterable[Sequence[str]]) -> str:
+def write_table(rows: Iterable[Sequence[object]]) -> str:
     output = io.StringIO()
     csv.writer(output, lineterminator="\n").writerows(rows)
     return output.getvalue()

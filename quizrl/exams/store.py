@@ -1,121 +1,224 @@
-"""exam.db: what was issued and what was typed. Marks are derived, and never stored."""
+"""exam.db: what was issued, what was typed, and what staff decided. Marks are derived."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import astuple
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from quizrl.bank.record import Record
 from quizrl.bank.variant import part_label
 from quizrl.errors import InputError
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.paper import IssuedQuestion, Paper
+from quizrl.exams.decisions import Correction, Remedy, Ruling
+from quizrl.exams.paper import Edition, StoredQuestion
 from quizrl.exams.roster import Student
+from quizrl.exams.submissions import Submission, Timing
 from quizrl.notation.tree import Rational
 
 FILE_NAME = "exam.db"
 BANK = "bank"  # beside it: a copy of the course's own families
-FORMAT_VERSION = 1
 
-_SCHEMA = f"""
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE exam (secret TEXT NOT NULL, settings TEXT NOT NULL, slots TEXT NOT NULL);
-CREATE TABLE students (id TEXT PRIMARY KEY, name TEXT NOT NULL);
-CREATE TABLE questions (
-    student TEXT NOT NULL REFERENCES students, number INTEGER NOT NULL,
-    shares TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (student, number)
-);
-CREATE TABLE submissions (
-    id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, source TEXT NOT NULL,
-    received TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, answers TEXT NOT NULL
-);
-CREATE INDEX submissions_by_student ON submissions (student);
-"""
+# What makes each format of the one before it. `questions.student` may be a version's letter.
+_FORMATS = (
+    """
+    CREATE TABLE exam (secret TEXT NOT NULL, settings TEXT NOT NULL, slots TEXT NOT NULL);
+    CREATE TABLE students (id TEXT PRIMARY KEY, name TEXT NOT NULL);
+    CREATE TABLE questions (
+        student TEXT NOT NULL, number INTEGER NOT NULL,
+        shares TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (student, number)
+    );
+    CREATE TABLE submissions (
+        id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, source TEXT NOT NULL,
+        received TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, answers TEXT NOT NULL
+    );
+    CREATE INDEX submissions_by_student ON submissions (student)
+    """,
+    """
+    ALTER TABLE exam ADD COLUMN printing TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE students ADD COLUMN details TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE submissions ADD COLUMN time TEXT;
+    ALTER TABLE submissions ADD COLUMN timing TEXT NOT NULL DEFAULT '';
+    CREATE TABLE rulings (
+        id INTEGER PRIMARY KEY, student TEXT NOT NULL REFERENCES students, label TEXT NOT NULL,
+        typed TEXT NOT NULL, share TEXT, read_as TEXT NOT NULL, comment TEXT NOT NULL,
+        made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    );
+    CREATE INDEX rulings_by_student ON rulings (student);
+    CREATE TABLE corrections (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, remedy TEXT NOT NULL, target TEXT NOT NULL,
+        value TEXT NOT NULL, paper TEXT NOT NULL, made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    );
+    CREATE TABLE last_marks (student TEXT PRIMARY KEY REFERENCES students, parts TEXT NOT NULL)
+    """,
+)
+FORMAT_VERSION = len(_FORMATS)
 
 
 class Store:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
-        self.connection, self.folder = connection, folder
+        self.connection, self.folder, self.run = connection, folder, connection.execute
 
-    def settings(self) -> Settings:
-        [(settings,)] = self.connection.execute("SELECT settings FROM exam")
-        return Settings.model_validate_json(settings)
+    def commit(self) -> None:
+        """Keep what is written so far, whatever becomes of the rest."""
+        self.connection.commit()
+        self.run("BEGIN IMMEDIATE")
+
+    @cached_property
+    def edition(self) -> Edition:
+        [(secret, settings, slots, printing)] = self.run("SELECT * FROM exam")
+        return Edition(
+            secret,
+            Settings.model_validate_json(settings),
+            json.loads(slots),
+            **json.loads(printing),
+        )
 
     def bank(self) -> Path | None:
         """The course's folder of families where it still is, and else the exam's copy of it."""
-        named = self.settings().bank
+        named = self.edition.settings.bank
         places = (Path(named), self.folder / BANK) if named else ()
         return next((place for place in places if place.is_dir()), None)
 
     def students(self) -> list[Student]:
-        rows = self.connection.execute("SELECT id, name FROM students ORDER BY rowid")
-        return [Student(*row) for row in rows]
+        rows = self.run("SELECT id, name, details FROM students ORDER BY rowid")
+        return [Student(who, name, json.loads(details)) for who, name, details in rows]
 
-    def labels(self) -> list[str]:
-        """The label of every part on any paper, in order."""
-        rows = self.connection.execute("SELECT DISTINCT number, shares FROM questions")
-        parts = {(number, i) for number, shares in rows for i in range(len(shares.split()))}
-        return [f"{number}{part_label(index)}" for number, index in sorted(parts)]
+    def enrol(self, student: Student) -> None:
+        """Add a student, or bring their name and other ids up to date."""
+        query = "INSERT INTO students VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE SET"
+        row = (student.id, student.name, json.dumps(student.details))
+        self.run(f"{query} name = ?2, details = ?3", row)
 
-    def add_paper(self, paper: Paper) -> None:
-        student = paper.student
-        self.connection.execute("INSERT INTO students VALUES (?, ?)", (student.id, student.name))
-        rows = (
-            (student.id, q.number, " ".join(map(str, q.shares)), json.dumps(q.record.to_data()))
-            for q in paper.questions
-        )
+    @cached_property
+    def points(self) -> dict[str, Rational]:
+        """The most points that each part has on any paper, by its label, in order."""
+        rows = self.run("SELECT DISTINCT number, shares FROM questions")
+        parts = ((n, i, Rational(x)) for n, shares in rows for i, x in enumerate(shares.split()))
+        return {f"{number}{part_label(index)}": most for number, index, most in sorted(parts)}
+
+    def add_paper(self, paper: str, questions: Iterable[StoredQuestion]) -> None:
+        rows = ((paper, *question) for question in questions)
         self.connection.executemany("INSERT INTO questions VALUES (?, ?, ?, ?)", rows)
 
-    def paper(self, student: Student) -> Paper:
-        query = "SELECT number, record, shares FROM questions WHERE student = ? ORDER BY number"
-        questions = [
-            IssuedQuestion(
-                n, Record.from_data(json.loads(data)), tuple(map(Rational, shares.split()))
+    def questions(self, paper: str) -> list[StoredQuestion]:
+        query = "SELECT number, shares, record FROM questions WHERE student = ? ORDER BY number"
+        return [StoredQuestion(*row) for row in self.run(query, (paper,))]
+
+    def submitters(self) -> list[Student]:
+        ids = {who for (who,) in self.run("SELECT DISTINCT student FROM submissions")}
+        return [student for student in self.students() if student.id in ids]
+
+    def submissions(self, student: str) -> list[Submission]:
+        query = "SELECT answers, source, received, time, timing FROM submissions WHERE student = ?"
+        return [
+            Submission(
+                student,
+                json.loads(answers),
+                source,
+                datetime.fromisoformat(received).replace(tzinfo=UTC),
+                datetime.fromisoformat(time) if time else None,
+                Timing(timing),
             )
-            for n, data, shares in self.connection.execute(query, (student.id,))
+            for answers, source, received, time, timing in self.run(
+                f"{query} ORDER BY id", (student,)
+            )
         ]
-        return Paper(student, questions)
 
-    def answers(self, student: Student) -> dict[str, str] | None:
-        """The latest answer to each part, or None if the student has handed nothing in."""
-        query = "SELECT answers FROM submissions WHERE student = ? ORDER BY id"
-        handed_in = [json.loads(row) for (row,) in self.connection.execute(query, (student.id,))]
-        return {k: v for row in handed_in for k, v in row.items()} if handed_in else None
+    def add_submission(self, new: Submission) -> None:
+        query = "INSERT INTO submissions (student, source, answers, received, time, timing)"
+        times = (new.received.astimezone(UTC).isoformat(), new.time and new.time.isoformat())
+        row = (new.student, new.source, json.dumps(new.answers), *times, new.timing)
+        self.run(f"{query} VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def add_submission(self, student: Student, source: str, answers: Mapping[str, str]) -> None:
-        """Keep a submission, unless it says only what already counts."""
-        current = self.answers(student)
-        if current is None or not answers.items() <= current.items():
-            query = "INSERT INTO submissions (student, source, answers) VALUES (?, ?, ?)"
-            self.connection.execute(query, (student.id, source, json.dumps(answers)))
+    def set_timing(self, timing: Timing, student: str, same_as: Submission | None = None) -> None:
+        """Of all that the student has handed in, or of what has the same answers as this."""
+        query = "UPDATE submissions SET timing = ? WHERE student = ? AND timing != 'accepted'"
+        answers = same_as and json.dumps(same_as.answers)
+        self.run(f"{query} AND answers = coalesce(?, answers)", (timing, student, answers))
+
+    def rulings(self, student: str) -> dict[str, Ruling]:
+        """The latest for each part."""
+        query = "SELECT label, typed, share, read_as, comment FROM rulings WHERE student = ?"
+        return {
+            label: Ruling(student, label, typed, share and Rational(share), *rest)
+            for label, typed, share, *rest in self.run(f"{query} ORDER BY id", (student,))
+        }
+
+    def add_ruling(self, new: Ruling) -> None:
+        query = "INSERT INTO rulings (student, label, typed, share, read_as, comment)"
+        share = None if new.share is None else str(new.share)
+        row = (new.student, new.label, new.typed, share, new.read_as, new.comment)
+        self.run(f"{query} VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def corrections(self) -> dict[int, Correction]:
+        rows = self.run("SELECT id, remedy, target, value, paper FROM corrections ORDER BY id")
+        return {number: Correction(Remedy(remedy), *rest) for number, remedy, *rest in rows}
+
+    def add_correction(self, new: Correction) -> None:
+        query = "INSERT INTO corrections (remedy, target, value, paper) VALUES (?, ?, ?, ?)"
+        self.run(query, astuple(new))
+
+    def remove_correction(self, number: int) -> None:
+        self.run("DELETE FROM corrections WHERE id = ?", (number,))
+
+    def last_marks(self, student: str) -> Any:
+        """What the last run gave, which is kept only to tell what has changed."""
+        row = self.run("SELECT parts FROM last_marks WHERE student = ?", (student,)).fetchone()
+        return json.loads(row[0]) if row else {}
+
+    def keep_marks(self, student: str, parts: object) -> None:
+        self.run("REPLACE INTO last_marks VALUES (?, ?)", (student, json.dumps(parts)))
+
+
+def _upgrade(connection: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(_FORMATS[version:], start=version + 1):
+        for statement in (*script.split(";"), f"PRAGMA user_version = {number}"):
+            connection.execute(statement)
 
 
 @contextmanager
-def create(
-    folder: Path, secret: str, settings: Settings, slots: Iterable[object]
-) -> Iterator[Store]:
-    with closing(sqlite3.connect(folder / FILE_NAME)) as connection, connection:
-        connection.executescript(_SCHEMA)
-        row = (secret, settings.model_dump_json(), json.dumps(list(slots)))
-        connection.execute("INSERT INTO exam VALUES (?, ?, ?)", row)
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """A failure undoes what was written."""
+    try:
+        with closing(sqlite3.connect(path, timeout=3600)) as connection, connection:
+            yield connection
+    except sqlite3.Error as error:
+        remedy = "Check the disk's space and permissions, or restore the file from a backup."
+        raise InputError(f"{path} cannot be used: {error}. {remedy}") from None
+
+
+@contextmanager
+def create(folder: Path, edition: Edition) -> Iterator[Store]:
+    with _connected(folder / FILE_NAME) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        _upgrade(connection, 0)
+        printing = dict(vars(edition))
+        secret, settings, slots = map(printing.pop, ("secret", "settings", "slots"))
+        row = (secret, settings.model_dump_json(), json.dumps(slots), json.dumps(printing))
+        connection.execute("INSERT INTO exam VALUES (?, ?, ?, ?)", row)
         yield Store(connection, folder)
 
 
 @contextmanager
 def opened(folder: Path, writing: bool = False) -> Iterator[Store]:
-    """The exam in this folder. Writers take turns, and a failure undoes what one wrote."""
+    """The exam in this folder. Writers take turns, and only they bring its format up to date."""
     path = folder / FILE_NAME
     if not path.is_file():
         raise InputError(f"{folder} is not an exam folder. Give the --out of `quizrl exam`.")
-    try:
-        with closing(sqlite3.connect(path, timeout=600)) as connection, connection:
-            [(version,)] = connection.execute("PRAGMA user_version")
-            if version > FORMAT_VERSION:
-                raise InputError(f"{path} was made by a later quizrl. Upgrade quizrl to open it.")
-            if writing:
-                connection.execute("BEGIN IMMEDIATE")
-            yield Store(connection, folder)
-    except sqlite3.Error as error:
-        remedy = "Check the disk's space and permissions, or restore the file from a backup."
-        raise InputError(f"{path} cannot be used: {error}. {remedy}") from None
+    with _connected(path) as connection, ExitStack() as stack:
+        if writing:
+            connection.execute("BEGIN IMMEDIATE")
+        [(version,)] = connection.execute("PRAGMA user_version")
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} was made by a later quizrl. Upgrade quizrl to open it.")
+        if version < 1:
+            raise sqlite3.DatabaseError("it holds no exam")
+        current = connection
+        if version < FORMAT_VERSION and not writing:
+            connection.backup(current := stack.enter_context(closing(sqlite3.connect(""))))
+        _upgrade(current, version)
+        yield Store(current, folder)

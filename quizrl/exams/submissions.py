@@ -1,78 +1,62 @@
-"""Answers from a CSV file with a row for each student and a column for each part."""
+"""What a student handed in, and which of it counts."""
 
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 
-from quizrl.errors import InputError, suggestion
-from quizrl.exams.progress import Progress
-from quizrl.exams.roster import Student
-from quizrl.exams.sheets import ID_HEADERS, Table, fold, read_table
-
-_ABOUT_THE_STUDENT = {*ID_HEADERS, "name", "fullname", "firstname", "lastname", "timestamp", ""}
+VERSION = "version"  # among a submission's answers: the letter of the paper
+POINTS = " points"  # after a part or a question: what a person gave it
 
 
-def _label(title: str) -> str:
-    """`1a` for `Q1 (a)` or `Question 1.a`."""
-    return re.sub(r"^(question|problem|q)(?=[0-9])", "", fold(title))
+class Timing(StrEnum):
+    BY_THE_CLOCK = ""
+    LATE = "late"  # as the learning system has marked it
+    ACCEPTED = "accepted"  # by staff, whenever it came
 
 
-def read_submissions(
-    path: Path, students: Sequence[Student], labels: Sequence[str], progress: Progress
-) -> Iterator[tuple[Student, dict[str, str]]]:
-    """Each row that belongs to a student. Whatever is passed over is reported."""
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    answers: Mapping[str, str]  # by the label of the part
+    source: str
+    received: datetime
+    time: datetime | None = None  # when it was handed in, if the file says so
+    timing: Timing = Timing.BY_THE_CLOCK
 
-    def is_header(titles: list[str]) -> bool:
-        return any(t in ID_HEADERS for t in titles) and any(_label(t) in labels for t in titles)
+    def is_late(self, due: datetime | None) -> bool:
+        if self.timing != Timing.BY_THE_CLOCK:
+            return self.timing == Timing.LATE
+        return due is not None and (self.time or self.received) > due
 
-    table = read_table(path, is_header, f"the columns student, {', '.join(labels[:3])} and so on")
-    by_id = {student.id.casefold(): student for student in students}
-    columns = _columns(table, labels, progress)
-    candidates = [i for i, title in enumerate(table.header) if fold(title) in ID_HEADERS]
-    who = max(candidates, key=lambda i: sum(row[i].casefold() in by_id for _, row in table.rows))
-    lines: dict[Student, int] = {}
-    for line, row in table.rows:
-        place, student = f"{path}, line {line}", by_id.get(" ".join(row[who].split()).casefold())
-        if student is None:
-            progress.notice(f"{place}: {_stranger(row[who], students)} The row is not graded.")
-        elif any(row[len(table.header) :]) or len(row) > len(table.header):
-            progress.notice(
-                f"{place}: the row of {student.id} has more cells than there are headers, and is "
-                "not graded. Put quotes around each answer that holds a comma."
-            )
-        else:
-            if student in lines:
-                earlier = lines[student]
-                progress.notice(
-                    f"{place}: {student.id} is on line {earlier} too. The later counts."
-                )
-            lines[student] = line
-            yield student, {label: row[index] for label, index in columns.items()}
-    if not lines:
-        raise InputError(f"{path} has no row for a student of this exam. Is it another exam's?")
+    @property
+    def order(self) -> tuple[datetime, datetime]:
+        """A clock that is set ahead does not outrank what is taken in afterwards."""
+        time = self.time or self.received
+        return min(time, self.received), time
 
 
-def _columns(table: Table, labels: Sequence[str], progress: Progress) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for index, title in enumerate(table.header):
-        if (label := _label(title)) in columns:
-            raise InputError(f"{table.source} has two columns for {label}. Keep one of them.")
-        if label in labels:
-            columns[label] = index
-        elif label not in _ABOUT_THE_STUDENT:
-            progress.notice(f"{table.source}: the column '{title[:60]}' is no part of this exam.")
-    if missing := [label for label in labels if label not in columns]:
-        progress.notice(f"{table.source} has no column for {', '.join(missing)}.")
-    return columns
+@dataclass(frozen=True)
+class Work:
+    answers: dict[str, str]
+    late: bool  # what counts is known to have come after the due time
+    held: list[Submission]  # late work that differs, and does not count
 
 
-def _stranger(typed: str, students: Sequence[Student]) -> str:
-    if not typed:
-        return "there is no student id."
-    padded = [s.id for s in students if s.id.lstrip("0") == typed.lstrip("0")]
-    hint = (
-        f" Did you mean {padded[0]}?"
-        if padded
-        else suggestion(typed, (s.id for s in students[:500]))
-    )
-    return f"'{typed[:60]}' is not a student of this exam.{hint}"
+def counting(submissions: Sequence[Submission], due: datetime | None) -> Work:
+    """The latest answer to each part, of the work that was on time if there is any."""
+    ordered = sorted(submissions, key=lambda submission: submission.order)
+    on_time = [x for x in ordered if not x.is_late(due)]
+    counted = on_time if any(any(x.answers.values()) for x in on_time) else ordered
+    answers = {label: text for x in counted for label, text in x.answers.items()}
+    held = [x for x in ordered if x not in counted and not x.answers.items() <= answers.items()]
+    is_late = any(x.is_late(due) and (x.time or x.timing) for x in counted)
+    return Work(answers, is_late, held)
+
+
+def is_repeat(new: Submission, earlier: Sequence[Submission]) -> bool:
+    """Whether it was taken in before. A file that was edited, and then edited back, is new."""
+    same = [x for x in earlier if (x.answers, x.time) == (new.answers, new.time)]
+    from_its_file = [x for x in earlier if x.source == new.source]
+    is_edited_back = from_its_file and from_its_file[-1] not in same and new.time is None
+    return bool(same) and not (is_edited_back and from_its_file[-1].received != new.received)

@@ -52,8 +52,9 @@ def read_mdp(document: Document) -> MDP:
 
 
 def write_mdp(mdp: MDP) -> dict[str, Any]:
-    """The states and transitions, as data that `read_mdp` takes."""
+    """The discount, states and transitions, as data that `read_mdp` takes."""
     return {
+        **({} if mdp.gamma is None else {"gamma": str(mdp.gamma)}),
         "terminal": list(mdp.terminal),
         "transitions": {
             state: {a: [list(map(str, o[:3])) for o in outcomes] for a, outcomes in row.items()}

@@ -1,0 +1,199 @@
+"""quizrl review."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from quizrl.cli.grading import print_outcome
+from quizrl.cli.output import console, folder_argument, json_option, print_json, printable
+from quizrl.errors import InputError
+
+if TYPE_CHECKING:
+    from quizrl.exams.decisions import Ruling
+    from quizrl.exams.review import Case
+
+_MOST_NAMED = 8
+
+
+@click.command()
+@folder_argument
+@click.argument("student", required=False)
+@click.argument("part", required=False)
+@click.option("--points", default="", metavar="N", help="Give the part these points.")
+@click.option("--read-as", default="", metavar="ANSWER", help="Mark this in place of their answer.")
+@click.option("--comment", metavar="TEXT", help="For the student's feedback.")
+@click.option("--clear", is_flag=True, help="Take back the ruling on the part.")
+@click.option("--accept-late", is_flag=True, help="Count the student's late work.")
+@click.option("--list", "listing", is_flag=True, help="List what is pending, and ask nothing.")
+@json_option
+def review(
+    folder: Path,
+    student: str | None,
+    part: str | None,
+    points: str,
+    read_as: str,
+    comment: str | None,
+    clear: bool,
+    accept_late: bool,
+    listing: bool,
+    as_json: bool,
+) -> None:
+    """Rule on unclear and written answers, or override any mark.
+
+    \b
+      quizrl review DIR                       go through what is pending
+      quizrl review DIR s001                  show one student's work and marks
+      quizrl review DIR s001 2a --points 3 --comment "Sound method."
+    """
+    from quizrl.cli.progress import ShownProgress
+    from quizrl.exams import grading
+    from quizrl.exams import review as cases
+
+    is_ruling = bool(points or read_as or clear or comment is not None)
+    if is_ruling != bool(part) or (accept_late and not student) or (clear and (points or read_as)):
+        usage = "STUDENT PART with --points, --read-as, --comment or --clear"
+        raise InputError(f"give {usage}, or STUDENT with --accept-late.")
+    first = None
+    if student and part:
+        first = partial(cases.override, who=student, title=part, points=points, read_as=read_as,
+                        comment=comment)  # fmt: skip
+    elif student and accept_late:
+        first = partial(cases.accept_late, who=student)
+    elif student:
+        return _print_history(folder, student)
+    elif listing or as_json:
+        return _print_queue(cases.grouped(cases.waiting(folder)), as_json)
+    elif not _go_through(folder):
+        return None
+    graded = grading.grade(folder, progress := ShownProgress(), first, None)
+    return print_outcome(folder, graded, len(progress.notices))
+
+
+def _go_through(folder: Path) -> bool:
+    """Ask about each group in turn. Gives whether anything was ruled."""
+    from quizrl.exams import review as cases
+
+    pending, is_ruled = cases.waiting(folder), False
+    skipped, apart = set[tuple[str, str]](), list[list["Case"]]()
+    if not pending:
+        click.echo("Nothing is pending.")
+    while left := [x for x in pending if (x.student.id, x.part.label) not in skipped]:
+        group = apart.pop(0) if apart else cases.grouped(left)[0]
+        _print_group(group, len(left))
+        try:
+            choice, rulings = _ask(group)
+        except click.Abort:
+            break
+        if choice == "q":
+            break
+        if choice == "e":
+            apart = [[case] for case in group]
+        elif not rulings:
+            skipped |= {(case.student.id, case.part.label) for case in group}
+        else:
+            cases.rule(folder, rulings)
+            is_ruled, students = True, list(dict.fromkeys(case.student for case in group))
+            others = [case for case in pending if case.student not in students]
+            pending = others + cases.waiting(folder, students)
+    return is_ruled
+
+
+def _ask(group: Sequence["Case"]) -> tuple[str, list["Ruling"]]:
+    """Points for several students are offered only where their papers agree."""
+    from quizrl.exams.review import are_alike, ruling_on
+    from quizrl.notation.printer import points
+
+    most = group[0].part.points
+    offers = [f"0 to {points(most)} points", "[r]ight"] if are_alike(group) else []
+    offers += ["[w]rong", "=ANSWER to read it so", *["[e]ach alone"] * (len(group) > 1)]
+    while True:
+        typed = click.prompt(f"{', '.join(offers)}, [s]kip, [q]uit").strip()
+        choice = {x: x[0] for x in ("right", "wrong", "each", "skip", "quit")}.get(typed.lower())
+        choice = choice or typed.lower()
+        if choice in ("e", "s", "q"):
+            return choice, []
+        given = "" if typed[:1] == "=" else {"r": str(most), "w": "0"}.get(choice, typed)
+        read_as = "" if given else typed[1:].strip()
+        try:
+            if not (given or read_as):
+                raise InputError("type the answer after the =.")
+            ruling_on(group[0], given)
+            if given not in ("", "0") and not are_alike(group):
+                raise InputError("their keys differ, so say how to read it, or take each alone.")
+        except InputError as error:
+            click.echo(printable(f"That cannot be used: {error}"))
+            continue
+        comment = click.prompt("Comment, if any", default="", show_default=False)
+        return choice, [ruling_on(case, given, read_as, comment) for case in group]
+
+
+def _who(group: Sequence["Case"]) -> str:
+    named = ", ".join(case.student.id for case in group[:_MOST_NAMED])
+    return named + f" and {len(group) - _MOST_NAMED} more" * (len(group) > _MOST_NAMED)
+
+
+def _print_group(group: Sequence["Case"], left: int) -> None:
+    from quizrl.answers.words import Written
+    from quizrl.exams.review import are_alike
+    from quizrl.render.terminal import terminal
+
+    case, screen = group[0], console()
+    part, kind = case.part.part, case.part.part.boxes[0].kind
+    screen.rule(printable(f"{case.part.label}: {case.record.title} ({left} pending)"))
+    is_alike, figure = are_alike(group), case.record.figure.table if case.record.figure else ""
+    texts = [case.record.statement, figure, part.full_prompt, f"**Key:** {part.answer}"] * is_alike
+    if is_alike and isinstance(kind, Written) and kind.rubric:
+        texts.append("**Rubric:**\n\n" + "\n".join(f"- {point}" for point in kind.rubric))
+    screen.print(terminal("\n\n".join(texts)))
+    for other in group[:_MOST_NAMED] if not is_alike else ():
+        click.echo(printable(f"The key of {other.student.id} is {other.part.part.key[:70]}"))
+    for before in (x for x in case.earlier if is_alike and x.outcome != "right"):
+        told = f"Their {before.label}, {before.outcome}: '{before.typed[:60]}'"
+        click.echo(printable(f"{told}. Its key is {before.part.key[:60]}"))
+    click.echo(printable(f"\n{_who(group)} typed:"))
+    for line in case.part.typed[:5000].splitlines():
+        click.secho(printable(f"    {line}"), bold=True)
+    click.echo(printable(f"It is pending: {case.reason}"))
+
+
+def _print_queue(groups: Sequence[Sequence["Case"]], as_json: bool) -> None:
+    if as_json:
+        return print_json([
+            {"part": x[0].part.label, "typed": x[0].part.typed, "reason": x[0].reason,
+             "students": [case.student.id for case in x]}
+            for x in groups
+        ])  # fmt: skip
+    for group in groups:
+        part = group[0].part
+        click.echo(
+            printable(f"{part.label:<4}'{part.typed[:40]}' ({_who(group)}): {group[0].reason}")
+        )
+    return None if groups else click.echo("Nothing is pending.")
+
+
+def _print_history(folder: Path, student: str) -> None:
+    from quizrl.exams.review import history
+    from quizrl.exams.times import shown
+    from quizrl.notation.printer import points
+
+    submissions, work, cases = history(folder, student)
+    for one in sorted(submissions, key=lambda one: one.order):
+        when = f"Handed in {shown(one.time)}" if one.time else f"Taken in  {shown(one.received)}"
+        click.echo(
+            printable(f"{when}  {one.source}" + "  (late, not counted)" * (one in work.held))
+        )
+        for label, text in one.answers.items():
+            if text != work.answers.get(label):
+                click.echo(printable(f"    {label} was '{text[:70]}'"))
+    for part in (case.part for case in cases):
+        mark = (
+            f"{part.label:<4}{part.outcome:<8}{points(part.earned):>5} of {points(part.points):<5}"
+        )
+        notes = "".join(f"  ({note})" for note in (part.decided, part.comment) if note)
+        click.echo(printable(f"{mark}'{part.typed[:40]}'  key: {part.part.key[:40]}{notes}"))
+
+
+COMMANDS = (review,)

@@ -1,0 +1,68 @@
+"""What staff have decided: rulings on one student's answer, and corrections for a whole class."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from quizrl.exams.times import shown
+from quizrl.notation.tree import Rational
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """It holds for as long as the answer is the one that was ruled on. Its comment stays."""
+
+    student: str
+    label: str
+    typed: str
+    share: Rational | None = None  # of the part's points
+    read_as: str = ""  # what the student meant, to be marked in place of what they typed
+    comment: str = ""
+
+
+class Remedy(StrEnum):
+    ACCEPT = "accept"
+    SLIP = "accept-slip"
+    POINTS = "points"
+    FULL = "full"
+    DUE = "due"
+
+
+@dataclass(frozen=True)
+class Correction:
+    remedy: Remedy
+    target: str  # a part such as 2a, or a question such as 2
+    value: str = ""
+    paper: str = ""  # the one paper or version that it is for
+
+    def __str__(self) -> str:
+        if self.remedy == Remedy.DUE:
+            return f"work is due at {shown(datetime.fromisoformat(self.value))}"
+        what = {
+            Remedy.ACCEPT: f"also accepts '{self.value}'",
+            Remedy.SLIP: f"accepts the slip '{self.value}'",
+            Remedy.POINTS: "is dropped" if self.value == "0" else f"is worth {self.value}",
+            Remedy.FULL: "gets full marks",
+        }[self.remedy]
+        return f"{self.target} {what}" + f", on paper {self.paper}" * bool(self.paper)
+
+
+def due_time(issued: datetime | None, corrections: Iterable[Correction]) -> datetime | None:
+    moved = [datetime.fromisoformat(c.value) for c in corrections if c.remedy == Remedy.DUE]
+    return moved[-1] if moved else issued
+
+
+def corrected_points(
+    number: int, labels: Sequence[str], issued: Sequence[Rational], made: Iterable[Correction]
+) -> list[Rational]:
+    """Each part's points. A question's new points are shared in the proportions that it has."""
+    shares = list(issued)
+    for correction in (c for c in made if c.remedy == Remedy.POINTS):
+        if correction.target in labels:
+            shares[labels.index(correction.target)] = Rational(correction.value)
+        elif correction.target == str(number):
+            weights = shares if any(shares) else issued
+            whole = sum(weights, Rational(0))
+            shares = [Rational(correction.value) * weight / whole for weight in weights]
+    return shares

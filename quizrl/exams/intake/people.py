@@ -1,0 +1,81 @@
+"""Which student a row or a file is from. Nobody is ever matched by their name alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from quizrl.errors import InputError, suggestion
+from quizrl.exams.roster import CANVAS_ID, Student, enrolled
+from quizrl.exams.sheets import fold
+
+_CANVAS = re.compile(r"[^_]*_(LATE_|late_)?([0-9]+)_[0-9]+_.*")
+_MOODLE = re.compile(r"(.+)_[0-9]+_assignsubmission_.*")
+_ANSWERS = re.compile(r"(?i)^answers?[-_ ]+|[-_ ]+answers?$| ?\([0-9]+\)$")
+
+
+class Sender(NamedTuple):
+    """What a file's path says of whose it is."""
+
+    student: Student | None = None
+    name: str = ""
+    is_late: bool = False
+
+
+class People:
+    def __init__(self, students: Sequence[Student], is_open: bool) -> None:
+        """With `is_open`, there is no roster, so an unknown id is a new student."""
+        self.students, self.is_open = students, is_open
+        pairs = {(_key(login), student) for student in students for login in student.logins}
+        counts = Counter(login for login, _ in pairs)
+        self.by_login = {login: student for login, student in pairs if counts[login] == 1}
+        self.by_login |= {_key(student.id): student for student in students}
+        self.by_canvas = {student.details.get(CANVAS_ID): student for student in students}
+        self.by_digits = {student.id.lstrip("0"): student for student in students}
+        self.names = {_letters(student.name) for student in students}
+
+    def sender(self, path: PurePath) -> Sender:
+        for part in path.parts:
+            if canvas := _CANVAS.fullmatch(part):
+                return Sender(self.by_canvas.get(canvas[2]), is_late=bool(canvas[1]))
+            if moodle := _MOODLE.fullmatch(part):
+                return Sender(name=moodle[1])
+        return Sender()
+
+    def named_by(self, path: PurePath) -> Student | None:
+        """The student whose id is the name of the file, or of its folder."""
+        names = (_ANSWERS.sub("", name) for name in (path.stem, path.parent.name))
+        return next(filter(None, (self.by_login.get(_key(name)) for name in names)), None)
+
+    def identify(self, typed: Iterable[str], sender: Sender, name: str = "") -> Student:
+        """The one student that these ids and the path agree on."""
+        ids = [text for text in typed if text and text.casefold() != "anonymous"]
+        known = [student for text in ids if (student := self.by_login.get(_key(text)))]
+        found = list(dict.fromkeys([*known, *filter(None, [sender.student])]))
+        if len(found) > 1:
+            raise InputError(f"it names both {found[0].id} and {found[1].id}.")
+        if not found and self.is_open and ids:
+            found = [self.by_login.setdefault(_key(ids[0]), enrolled(ids[0], name))]
+        if not found:
+            raise InputError(self._stranger(ids[0]) if ids else "there is no student id.")
+        sent_by = _letters(sender.name)
+        if sender.name and sent_by in self.names and sent_by != _letters(found[0].name):
+            raise InputError(f"it names {found[0].id}, but {sender.name} handed it in.")
+        return found[0]
+
+    def _stranger(self, typed: str) -> str:
+        if padded := self.by_digits.get(typed.lstrip("0")):
+            hint = f" Did you mean {padded.id}?"
+        else:
+            hint = suggestion(typed, (student.id for student in self.students[:300]))
+        return f"'{typed[:60]}' is not a student of this exam.{hint}"
+
+
+def _key(login: str) -> str:
+    return " ".join(login.split()).casefold()
+
+
+def _letters(name: str) -> tuple[str, ...]:
+    """A name, in whichever order it is written."""
+    return tuple(sorted(map(fold, name.split())))

@@ -1,0 +1,91 @@
+"""The files in what staff give: files, folders, and the zips that learning systems make."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePath, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from quizrl.errors import InputError
+from quizrl.exams.sheets import WORKBOOKS
+from quizrl.files import MAX_BYTES, read_bytes
+
+MAX_MEMBERS = 100_000
+MAX_UNPACKED = 1_000_000_000  # of the files in a zip that are read
+MAX_NESTING = 2
+
+_READ = ("", ".txt", ".text", ".md", ".csv", ".tsv", ".xls", ".zip", *WORKBOOKS)
+ONLINE_TEXT = "onlinetext.html"  # what a student typed into a Moodle assignment
+
+
+@dataclass(frozen=True)
+class Upload:
+    source: str  # for messages
+    path: PurePath  # its name, and the folders under the one that was given
+    data: bytes
+    is_named: bool = False  # staff gave this very file
+
+
+def uploads(paths: Iterable[Path]) -> Iterator[Upload | InputError]:
+    """Each file, or why it cannot be read."""
+    for given in paths:
+        found = sorted(x for x in given.rglob("*") if x.is_file()) if given.is_dir() else [given]
+        if not found:
+            yield InputError(f"{given} is empty.")
+        for path in found:
+            inner = path.relative_to(given) if path != given else PurePath(*path.parts[-2:])
+            try:
+                if path.suffix.lower() == ".zip":
+                    yield from _unzipped(str(path), path, inner, 1)
+                elif path == given or _is_wanted(str(path), inner):
+                    yield Upload(str(path), inner, read_bytes(path), path == given)
+            except InputError as error:
+                yield error
+            except OSError as error:
+                yield InputError(f"{path}: {error.strerror}.")
+
+
+def _is_wanted(source: str, path: PurePath) -> bool:
+    """What a system leaves in a folder is passed over. A file of another kind is refused."""
+    if any(part.startswith((".", "~$", "__MACOSX", "Thumbs.db")) for part in path.parts):
+        return False
+    if path.suffix.lower() in _READ or path.name == ONLINE_TEXT:
+        return True
+    raise InputError(f"{source} is no kind of answers file. Ask for plain text, CSV or .xlsx.")
+
+
+def _unzipped(
+    source: str, file: Path | BytesIO, within: PurePath, depth: int
+) -> Iterator[Upload | InputError]:
+    try:
+        archive = ZipFile(file)
+    except (BadZipFile, NotImplementedError, UnicodeError):
+        raise InputError(f"{source} is no zip, or is cut short. Download it again.") from None
+    with archive:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        size = sum(m.file_size for m in members if PurePath(m.filename).suffix.lower() in _READ)
+        if (
+            len(members) > MAX_MEMBERS
+            or size > MAX_UNPACKED / 100 ** (depth - 1)
+            or depth > MAX_NESTING
+        ):
+            raise InputError(f"{source} holds too much. Unpack it, and give only the answers.")
+        for member in sorted(members, key=lambda member: (member.date_time, member.filename)):
+            steps = PurePosixPath(member.filename.replace("\\", "/")).parts
+            inner = PurePath(*(step for step in steps if step not in ("..", "/")))
+            name, path = f"{source}/{member.filename}", within / inner if depth > 1 else inner
+            try:
+                if not _is_wanted(name, inner):
+                    continue
+                if member.file_size > MAX_BYTES:
+                    raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB.")
+                data = archive.read(member)
+                if inner.suffix.lower() == ".zip":
+                    yield from _unzipped(name, BytesIO(data), path, depth + 1)
+                else:
+                    yield Upload(name, path, data)
+            except InputError as error:
+                yield error
+            except (BadZipFile, RuntimeError, EOFError, zlib.error):
+                yield InputError(f"{name} is damaged, or has a password.")

@@ -1,0 +1,140 @@
+"""What waits for a person, and their rulings. Each ruling is stored as soon as it is made."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from quizrl.bank.record import Record
+from quizrl.errors import InputError, unknown
+from quizrl.exams import grading, store
+from quizrl.exams.decisions import Ruling
+from quizrl.exams.intake.labels import as_part, read_label
+from quizrl.exams.intake.people import People, Sender
+from quizrl.exams.marks import MarkedPart, MarkedQuestion
+from quizrl.exams.roster import Student
+from quizrl.exams.scores import PartScore, number_of
+from quizrl.exams.submissions import Submission, Timing, Work
+from quizrl.notation.reading import read_rational
+from quizrl.notation.tree import Rational
+from quizrl.worksheet.marking import Outcome
+
+
+@dataclass(frozen=True)
+class Case:
+    student: Student
+    question: MarkedQuestion
+    part: MarkedPart
+
+    @property
+    def record(self) -> Record:
+        return self.question.record
+
+    @property
+    def reason(self) -> str:
+        waiting = (mark.reason for mark in self.part.marks if mark.outcome == Outcome.PENDING)
+        return "; ".join(dict.fromkeys(waiting))
+
+    @property
+    def earlier(self) -> list[MarkedPart]:
+        return self.question.parts[: self.question.parts.index(self.part)]
+
+    @property
+    def likeness(self) -> object:
+        """Cases that agree in this are right or wrong together."""
+        part = self.part
+        mistakes = [x.typed for x in self.earlier if x.outcome != Outcome.RIGHT]
+        return part.part.prompt, part.part.answer, part.points, self.reason, *mistakes
+
+
+def are_alike(cases: Sequence[Case]) -> bool:
+    return len({case.likeness for case in cases}) == 1
+
+
+def waiting(folder: Path, among: Iterable[Student] | None = None) -> list[Case]:
+    """The pending answers of these students, or of all."""
+    with store.opened(folder) as database:
+        students = (
+            [x for x in database.submitters() if _may_wait(database, x)] if among is None else among
+        )
+        cases = _cases(database, students)
+        return [case for case in cases if case.part.outcome == Outcome.PENDING]
+
+
+def _may_wait(database: store.Store, student: Student) -> bool:
+    """By the last run, unless that was before their latest answers."""
+    last = {k: PartScore(*part) for k, part in database.last_marks(student.id).items()}
+    answers = grading.work_of(database, student).answers
+    return not last or any(
+        part.outcome == Outcome.PENDING or part.decided or part.typed != answers.get(label, "")
+        for label, part in last.items()
+    )
+
+
+def _cases(database: store.Store, students: Iterable[Student]) -> Iterator[Case]:
+    marker = grading.examiner(database)
+    for student in students:
+        script = grading.script_of(database, student, grading.work_of(database, student))
+        for question in marker.mark(script):
+            yield from (Case(student, question, part) for part in question.parts)
+
+
+def grouped(cases: Iterable[Case]) -> list[list[Case]]:
+    """The cases with the same text for the same part, in the order of the paper."""
+    groups: dict[tuple[object, ...], list[Case]] = {}
+    for case in cases:
+        label, typed = case.part.label, " ".join(case.part.typed.casefold().split())
+        own = case.student.id if case.part.is_on_paper else ""
+        groups.setdefault((number_of(label), len(label), label, typed, own), []).append(case)
+    return [groups[key] for key in sorted(groups, key=lambda key: (key[:3], -len(groups[key])))]
+
+
+def ruling_on(case: Case, points: str = "", read_as: str = "", comment: str = "") -> Ruling:
+    part, share = case.part, None
+    if points:
+        given = read_rational(points)
+        if not 0 <= given <= part.points:
+            raise InputError(f"give {part.label} from 0 to {part.points} points.")
+        share = given / part.points if part.points else Rational(0)
+    return Ruling(case.student.id, part.label, part.typed, share, read_as.strip(), comment.strip())
+
+
+def rule(folder: Path, rulings: Iterable[Ruling]) -> None:
+    with store.opened(folder, writing=True) as database:
+        for ruling in rulings:
+            database.add_ruling(ruling)
+
+
+def _submitter(database: store.Store, typed: str) -> Student:
+    student = People(database.students(), is_open=False).identify([typed], Sender())
+    if not database.submissions(student.id):
+        raise InputError(f"{student.id} has handed nothing in. Grade a file of theirs first.")
+    return student
+
+
+def history(folder: Path, who: str) -> tuple[list[Submission], Work, list[Case]]:
+    """All that a student has handed in, what of it counts, and its marks."""
+    with store.opened(folder) as database:
+        student = _submitter(database, who)
+        work = grading.work_of(database, student)
+        return database.submissions(student.id), work, list(_cases(database, [student]))
+
+
+def accept_late(database: store.Store, who: str) -> None:
+    database.set_timing(Timing.ACCEPTED, _submitter(database, who).id)
+
+
+def override(
+    database: store.Store, who: str, title: str, points: str, read_as: str, comment: str | None
+) -> None:
+    """Rule on any part. A comment alone leaves the mark, and nothing at all clears the ruling."""
+    student = _submitter(database, who)
+    cases = {case.part.label: case for case in _cases(database, [student])}
+    if not (label := as_part(read_label(title, cases)[0], cases)):
+        raise unknown("part", title, cases)
+    ruling = ruling_on(cases[label], points, read_as, comment or "")
+    if old := database.rulings(student.id).get(label):
+        if points or read_as:
+            ruling = replace(ruling, comment=old.comment) if comment is None else ruling
+        elif comment is not None:
+            ruling = replace(old, comment=ruling.comment)
+    database.add_ruling(ruling)

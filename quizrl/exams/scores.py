@@ -1,0 +1,112 @@
+"""What is kept of a marked paper, and how it differs from the last time that it was marked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from string import ascii_lowercase
+from sys import intern
+from typing import Any, NamedTuple
+
+from quizrl.exams.marks import BY_HAND, MarkedPart, MarkedQuestion, Script
+from quizrl.exams.roster import Student
+from quizrl.notation.tree import Rational
+from quizrl.worksheet.marking import Outcome
+
+_LONGEST_FEATURE = 40
+
+
+class PartScore(NamedTuple):
+    outcome: Outcome
+    earned: float
+    points: float
+    typed: str
+    remark: str  # the probable slips, or why the answer is pending
+    decided: str  # by staff, or by a change of key
+    comment: str
+
+
+class Score(NamedTuple):
+    student: Student
+    paper: str
+    total: float
+    most: float
+    pending: int
+    late: bool
+    parts: dict[str, PartScore]
+    features: list[tuple[str, ...]]  # of each question's variant, such as "gamma = 1/2"
+    notes: list[str]  # what has changed in its families
+    notices: list[str]
+
+
+class Change(NamedTuple):
+    label: str
+    old: PartScore
+    new: PartScore
+    why: str
+
+
+@lru_cache(maxsize=4096)
+def rounded(points: float) -> float:
+    """To two places, with halves going up, and as a whole number where it is one."""
+    near = Decimal(repr(points)).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    return int(near) if near == int(near) else float(near)
+
+
+def number_of(label: str) -> int:
+    return int(label.rstrip(ascii_lowercase))
+
+
+def scored(script: Script, questions: Sequence[MarkedQuestion], notices: list[str]) -> Score:
+    parts = {intern(p.label): _part(p, q.note) for q in questions for p in q.parts}
+    total = sum((question.earned for question in questions), Rational(0))
+    most = sum((question.points for question in questions), Rational(0))
+    pending = sum(part.outcome == Outcome.PENDING for part in parts.values())
+    features = [tuple(map(intern, _features(q.record.givens))) for q in questions]
+    notes = sorted({question.note for question in questions if question.note})
+    return Score(
+        script.student, script.paper, float(total), float(most), pending, script.late,
+        parts, features, notes, notices,
+    )  # fmt: skip
+
+
+def _part(part: MarkedPart, note: str) -> PartScore:
+    remarks = (m.reason if m.outcome == Outcome.PENDING else m.slip for m in part.marks)
+    remark = "; ".join(dict.fromkeys(filter(None, remarks)))
+    points = float(part.earned), float(part.points)
+    return PartScore(part.outcome, *points, part.typed, remark, part.decided or note, part.comment)
+
+
+def _features(givens: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in givens.items():
+        if name == "questions" and isinstance(value, list | str):
+            ids = value.split(", ") if isinstance(value, str) else value
+            yield from (f"question {item}" for item in ids)
+        elif isinstance(value, str) and 0 < len(value) <= _LONGEST_FEATURE:
+            yield f"{name} = {value}"
+
+
+def changes(last: Mapping[str, Sequence[Any]], score: Score) -> list[Change]:
+    """The parts whose points have changed, or that have begun or ceased to be pending."""
+    pairs = {k: (PartScore(*last[k]), new) for k, new in score.parts.items() if k in last}
+    reasons = {label: why for label, pair in pairs.items() if (why := _reason(*pair))}
+    found = []
+    for label, (old, new) in pairs.items():
+        if _standing(old) != _standing(new):
+            near = (f"it follows from {k}" for k in reasons if number_of(k) == number_of(label))
+            why = reasons.get(label) or next(near, new.decided or "the paper or quizrl has changed")
+            found.append(Change(label, old, new, why))
+    return found
+
+
+def _standing(part: PartScore) -> tuple[float, float, bool]:
+    return part.earned, part.points, part.outcome == Outcome.PENDING
+
+
+def _reason(old: PartScore, new: PartScore) -> str:
+    if old.points != new.points:
+        return f"it is now worth {rounded(new.points)}" if new.points else "it is dropped"
+    if old.typed != new.typed and new.decided != BY_HAND:
+        return f"the answer is now '{new.typed[:40]}'"
+    if old.decided != new.decided:
+        return new.decided or f"no longer so: {old.decided}"
+    return BY_HAND if new.decided == BY_HAND and old.earned != new.earned else ""

@@ -1,0 +1,45 @@
+"""Dates and times as forms and people write them. One with no zone is this machine's."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from datetime import datetime
+
+from dateutil import parser
+
+from quizrl.errors import InputError
+
+_OFFSET = re.compile(r"\b(?:GMT|UTC)(?=[-+][0-9])")  # dateutil would reverse the sign after it
+_YEAR_FIRST = re.compile(r"\s*[0-9]{4}\D")
+
+
+def _read(text: str, day_first: bool, default: datetime) -> datetime | None:
+    day_first = day_first and not _YEAR_FIRST.match(text)
+    try:
+        with warnings.catch_warnings(action="error"):  # of a zone's name that it does not know
+            read = parser.parse(_OFFSET.sub("", text[:100]), dayfirst=day_first, default=default)
+        return read.astimezone() if read.year > default.year else None
+    except (ValueError, OverflowError, OSError, Warning):
+        return None
+
+
+def read_due(text: object) -> datetime:
+    """With no time of day, it is the end of that day."""
+    has_clock = re.search(r":|[0-9] *[ap]\.?m", str(text), re.IGNORECASE)
+    default = datetime(1971, 1, 1, 0, 0, 59) if has_clock else datetime(1971, 1, 1, 23, 59, 59)
+    first, second = (_read(str(text), day_first, default) for day_first in (False, True))
+    if first is None or first != second:
+        raise InputError("write the year first, as in 2027-03-02 17:00 or 2027-03-02 17:00 +01:00")
+    return first
+
+
+def read_times(texts: Sequence[str], near: datetime) -> list[datetime | None]:
+    """One column's times. Where 3/2 may be either day, all are read in the order that is nearer."""
+    orders = [
+        [_read(x, day_first, datetime(1971, 1, 1)) for x in texts] for day_first in (False, True)
+    ]
+    return min(orders, key=lambda times: sum(abs((t - near).total_seconds()) for t in times if t))
+
+
+def shown(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,57 @@
+"""Long jobs on every core."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from typing import TypeVar
+
+from quizrl.errors import InputError
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+_MOST_WORKERS = 16
+_SECONDS_EACH = 1.5  # of work that pays for starting a process
+
+
+def workers_for(seconds: float) -> int:
+    """How many processes suit a job that would take one of them about so long."""
+    return max(1, min(os.cpu_count() or 1, _MOST_WORKERS, int(seconds / _SECONDS_EACH)))
+
+
+def mapped(function: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
+    """Each item's result, in order. Only a few items are in memory at a time."""
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    running = deque[Future[B]]()
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 3 * workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+    except BrokenExecutor:
+        raise InputError(
+            "a worker was stopped, perhaps for lack of memory. Run it again."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+
+    def leave_with_parent() -> None:
+        parent = parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=leave_with_parent, daemon=True).start()

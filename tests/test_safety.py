@@ -1,0 +1,192 @@
+"""Kills, full disks, two commands at once, and stored exams of every format."""
+
+import itertools
+import json
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import DATA, SAME, grades, run, run_json, totals
+
+from quizrl import parallel
+from quizrl.exams import grading, issue, store
+
+ANSWERS = "student,1a,1b,1c\n1,26,26,14\n2,26,26,((\n"
+# Runs a command, and ends with no clean-up at its Nth write to a file, move or transaction.
+KILLED = """
+import os, sqlite3, sys
+from quizrl.cli import main
+left, connect = int(sys.argv[1]), sqlite3.connect
+def count():
+    global left
+    left -= 1
+    if left < 0:
+        os._exit(9)
+def traced(*args, **options):
+    connection = connect(*args, **options)
+    connection.set_trace_callback(lambda sql: sql.startswith(("COMMIT", "BEGIN")) and count())
+    return connection
+sqlite3.connect, sys.dont_write_bytecode = traced, True
+sys.addaudithook(lambda x, args: (x == "os.rename" or (x == "open" and args[1] == "w")) and count())
+main(sys.argv[2:])
+"""
+
+
+def files(folder):
+    """The text of what people read, with no folder's name in it."""
+    paths = [
+        *folder.glob("results/*.csv"),
+        *folder.glob("results/[!.]*/*"),
+        *folder.glob("results/*.html"),
+    ]
+    return {
+        x.relative_to(folder): re.sub(r",[^,]*results", "", x.read_text("utf-8")) for x in paths
+    }
+
+
+def killed(after, *args):
+    command = [sys.executable, "-c", KILLED, *map(str, (after, *args))]
+    done = subprocess.run(command, capture_output=True, check=False)
+    assert done.returncode in (0, 9), done.stderr
+    return bool(done.returncode)
+
+
+@pytest.mark.parametrize("command", ["grade", "review"])
+def test_a_kill_leaves_each_file_old_or_new_and_a_second_run_finishes(
+    exam, write, tmp_path, command
+):
+    start = exam()
+    run("grade", start, write("a.csv", ANSWERS))
+    args = [write("b.csv", "student,1c\n2,14")] if command == "grade" else [2, "1c", "--points", 2]
+    run(command, whole := shutil.copytree(start, tmp_path / "whole"), *args)
+    old, new = files(start), files(whole)
+    for after in itertools.count(0, 2):
+        folder = shutil.copytree(start, tmp_path / f"killed-{after}")
+        was_killed = killed(after, command, folder, *args)
+        assert old.keys() <= files(folder).keys()
+        assert all(text in (old.get(name), new[name]) for name, text in files(folder).items())
+        run(command, folder, *args)
+        assert files(folder) == new
+        if not was_killed:
+            break
+    assert after > 10
+
+
+def test_a_killed_exam_is_whole_or_is_not_there(tmp_path, write):
+    args = ("exam", write("b.yaml", SAME), "--format", "html", "--out", tmp_path / "exam")
+    for after in itertools.count(0, 2):
+        if not killed(after, *args):
+            break
+        assert not (tmp_path / "exam").exists()
+    assert after > 4
+    assert "26,26,14" in run("key", tmp_path / "exam").stdout
+
+
+def test_a_full_disk_keeps_the_old_results_and_the_new_answers(exam, write, monkeypatch):
+    run("grade", folder := exam(), write("a.csv", ANSWERS))
+    old, write_bytes = files(folder), Path.write_bytes
+
+    def filling(path, data):
+        write_bytes(path, data[: len(data) // 2])
+        if path.name == "report.html":
+            raise OSError(28, "No space left on device")
+
+    late = write("b.csv", "student,1c\n2,14")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", filling)
+        assert "No space left" in run("grade", folder, late, status=2).stderr
+    assert files(folder) == old
+    assert "4 → 6" in run("grade", folder).stdout
+
+
+def test_a_full_database_takes_in_nothing(exam, write, monkeypatch):
+    run("grade", folder := exam(), write("a.csv", ANSWERS))
+    connect = sqlite3.connect
+
+    def limited(*args, **options):
+        connection = connect(*args, **options)
+        connection.execute("PRAGMA max_page_count = 1")  # or as many as it has
+        return connection
+
+    large = write("b.csv", f"student,1a\n1,0\n2,{'9' * 50_000}")
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", limited)
+        assert "disk is full" in run("grade", folder, large, status=2).stderr
+    assert totals(folder) == {"1": 6, "2": 4}
+
+
+def together(*commands):
+    started = [subprocess.Popen([sys.executable, "-m", "quizrl", *map(str, x)]) for x in commands]
+    return sorted(process.wait() for process in started)
+
+
+def test_commands_at_once_take_turns(tmp_path, write):
+    folder = tmp_path / "exam"
+    make = ("exam", write("b.yaml", SAME), "--copies", 3, "--format", "html", "--out", folder)
+    assert together(make, make) == [0, 2]
+    run("grade", folder, write("a.csv", ANSWERS))
+    assert (
+        together(
+            ("grade", folder, write("3.txt", "1a: 26")),
+            ("grade", folder, write("1.txt", "1a: 0")),
+            ("review", folder, 2, "1c", "--points", 1),
+            ("add", folder, 4),
+        )
+        == [0] * 4
+    )
+    assert [row["total"] for row in grades(folder)][:3] == ["4", "5", "2"]
+    assert len(run("key", folder).stdout.splitlines()) == 5
+
+
+def test_several_processes_give_what_one_does(exam, write, monkeypatch):
+    def results(name):
+        options = ("--copies", 25, "--seed", 1, "--format", "html")
+        folder = exam("questions: [returns.continuing, bounds.vc]", *options, name=name)
+        run("grade", folder, write("k.csv", run("key", folder).stdout.replace(".", "")))
+        return files(folder)
+
+    alone = results("alone")
+    for module in (issue, grading):
+        monkeypatch.setattr(module, "workers_for", lambda seconds: 2)
+    assert results("shared") == alone
+    assert list(parallel.mapped(abs, range(-20, 0), 2)) == list(range(20, 0, -1))
+
+
+def stored(folder, version):
+    with closing(sqlite3.connect(folder / "exam.db")) as database:
+        database.executescript((DATA / f"exam-format-{version}.sql").read_text("utf-8"))
+    return (folder / "exam.db").read_bytes()
+
+
+def test_format_1_is_read_unchanged_and_is_upgraded_by_a_writer(tmp_path):
+    before = stored(tmp_path, 1)
+    key = run("key", tmp_path).stdout
+    run("grade", tmp_path, "--dry-run")
+    assert (tmp_path / "exam.db").read_bytes() == before
+    [score] = run_json("grade", tmp_path)
+    assert (score["total"], score["max"]) == (120, 120)
+    run("add", tmp_path, "late")
+    run("review", tmp_path, score["student"], "1a", "--points", 0)
+    assert run("key", tmp_path).stdout.startswith(key)
+    assert totals(tmp_path)[score["student"]] < 120
+
+
+def test_the_current_format_opens_with_all_that_staff_decided(tmp_path):
+    stored(tmp_path, store.FORMAT_VERSION)
+    result = run("grade", tmp_path, "--json")
+    first, second = json.loads(result.stdout)
+    assert (first["total"], first["max"], first["parts"]["1c"]["comment"]) == (7, 8, "Nearly.")
+    assert (second["total"], second["late"]) == (8, True)
+    assert "Changed" not in result.stderr
+    assert "s1 --accept-late" in result.stderr
+
+
+def test_a_later_format_is_refused(exam):
+    with closing(sqlite3.connect((folder := exam()) / "exam.db")) as database:
+        database.execute(f"PRAGMA user_version = {store.FORMAT_VERSION + 1}")
+    assert "a later quizrl" in run("grade", folder, status=2).stderr
