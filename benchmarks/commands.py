@@ -3,15 +3,13 @@
 python benchmarks/commands.py
 """
 
-import csv
-import io
-import random
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from grading import with_mistakes
 from workings import returns
 
 
@@ -26,18 +24,6 @@ def timed(label: str, *args: object) -> str:
 
 def command(label: str, *args: object) -> str:
     return timed(label, "-m", "quizrl", *args)
-
-
-def with_mistakes(key: str) -> str:
-    """The key, with a third of its answers swapped for the next student's."""
-    header, *rows = csv.reader(io.StringIO(key))
-    chance, output = random.Random(0), io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(header)
-    for row, other in zip(rows, [*rows[1:], rows[0]], strict=True):
-        pairs = zip(row[1:], other[1:], strict=True)
-        writer.writerow([row[0], *(b if chance.random() < 1 / 3 else a for a, b in pairs)])
-    return output.getvalue()
 
 
 def commands(folder: Path) -> None:

@@ -53,7 +53,8 @@ def storm(grid: dict, folder: Path) -> tuple[float, str]:
     start = time.process_time()
     result = stormpy.model_checking(model, goal[0])
     seconds = time.process_time() - start
-    point = dict.fromkeys(model.collect_all_parameters(), stormpy.RationalFunctionCoefficient("9/10"))
+    gamma = stormpy.RationalFunctionCoefficient("9/10")
+    point = dict.fromkeys(model.collect_all_parameters(), gamma)
     return seconds, str(result[model.initial_states[0]].evaluate(point))
 
 

@@ -12,7 +12,10 @@ from conftest import ROOT, run
 from quizrl import check, solvers
 from quizrl.bank import catalog
 
-PAGES = ["README.md", *(f"docs/{x}.md" for x in "students marking mdp bank authoring".split())]
+PAGES = [
+    "README.md",
+    *(f"docs/{x}.md" for x in "students marking mdp bank authoring grading".split()),
+]
 
 
 def page(name):
