@@ -34,7 +34,7 @@ def workbook(path, *rows):
 def zipped(path, members):
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in members.items():
-            archive.writestr(name, text)
+            archive.writestr(zipfile.ZipInfo(name), text)
     return path
 
 
@@ -46,6 +46,8 @@ def zipped(path, members):
         ("S1_answers.txt", "My answers\n\n1(a) 20\n1.b = 23\nQ1 (c): 25/2\n"),
         ("a.md", "**Student ID:** s1\n\n## Question 1\n\n- (a) 20\n- (b) 23\n- c) 12.5\n"),
         ("s1.txt", "1a 20\n1b\n23\n1c. G_0 = 1 + 23/2\n  = 12.5\n"),
+        ("s1.txt", "1a - 20\n1b – 23\n1c => 12.5"),
+        ("s1.txt", "1a: 20, 1b: 23; 1c: 12.5"),
         ("s1.txt", "1. a) 20\n   b) 23\n   c) 12.5"),
         ("a.csv", 'Student;s1\n1a;20\n1b;23\n1c;"12,5"'),
         ("a.csv", "student,part,answer\ns1,1c,12.5\nS1,1a,20\ns1,1(b),23"),
@@ -102,6 +104,8 @@ def test_a_zip_is_graded_and_all_that_is_left_out_is_named(folder, tmp_path):
         "twostudent_502_96_mine.csv": "student,1a points\ns2,2",
         "twostudent_502_97_broken.xlsx": "not a workbook",
         "Student Two_8_assignsubmission_file_/a.txt": "student: s1\n1a: 0",
+        "Someone Else_9_assignsubmission_file_/a.txt": "student: s1\n1a: 0",
+        "s2/rows.csv": "student,1a\ns1,0",
         "../../nobody.txt": "1a: 26",
         "__MACOSX/._x.txt": "\0",
     }
@@ -114,6 +118,8 @@ def test_a_zip_is_graded_and_all_that_is_left_out_is_named(folder, tmp_path):
         "mine.csv holds points",
         "broken.xlsx cannot be read",
         "it names s1, but Student Two handed it in",
+        "it names s1, but Someone Else handed it in",
+        "rows.csv, line 2: it names both s1 and s2",
         "nobody.txt: there is no student id",
     ):
         assert message in told
@@ -121,6 +127,18 @@ def test_a_zip_is_graded_and_all_that_is_left_out_is_named(folder, tmp_path):
         ("final", "6"),
         *[("absent", "")] * 2,
     ]
+
+
+@pytest.mark.parametrize("text", ["1a 26\n1b - 26\n1c 14", "For 1b I got 26\n1a: 26\n1c: 14"])
+def test_a_line_that_is_unclear_is_pending_and_not_wrong(folder, write, text):
+    [score] = run_json("grade", folder, write("s1.txt", text))
+    assert [part["verdict"] for part in score["parts"].values()] == ["right", "pending", "right"]
+
+
+def test_a_second_copy_in_a_zip_is_the_later(folder, tmp_path):
+    members = {"x_501_10_a.txt": "1a: 26", "x_501_9_a.txt": "1a: 0"}
+    members |= {"s2/answers (1).txt": "1a: 26", "s2/answers.txt": "1a: 0"}
+    assert totals(folder, zipped(tmp_path / "a.zip", members)) == {"s1": 2, "s2": 2}
 
 
 def test_a_folder_is_read_through(folder, tmp_path, write):
@@ -179,6 +197,9 @@ def test_a_file_again_changes_nothing_and_a_blank_paper_loses_nothing(exam, writ
     assert totals(folder, first) == {"1": 2}
     assert totals(folder, write("1.txt", "1b: 26")) == {"1": 4}
     assert totals(folder, first, write("copy.csv", first.read_text())) == {"1": 4}
+    assert "later work, which counts for 1b" in run("grade", folder, first).stderr
+    assert totals(folder, first, "--latest") == {"1": 2}
+    assert totals(folder, write("1.txt", "1b: 52/2")) == {"1": 4}
     assert totals(folder, write("blank.csv", "student,1a,1b,1c\n1,,,")) == {"1": 4}
     for typed, total in (("26,26,14", 6), ("26,,", 2)):  # edited, and edited back
         assert totals(folder, write("a.csv", f"student,1a,1b,1c\n1,{typed}")) == {"1": total}

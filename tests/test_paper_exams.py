@@ -79,3 +79,16 @@ def test_a_missing_or_mistyped_version_is_reported(exam, write):
     assert re.search(r"y: \d+ answers fit version B", told)
     assert "line 4: its version must be given" in told
     assert totals(folder)["x"] == 20
+
+
+def test_a_part_with_no_points_yet_is_pending_and_newer_points_replace_a_ruling(exam, write):
+    folder = exam(SAME, *SHARED)
+
+    def entered(points):
+        path = write("a.csv", f"student,version,1a points\nx,A,{points}")
+        [score] = run_json("grade", folder, path)
+        return score["total"], score["pending"]
+
+    assert entered(2) == (2, 2)
+    run("review", folder, "x", "1a", "--points", 0.5)
+    assert [entered(points)[0] for points in (2, 1, 2)] == [0.5, 1, 2]

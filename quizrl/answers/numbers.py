@@ -7,7 +7,7 @@ from typing import ClassVar
 from quizrl.answers.kind import Fit, Match
 from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.notation.decimals import HALF, is_cut, is_rounding, significant_digits
-from quizrl.notation.evaluate import Evaluator
+from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tree import INFINITY, Expr, Num, Rational, lift, walk
 
@@ -72,6 +72,21 @@ def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
     if type(key) is Num and type(answer) is Num:
         return key == answer
     return not evaluate(answer - key).number
+
+
+def is_far(key: object, value: object) -> bool:
+    """Whether two numbers differ by more than any rounding to two digits could."""
+    if not (isinstance(key, Expr) and isinstance(value, Expr)):
+        return False
+    try:
+        target, other = _number(key), _number(value)
+    except ArithmeticError:
+        return False
+    return 10 * abs(other - target) > abs(target)
+
+
+def _number(value: Expr) -> Rational:
+    return value.value if type(value) is Num else Evaluator(WORK // 10)(value).number
 
 
 def match_number(key: Expr, answer: Expr, evaluate: Evaluator, approximate: bool = False) -> Match:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from quizrl.answers import Choice, Fit, Number
-from quizrl.answers.numbers import DIGITS
+from quizrl.answers.numbers import DIGITS, is_far
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family
 from quizrl.bank.variant import Box, Variant
@@ -13,7 +13,7 @@ from quizrl.errors import InputError
 from quizrl.notation.decimals import last_place, places, rounded
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import text
-from quizrl.notation.tree import ZERO, Expr, Num, Rational
+from quizrl.notation.tree import ZERO, Expr, Num
 from quizrl.worksheet import Step, Value
 from quizrl.worksheet.sheet import Changes
 
@@ -102,26 +102,12 @@ def _fit(box: Box, step: Step | None) -> Fit:
         return Fit.WRONG
     if step.value == box.key:
         return Fit.EXACT
-    if isinstance(box.kind, Number) and _is_far(box.key, step.value):
+    if isinstance(box.kind, Number) and is_far(box.key, step.value):
         return Fit.WRONG
     fit = box.fit(step.value)
     if fit == Fit.WRONG and type(box.kind) is Number and not isinstance(step.value, tuple):
         return box.fit(_as_typed(step.value))
     return fit
-
-
-def _is_far(key: Value, value: Value) -> bool:
-    """Whether two numbers differ by more than any rounding to two digits could."""
-    try:
-        target, other = _number(key), _number(value)
-    except ArithmeticError:
-        return False
-    return 10 * abs(other - target) > abs(target)
-
-
-def _number(value: Value) -> Rational:
-    assert isinstance(value, Expr)
-    return value.value if type(value) is Num else evaluate(value).number
 
 
 def _as_typed(value: Expr) -> Expr:

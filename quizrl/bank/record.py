@@ -1,14 +1,17 @@
 """A variant as plain data: all that was issued, which opens whatever becomes of its family."""
 
+import json
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any
 
-from quizrl.answers import Fit
+from quizrl.answers import Fit, Kind
 from quizrl.answers.comparing import KINDS
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.question import Figure
 from quizrl.bank.variant import Box, SolvedPart, Variant
 from quizrl.errors import InputError
+from quizrl.worksheet import Value
 from quizrl.worksheet.marking import Outcome
 
 
@@ -73,6 +76,18 @@ def _frozen(data: Any) -> Any:
 
 
 def _box(data: dict[str, Any]) -> Box:
-    rules = {name: _frozen(rule) for name, rule in data["rules"].items()}
-    kind = KINDS[data["kind"]](**rules)
-    return Box(data["step"], kind, kind.readings(data["key"])[0], data["caption"])
+    return Box(
+        data["step"], *_key(data["kind"], json.dumps(data["rules"]), data["key"]), data["caption"]
+    )
+
+
+# A class's papers have few kinds, and many keys in common.
+@lru_cache(maxsize=1024)
+def _kind(name: str, rules: str) -> Kind[Any]:
+    kind: Kind[Any] = KINDS[name](**{rule: _frozen(x) for rule, x in json.loads(rules).items()})
+    return kind
+
+
+@lru_cache(maxsize=16384)
+def _key(name: str, rules: str, text: str) -> tuple[Kind[Any], Value]:
+    return _kind(name, rules), _kind(name, rules).readings(text)[0]

@@ -30,6 +30,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would c
               help="What a column holds: a part, student, version, time or ignore.")  # fmt: skip
 @click.option("--points/--answers", "as_points", default=None, help="What a sheet's cells hold.")
 @click.option("--accept-late", is_flag=True, help="Count these files, however late they are.")
+@click.option("--latest", is_flag=True, help="Count these files in place of any other work.")
 @click.option("--no-feedback", is_flag=True, help="Write no feedback pages.")
 @dry_run_option
 @json_option
@@ -39,6 +40,7 @@ def grade(
     columns: tuple[str, ...],
     as_points: bool | None,
     accept_late: bool,
+    latest: bool,
     no_feedback: bool,
     dry_run: bool,
     as_json: bool,
@@ -49,13 +51,15 @@ def grade(
     or a folder or zip of those.
     """
     from quizrl.cli.progress import ShownProgress
-    from quizrl.exams import grading, intake
+    from quizrl.exams import grading
+    from quizrl.exams.intake import taking
 
     if not all("=" in column for column in columns):
         raise InputError('write --column as "HEADER=1a" or "HEADER=student".')
-    options = intake.Options(dict(x.rsplit("=", 1) for x in columns), as_points, accept_late)
+    mapped = dict(column.rsplit("=", 1) for column in columns)
+    options = taking.Options(mapped, as_points, accept_late, latest)
     progress = ShownProgress()
-    take_in = partial(intake.take_in, paths=files, options=options, progress=progress)
+    take_in = partial(taking.take_in, paths=files, options=options, progress=progress)
     graded = grading.grade(folder, progress, take_in, not no_feedback, dry_run)
     if as_json:
         rows = (json.dumps(_as_data(x), ensure_ascii=False) for x in graded.scores)

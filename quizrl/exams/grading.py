@@ -1,5 +1,6 @@
 """Marking all that has been handed in, and writing the results and the key."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -141,6 +142,7 @@ def _batch(
     scripts: Sequence[Script],
 ) -> list[Score]:
     scores = []
+    gc.set_threshold(50_000)  # marking makes many small trees, and few cycles
     for script in scripts:
         questions = marker.mark(script)
         notices = [*_lapsed(script, questions), *_likelier(marker, versions, script, questions)]

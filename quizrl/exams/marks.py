@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,10 @@ class Script:
     answers: Mapping[str, str]
     rulings: Mapping[str, Ruling]
     late: bool
+
+    @cached_property
+    def has_points(self) -> bool:
+        return any(label.endswith(POINTS) for label in self.answers)
 
 
 @dataclass(frozen=True)
@@ -190,10 +195,11 @@ def _by_hand(script: Script, question: IssuedQuestion, label: str) -> tuple[str,
     """What a sheet of points has for the part or its question, and the most that may be."""
     answers = script.answers
     own, whole = label + POINTS, f"{question.number}{POINTS}"
-    if own not in answers and whole not in answers:
+    is_marked = own in answers or whole in answers
+    if not is_marked and (label in answers or not script.has_points):
         return "", None
     if answers.get(own) or whole not in answers:
-        return answers[own], question.shares[question.labels.index(label)]
+        return answers.get(own, ""), question.shares[question.labels.index(label)]
     return answers[whole], question.points
 
 

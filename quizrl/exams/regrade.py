@@ -19,7 +19,9 @@ def current(issued: Record, bank: Path | None) -> tuple[Record, Variant | None, 
     note = f"{issued.family} is gone or has changed: the stored key counts, with no follow-through"
     by_stored_key = issued, None, note
     try:
-        variant = Variant.of(catalog.load(issued.family, bank), issued.givens)
+        variant = Variant(catalog.load(issued.family, bank).reading(issued.givens))
+        if all(_is_kept(box, variant) for part in issued.parts for box in part.boxes):
+            return issued, variant, ""
         new = {box.step: box for part in variant.parts for box in part.boxes}
     except InputError:
         return by_stored_key
@@ -37,6 +39,13 @@ def current(issued: Record, bank: Path | None) -> tuple[Record, Variant | None, 
     ]
     note = f"the key of {issued.family} has been corrected since the papers were issued"
     return replace(issued, parts=parts, solutions=variant.solutions()), variant, note
+
+
+def _is_kept(box: Box, variant: Variant) -> bool:
+    step = variant.worksheet.steps.get(box.step)
+    if step is None or isinstance(step.value, tuple) != isinstance(box.key, tuple):
+        return False
+    return step.value == box.key or box.kind.write(step.value) == box.kind.write(box.key)
 
 
 def _has_same_key(old: Box, new: Box) -> bool:

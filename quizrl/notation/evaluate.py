@@ -127,10 +127,12 @@ class Evaluator:
             return self.checked(x) if self.precision and x.height_bits() > self.scale else x
         else:
             assert type(node) is Name
-            if (given := self.point.get(node.text)) is not None:
+            if self.point and (given := self.point.get(node.text)) is not None:
                 return self.checked(given) if self.precision else given
             if node.value is None:
                 raise HasVariable(f"{node.text} has no value")
+            if type(node.value) is Num and not self.precision:
+                return node.value.value
             return self.value(node.value)
         if fold := _FOLDS.get(head):
             result = self.value(args[0])

@@ -1,5 +1,7 @@
 """Exact numbers from the text of a file or a command line."""
 
+from functools import lru_cache
+
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import Scope
@@ -14,6 +16,11 @@ def read_rational(text: object, whole: bool = False) -> Rational:
     """`0.9`, `9/10` or `90%`. With `whole`, `10,000` is ten thousand."""
     if not isinstance(text, str):
         raise InputError("a number is needed here")
+    return _read_rational(text, whole)
+
+
+@lru_cache(maxsize=4096)
+def _read_rational(text: str, whole: bool) -> Rational:
     scope = Scope()
     try:
         readings = parse(tokenize(text, scope), scope)

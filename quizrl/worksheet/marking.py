@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from quizrl.answers import Fit, Integer, Judgement, Kind, Number, Response
+from quizrl.answers.numbers import is_far
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tree import INFINITY, Expr, Op, names_in
@@ -92,7 +93,7 @@ class Marker:
         """Tolerance never accepts a slip's value."""
         key = self.worksheet.steps[name].value
         slips = self.worksheet.slipped(name, singly=False)
-        distinct = ((s, v) for s, v in slips if _fit(kind, key, Response((v,))) < Fit.EXACT)
+        distinct = ((s, v) for s, v in slips if _is_other(kind, key, v))
         slip, slip_fit = _best(kind, response, distinct)
         if slip_fit == Fit.EXACT:
             return Mark(Outcome.WRONG, mark.read_as, "it does not match the key", slip)
@@ -126,9 +127,9 @@ class Marker:
     def _is_rounding_error(self, name: str, kind: Kind[Any], response: Response[Any]) -> bool:
         if not isinstance(kind, Number) or isinstance(kind, Integer):
             return False
-        value, decimal = self.worksheet.rounded(name), as_decimal(response.readings[0])
-        typed_as_decimal = decimal is not None and decimal[1] != 1
-        return typed_as_decimal and value is not None and _fit(kind, value, response) >= Fit.ROUNDED
+        decimal = as_decimal(response.readings[0])
+        value = self.worksheet.rounded(name) if decimal and decimal[1] != 1 else None
+        return value is not None and _fit(kind, value, response) >= Fit.ROUNDED
 
     def _slips(self, name: str) -> Iterable[tuple[str, Value]]:
         """Slips on the student's own earlier answers, and then on the right ones."""
@@ -136,7 +137,9 @@ class Marker:
         rests_on = [x for x in sources(self.worksheet.steps, name, self.own) if x in self.own]
         on_own = self.mistaken & set(rests_on) and not self._is_trivial(name, step.value, rests_on)
         for own in (self.own, {}) if on_own else ({},):
-            for slip, value in self.worksheet.slipped(name, own):
+            for slip, value in self.worksheet.slipped(
+                name, own, sound=self.own.keys() - self.mistaken
+            ):
                 # With so few options, a far-off slip would fit a wrong choice by chance.
                 if slip in step.slips or slip in self.diagnosed or not isinstance(value, tuple):
                     yield slip, value
@@ -146,12 +149,19 @@ def _fit(kind: Kind[Any], key: Value, response: Response[Any]) -> Fit:
     return min((match.fit for match in kind.matches(key, response)), default=Fit.WRONG)
 
 
+def _is_other(kind: Kind[Any], key: Value, value: Value) -> bool:
+    is_plain = isinstance(kind, Number) and is_far(key, value)
+    return is_plain or _fit(kind, key, Response((value,))) < Fit.EXACT
+
+
 def _best(
     kind: Kind[Any], response: Response[Any], slips: Iterable[tuple[str, Value]]
 ) -> tuple[str, Fit]:
     """The slip whose value the answer is nearest to, if it is near any."""
     best = "", Fit.UNSURE
     for slip, value in slips:
+        if isinstance(kind, Number) and all(is_far(value, typed) for typed in response.readings):
+            continue
         fit = _fit(kind, value, response)
         if fit == Fit.EXACT:
             return slip, fit

@@ -1,7 +1,9 @@
 """A solved problem, which can be solved again with a slip, with rounding, or from other values."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -21,6 +23,10 @@ class Worksheet:
         self.steps, self.givens = sheet.steps, sheet.givens
         self._runs: dict[tuple[str, str, int], dict[str, Step]] = {}
 
+    @cached_property
+    def _chances(self) -> Counter[str]:
+        return Counter(slip for step in self.steps.values() for slip in step.slips)
+
     def slips_at(
         self, name: str, values: Mapping[str, Value], steps: Mapping[str, Step]
     ) -> dict[str, Any]:
@@ -38,7 +44,7 @@ class Worksheet:
         if not changes.values and run in self._runs:
             return self._runs[run]
         sheet = Sheet(changes, self.limit, None if changes.values or changes.digits else self.steps)
-        with suppress(ArithmeticError):
+        with suppress(ArithmeticError, Stopped):
             self.solver(sheet)
         if not changes.values:
             self._runs[run] = sheet.steps
@@ -55,26 +61,39 @@ class Worksheet:
         solved = [x for x in block if x in own and x != name]
         values = {step: value for step, value in own.items() if step != name}
         for way in range(min(comb(len(block), len(solved)), MAX_WAYS)):
-            steps = self.replay(Changes(values, equations=way))
+            steps = self.replay(Changes(values, equations=way, until=name))
             if name in steps:
                 rests_on = [x for x in sources(steps, name, values) if x in values]
                 yield steps[name].value, rests_on + solved
 
     def slipped(
-        self, name: str, own: Mapping[str, Value] | None = None, singly: bool = True
+        self,
+        name: str,
+        own: Mapping[str, Value] | None = None,
+        singly: bool = True,
+        sound: Container[str] = (),
     ) -> Iterator[tuple[str, Value]]:
-        """Each slip with the value that it gives this step, made throughout or at one step."""
+        """Each slip with the value that it gives this step, made throughout or at one step.
+
+        A lone slip is not looked for in the `sound` steps, or in what only they rest on.
+        """
         values = {step: value for step, value in (own or {}).items() if step != name}
-        behind = [self.steps[x] for x in (name, *sources(self.steps, name, values))]
-        places = [(slip, s.name) for s in behind if s.name not in values for slip in s.slips]
-        throughout = [(slip, "") for slip, _ in places]
-        for slip, at in dict.fromkeys(throughout + (places[:MAX_SINGLE_SLIPS] if singly else [])):
-            step = self.replay(Changes(values, slip, at)).get(name)
+        throughout = [(slip, "") for slip, _ in self._places(name, values)]
+        known = {x for x in self.steps if x in values or (x in sound and x != name)}
+        singles = self._places(name, known)[:MAX_SINGLE_SLIPS] if singly else []
+        # Where a slip can be made only once, the two runs are the same.
+        singles = [(slip, at) for slip, at in singles if self._chances[slip] > 1]
+        for slip, at in dict.fromkeys(throughout + singles):
+            step = self.replay(Changes(values, slip, at, until=name if values else "")).get(name)
             if step and step.value != self.steps[name].value:
                 yield slip, step.value
 
+    def _places(self, name: str, known: Container[str]) -> list[tuple[str, str]]:
+        behind = (x for x in (name, *sources(self.steps, name, known)) if x not in known)
+        return [(slip, x) for x in behind for slip in self.steps[x].slips]
 
-def sources(steps: dict[str, Step], name: str, stop: Mapping[str, Value]) -> list[str]:
+
+def sources(steps: dict[str, Step], name: str, stop: Container[str]) -> list[str]:
     """The steps that a step depends on, latest first, looking no further than those in `stop`."""
     wanted, found = set(steps[name].uses), []
     for step in reversed(steps.values()):

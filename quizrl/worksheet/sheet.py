@@ -46,10 +46,11 @@ class Changes:
     digits: int = 0  # round each step to so many significant digits
     equations: int = 0  # which equations of a block to keep, where `values` fixes some unknowns
     stop_at: str = ""  # raise `Stopped` at this step, if it has slips
+    until: str = ""  # raise `Stopped` once this step is recorded
 
 
 class Stopped(Exception):
-    """Holds the formula of each slip at one step."""
+    """The run has gone as far as is wanted. At `stop_at`, this holds each slip's formula."""
 
 
 class Sheet:
@@ -245,6 +246,8 @@ class Sheet:
             raise TooHard(f"this takes more than {self.limit:,} steps")
         assert step.name not in self.steps, f"the step {step.name} is recorded twice"
         self.steps[step.name] = step
+        if step.name == self.changes.until:
+            raise Stopped
         return self.changes.values.get(step.name, step.value)
 
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from quizrl.errors import InputError
 from quizrl.exams.intake.entries import Entry
 from quizrl.exams.intake.labels import LABEL, as_part, read_label
-from quizrl.exams.intake.uploads import ONLINE_TEXT
+from quizrl.exams.intake.uploads import TYPED_ONLINE
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import ID_HEADERS
 from quizrl.exams.sheets import SheetFile, cleaned, fold
@@ -18,9 +18,12 @@ from quizrl.exams.times import read_times
 CONTINUED = "|"  # begins a further line of one answer, whatever that line holds
 _MOST_LINES = 10_000
 
-_SIGN = r"(?P<sign>\s*[:=,;\t]|[.)](?![0-9])[:=]?|(?<=[)\]])|\s|$)"
+_SIGN = r"(?P<sign>\s*(?:[-=]+>|→)|\s*[:=,;\t]|[.)](?![0-9])[:=]?|(?<=[)\]])|\s|$)"
 _LABELLED = re.compile(rf"{LABEL}{_SIGN}(?P<text>.*)", re.IGNORECASE)
 _LETTERED = re.compile(r"\(?(?P<letter>[a-z])(?:\)[:.]?|[:.](?=\s|$))(?P<text>.*)", re.IGNORECASE)
+_MENTION = re.compile(r"(?<![\w.])Q?([0-9]{1,3})\(?([a-z])\b\)?(?=.*[^\W_])", re.IGNORECASE)
+_NEXT = re.compile(r"[,;]?\s+(?=Q?[0-9]{1,3}\(?[a-z]\)?\s*[:)])", re.IGNORECASE)  # 1a: 6, 1b: 9
+_DASH = re.compile(r"[-–—]\s+(?=\S)")
 _ABOUT = re.compile(r"([^\W\d][\w -]{0,24}?)\s*[:=,;\t](.*)")
 _LAYOUT = re.compile(r"^(?:[-*•#>]+\s+)?(?:\*\*(.{1,20}?)\*\*)?")
 _FIELDS = {*ID_HEADERS, "name", "exam", "version", "saved"}
@@ -33,7 +36,10 @@ def read_list(
     for number, line in _lines(file, labels):
         if number > _MOST_LINES:
             raise InputError(f"{file.source} has more than {_MOST_LINES:,} lines.")
-        reader.take(number, line)
+        is_run = _LABELLED.match(line.strip()) and "saved" not in reader.about
+        for piece in _NEXT.split(line.strip()) if is_run else [line]:
+            reader.take(number, piece)
+    reader.finish()
     if not reader.answers:
         raise InputError(
             f"{file.source} holds no answers. It needs lines such as '1a: 26', or a "
@@ -69,7 +75,7 @@ def _lines(file: SheetFile, labels: Collection[str]) -> Iterator[tuple[int, str]
             yield from ((number, f"{CONTINUED} {line}") for line in more)
         return
     text = file.text
-    if file.source.endswith(ONLINE_TEXT):
+    if file.source.endswith(TYPED_ONLINE):
         text = re.sub(r"<[^<>]*>", "", re.sub(r"(?i)<br[^<>]*>|</(p|div|li)>", "\n", text))
         text = html.unescape(text)
     yield from enumerate(text.splitlines(), start=1)
@@ -81,6 +87,8 @@ class _Reader:
         self.about: dict[str, str] = {}
         self.answers: dict[str, list[str]] = {}
         self.troubles: list[tuple[int, str]] = []
+        self.strays: dict[str, str] = {}  # prose that names a part, for a person to read
+        self.unsigned: list[str] = []  # the parts with only a space after their label
         self.question = ""  # the number that a line such as `(b) 26` belongs to
         self.open: list[str] | None = None  # the answer that a line with no label continues
 
@@ -100,8 +108,18 @@ class _Reader:
             self.about[fold(about[1])], self.open = about[2].strip(" ,;\t"), None
         elif self.open is not None:
             self.open.append(cleaned(typed))
-        elif self.answers:
+        elif self.answers or self._mentioned(line):
             self.troubles.append((number, f"'{line[:40]}' follows no part's label."))
+            self.strays |= {(x[1] + x[2]).lower(): line for x in self._mentioned(line)}
+
+    def finish(self) -> None:
+        """In `1a - 18` the dash is no minus if every line has one, and is else unclear."""
+        dashed = [x for x in self.unsigned if _DASH.match(self.answers[x][0])]
+        for lines in (self.answers[label] for label in set(dashed)):
+            is_layout = len(dashed) == len(self.unsigned)
+            lines[0] = lines[0][1:] if is_layout else f"{lines[0]} (a dash, or a minus?)"
+        for label, line in self.strays.items() if self.answers else ():
+            self.answers.setdefault(label, [line])
 
     def _is_label(self, found: re.Match[str]) -> bool:
         """`26`, `2 + 3` and `2x + 1` go on with an answer."""
@@ -122,6 +140,7 @@ class _Reader:
             label, text = label + lettered["letter"].lower(), lettered["text"]
         if part := as_part(label, self.labels):
             self._begin(number, part, text)
+            self.unsigned += [part] * bool(text and not found["sign"].strip())
         elif found["letter"] or (text and not text[0].isalpha()):
             self.troubles.append((number, f"{label} is no part of this exam."))
 
@@ -129,3 +148,7 @@ class _Reader:
         if any(self.answers.get(label, ())):
             self.troubles.append((number, f"{label} is answered twice. The later counts."))
         self.answers[label] = self.open = [text.strip()]
+
+    def _mentioned(self, line: str) -> list[re.Match[str]]:
+        """The labels in a line that have something after them."""
+        return [x for x in _MENTION.finditer(line) if x[1].lower() + x[2].lower() in self.labels]

@@ -11,8 +11,9 @@ from quizrl.exams.roster import CANVAS_ID, Student, enrolled
 from quizrl.exams.sheets import fold
 
 _CANVAS = re.compile(r"[^_]*_(LATE_|late_)?([0-9]+)_[0-9]+_.*")
-_MOODLE = re.compile(r"(.+)_[0-9]+_assignsubmission_.*")
+_MOODLE = re.compile(r"(.+)_([0-9]+)_assignsubmission_.*")
 _ANSWERS = re.compile(r"(?i)^answers?[-_ ]+|[-_ ]+answers?$| ?\([0-9]+\)$")
+_ALONE = "If you know whose it is, grade a copy that has only that id."
 
 
 class Sender(NamedTuple):
@@ -20,6 +21,7 @@ class Sender(NamedTuple):
 
     student: Student | None = None
     name: str = ""
+    folder: str = ""  # Moodle's number for whoever handed it in
     is_late: bool = False
 
 
@@ -33,6 +35,7 @@ class People:
         self.by_login |= {_key(student.id): student for student in students}
         self.by_canvas = {student.details.get(CANVAS_ID): student for student in students}
         self.by_digits = {student.id.lstrip("0"): student for student in students}
+        self.senders: dict[Student, Sender] = {}
         self.names = {_letters(student.name) for student in students}
 
     def sender(self, path: PurePath) -> Sender:
@@ -40,7 +43,7 @@ class People:
             if canvas := _CANVAS.fullmatch(part):
                 return Sender(self.by_canvas.get(canvas[2]), is_late=bool(canvas[1]))
             if moodle := _MOODLE.fullmatch(part):
-                return Sender(name=moodle[1])
+                return Sender(name=moodle[1], folder=moodle[2])
         return Sender()
 
     def named_by(self, path: PurePath) -> Student | None:
@@ -54,14 +57,18 @@ class People:
         known = [student for text in ids if (student := self.by_login.get(_key(text)))]
         found = list(dict.fromkeys([*known, *filter(None, [sender.student])]))
         if len(found) > 1:
-            raise InputError(f"it names both {found[0].id} and {found[1].id}.")
+            raise InputError(f"it names both {found[0].id} and {found[1].id}. {_ALONE}")
         if not found and self.is_open and ids:
             found = [self.by_login.setdefault(_key(ids[0]), enrolled(ids[0], name))]
         if not found:
             raise InputError(self._stranger(ids[0]) if ids else "there is no student id.")
         sent_by = _letters(sender.name)
-        if sender.name and sent_by in self.names and sent_by != _letters(found[0].name):
-            raise InputError(f"it names {found[0].id}, but {sender.name} handed it in.")
+        is_other = sent_by in self.names or not any(x in fold(found[0].name) for x in sent_by)
+        if sender.name and found[0].name and sent_by != _letters(found[0].name) and is_other:
+            raise InputError(f"it names {found[0].id}, but {sender.name} handed it in. {_ALONE}")
+        if sender.folder and self.senders.setdefault(found[0], sender).folder != sender.folder:
+            both = f"{self.senders[found[0]].name} and {sender.name}"
+            raise InputError(f"both {both} have handed in work as {found[0].id}. {_ALONE}")
         return found[0]
 
     def _stranger(self, typed: str) -> str:

@@ -1,5 +1,6 @@
 """The files in what staff give: files, folders, and the zips that learning systems make."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ MAX_UNPACKED = 1_000_000_000  # of the files in a zip that are read
 MAX_NESTING = 2
 
 _READ = ("", ".txt", ".text", ".md", ".csv", ".tsv", ".xls", ".zip", *WORKBOOKS)
-ONLINE_TEXT = "onlinetext.html"  # what a student typed into a Moodle assignment
+TYPED_ONLINE = ("onlinetext.html", "_text.html")  # into a Moodle or a Canvas assignment
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Upload:
 def uploads(paths: Iterable[Path]) -> Iterator[Upload | InputError]:
     """Each file, or why it cannot be read."""
     for given in paths:
-        found = sorted(x for x in given.rglob("*") if x.is_file()) if given.is_dir() else [given]
+        found = [x for x in given.rglob("*") if x.is_file()] if given.is_dir() else [given]
+        found.sort(key=lambda path: (path.stat().st_mtime, _numbered(path)))
         if not found:
             yield InputError(f"{given} is empty.")
         for path in found:
@@ -46,11 +48,16 @@ def uploads(paths: Iterable[Path]) -> Iterator[Upload | InputError]:
                 yield InputError(f"{path}: {error.strerror}.")
 
 
+def _numbered(path: PurePath) -> str:
+    """Puts `a` before `a (1)`, and 9 before 10, as systems name what comes later."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(path.parent / path.stem))
+
+
 def _is_wanted(source: str, path: PurePath) -> bool:
     """What a system leaves in a folder is passed over. A file of another kind is refused."""
     if any(part.startswith((".", "~$", "__MACOSX", "Thumbs.db")) for part in path.parts):
         return False
-    if path.suffix.lower() in _READ or path.name == ONLINE_TEXT:
+    if path.suffix.lower() in _READ or path.name.endswith(TYPED_ONLINE):
         return True
     raise InputError(f"{source} is no kind of answers file. Ask for plain text, CSV or .xlsx.")
 
@@ -71,7 +78,9 @@ def _unzipped(
             or depth > MAX_NESTING
         ):
             raise InputError(f"{source} holds too much. Unpack it, and give only the answers.")
-        for member in sorted(members, key=lambda member: (member.date_time, member.filename)):
+        for member in sorted(
+            members, key=lambda member: (member.date_time, _numbered(PurePath(member.filename)))
+        ):
             steps = PurePosixPath(member.filename.replace("\\", "/")).parts
             inner = PurePath(*(step for step in steps if step not in ("..", "/")))
             name, path = f"{source}/{member.filename}", within / inner if depth > 1 else inner

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from quizrl.errors import InputError, suggestion
@@ -23,8 +22,6 @@ MAX_NAME = 100
 
 _LETTER = re.compile(r"(?<![\w.])[^\W\d_γ](?!\w)")
 _RANGE = re.compile(r"(?:([^<>=]+)(<=?))?([^\W\d]\w{0,19})(?:([<>]=?)([^<>=]+))?")
-
-_number = lru_cache(maxsize=4096)(read_rational)
 
 
 class Entries:
@@ -56,7 +53,7 @@ class Entries:
 
     def number(self, place: Place, text: Any) -> Rational:
         try:
-            return _number(text) if isinstance(text, str) else read_rational(text)
+            return read_rational(text)
         except InputError as error:
             raise self.error(place, error) from None
 
