@@ -76,7 +76,8 @@ def test_a_missing_or_mistyped_version_is_reported(exam, write):
     rows = [["x", "Version A", *first[2:]], ["y", "A", *second[2:]], ["z", "", *first[2:]]]
     csv.writer(text).writerows([header, *rows])
     told = run("grade", folder, write("a.csv", text.getvalue())).stderr
-    assert re.search(r"y: \d+ answers fit version B", told)
+    assert "the answers fit version B" in run("review", folder, "--list").stdout
+    assert [row["status"] for row in grades(folder)] == ["final", "provisional"]
     assert "line 4: its version must be given" in told
     assert totals(folder)["x"] == 20
 

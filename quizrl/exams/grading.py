@@ -9,11 +9,10 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from quizrl.bank.marking import mark_parts
 from quizrl.exams import store
 from quizrl.exams.decisions import due_time
-from quizrl.exams.marks import Examiner, MarkedQuestion, Script
-from quizrl.exams.paper import StoredQuestion
+from quizrl.exams.marked import MarkedQuestion, Script
+from quizrl.exams.marks import Examiner
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import Student
 from quizrl.exams.scores import Change, Score, changes, scored
@@ -22,7 +21,6 @@ from quizrl.exams.submissions import VERSION, Work, counting
 from quizrl.exams.times import shown
 from quizrl.files import staged
 from quizrl.parallel import mapped, workers_for
-from quizrl.worksheet.marking import Outcome
 
 RESULTS, FEEDBACK = "results", "feedback"
 _BATCH = 20  # scripts that one process marks at a time
@@ -38,7 +36,8 @@ class Graded:
 
 def examiner(database: store.Store) -> Examiner:
     edition, corrections = database.edition, list(database.corrections().values())
-    return Examiner(edition.settings, database.bank(), corrections, bool(edition.versions))
+    versions = {letter: database.questions(letter) for letter in edition.versions}
+    return Examiner(edition.settings, database.bank(), corrections, versions)
 
 
 def work_of(database: store.Store, student: Student) -> Work:
@@ -103,9 +102,8 @@ def _marked(database: store.Store, pages: Path | None, progress: Progress) -> Gr
     students, edition = database.submitters(), database.edition
     scripts = _scripts(database, students, progress)
     batches = iter(lambda: list(islice(scripts, _BATCH * (5 if edition.versions else 1))), [])
-    versions = {letter: database.questions(letter) for letter in edition.versions}
     workers = workers_for(len(students) * len(edition.slots) * _SECONDS * (2 if pages else 1))
-    done = mapped(partial(_batch, examiner(database), versions, pages), batches, workers)
+    done = mapped(partial(_batch, examiner(database), pages), batches, workers)
     scores, changed, notes = [], {}, Counter[str]()
     for score in progress.track((x for batch in done for x in batch), "Marking", len(students)):
         if found := changes(database.last_marks(score.student.id), score):
@@ -137,7 +135,6 @@ def _scripts(
 
 def _batch(
     marker: Examiner,
-    versions: dict[str, list[StoredQuestion]],
     pages: Path | None,
     scripts: Sequence[Script],
 ) -> list[Score]:
@@ -145,8 +142,7 @@ def _batch(
     gc.set_threshold(50_000)  # marking makes many small trees, and few cycles
     for script in scripts:
         questions = marker.mark(script)
-        notices = [*_lapsed(script, questions), *_likelier(marker, versions, script, questions)]
-        scores.append(scored(script, questions, notices))
+        scores.append(scored(script, questions, list(_lapsed(script, questions))))
         if pages:
             from quizrl.exams.results.feedback import write_feedback  # slow to import
 
@@ -161,27 +157,4 @@ def _lapsed(script: Script, questions: Sequence[MarkedQuestion]) -> Iterator[str
             yield (
                 f"{script.student.id}: the answer to {part.label} has changed since it was marked "
                 "by hand, so the new one is marked afresh."
-            )
-
-
-def _likelier(
-    marker: Examiner,
-    versions: dict[str, list[StoredQuestion]],
-    script: Script,
-    questions: Sequence[MarkedQuestion],
-) -> Iterator[str]:
-    """A version whose key fits the answers far better than that of the one that they name."""
-    parts = [part for question in questions for part in question.parts]
-    answered = sum(bool(script.answers.get(part.label)) for part in parts)
-    right = sum(part.outcome == Outcome.RIGHT for part in parts)
-    for letter, stored in versions.items() if 2 * right < answered else ():
-        fitting = 0
-        for question in (marker.solved(x)[0] for x in stored):
-            typed = [script.answers.get(label, "") for label in question.labels]
-            marks = mark_parts(question.record.parts, typed, None)
-            fitting += sum(all(m.outcome == Outcome.RIGHT for m in boxes) for boxes in marks)
-        if fitting >= max(2 * right, right + 3):
-            yield (
-                f"{script.student.id}: {fitting} answers fit version {letter}, and {right} fit "
-                f"{script.paper}. If the version is mistyped, correct it and grade the file again."
             )

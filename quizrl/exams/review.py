@@ -10,7 +10,7 @@ from quizrl.exams import grading, store
 from quizrl.exams.decisions import Ruling
 from quizrl.exams.intake.labels import as_part, read_label
 from quizrl.exams.intake.people import People, Sender
-from quizrl.exams.marks import MarkedPart, MarkedQuestion
+from quizrl.exams.marked import MarkedPart, MarkedQuestion
 from quizrl.exams.roster import Student
 from quizrl.exams.scores import PartScore, number_of
 from quizrl.exams.submissions import Submission, Timing, Work

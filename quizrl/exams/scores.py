@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from sys import intern
 from typing import Any, NamedTuple
 
-from quizrl.exams.marks import BY_HAND, MarkedPart, MarkedQuestion, Script
+from quizrl.exams.marked import BY_HAND, MarkedPart, MarkedQuestion, Script
 from quizrl.exams.roster import Student
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Outcome

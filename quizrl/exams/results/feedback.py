@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.marks import MarkedQuestion
+from quizrl.exams.marked import MarkedQuestion
 from quizrl.exams.scores import Score, rounded
 from quizrl.render.pages import page
 

@@ -1,0 +1,84 @@
+"""What corrections, rulings and points given by hand do to a part's mark."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from quizrl.answers import Response
+from quizrl.bank.marking import responses
+from quizrl.bank.variant import SolvedPart
+from quizrl.errors import InputError
+from quizrl.exams.decisions import Correction, Remedy, Ruling
+from quizrl.exams.marked import ALL, BY_HAND, NONE, MarkedPart, Script
+from quizrl.exams.paper import IssuedQuestion
+from quizrl.exams.submissions import POINTS
+from quizrl.notation.reading import read_rational
+from quizrl.notation.tree import Rational
+from quizrl.worksheet.marking import Mark, Outcome, mark_alone
+
+
+def accepting(
+    correction: Correction, part: SolvedPart, meant: str | Response[Any], marks: list[Mark]
+) -> list[Mark]:
+    if correction.remedy == Remedy.SLIP:
+        fits = [correction.value.casefold() in mark.slip.casefold() for mark in marks]
+    elif correction.remedy == Remedy.ACCEPT:
+        boxes = zip(
+            part.boxes, responses(part, correction.value), responses(part, meant), strict=True
+        )
+        is_same = str(meant).casefold().split() == correction.value.casefold().split()
+        is_equal = all(
+            key.readings and mark_alone(box.kind, key.readings[0], typed).outcome == Outcome.RIGHT
+            for box, key, typed in boxes
+        )
+        fits = [is_same or is_equal] * len(marks)
+    else:
+        return marks
+    return [
+        Mark(Outcome.RIGHT, mark.read_as, "staff accept this answer too")
+        if fit and mark.outcome != Outcome.RIGHT
+        else mark
+        for mark, fit in zip(marks, fits, strict=True)
+    ]
+
+
+def by_hand(script: Script, question: IssuedQuestion, label: str) -> tuple[str, Rational | None]:
+    """What a sheet of points has for the part or its question, and the most that may be."""
+    answers = script.answers
+    own, whole = label + POINTS, f"{question.number}{POINTS}"
+    is_marked = own in answers or whole in answers
+    if not is_marked and (label in answers or not script.has_points):
+        return "", None
+    if answers.get(own) or whole not in answers:
+        return answers.get(own, ""), question.shares[question.labels.index(label)]
+    return answers[whole], question.points
+
+
+def with_points(part: MarkedPart, text: str, most: Rational | None) -> MarkedPart:
+    """A cell of points that is empty, or is no score, is not a zero."""
+    if most is None or (part.typed and not text):
+        return part
+    part = replace(part, is_on_paper=True)
+    with suppress(InputError):
+        if 0 <= (given := read_rational(text)) <= most:
+            return part.given(given / most, BY_HAND)
+    reason = f"'{text[:20]}' is not from 0 to {most} points" if text else "no points are entered"
+    return part.held(reason)
+
+
+def with_decisions(
+    part: MarkedPart, made: Sequence[Correction], ruling: Ruling | None, latest: Ruling | None
+) -> MarkedPart:
+    """Full marks for all come before a ruling, and a ruling before every other correction."""
+    if latest:
+        part = replace(part, comment=latest.comment)
+    if ruling and ruling.read_as:
+        part = replace(part, decided=f"read by staff as '{ruling.read_as}'")
+    if ruling and ruling.share is not None:
+        part = part.given(ruling.share, BY_HAND)
+    for correction in (c for c in made if c.remedy == Remedy.FULL):
+        part = part.given(ALL, str(correction))
+    if not part.points:
+        part = part.given(ALL if part.outcome == Outcome.RIGHT else NONE, "dropped")
+    return part
