@@ -184,6 +184,12 @@ def test_the_latest_on_time_counts_until_staff_accept_what_is_late(folder, write
     assert totals(folder, path)["s1"] == 6
 
 
+def test_a_time_that_a_spreadsheet_has_left_as_a_number_still_orders_rows(folder, write):
+    assert totals(folder, write("a.csv", "time,student,1a\n46080.5,s1,26\n46080.4,s1,0")) == {
+        "s1": 2
+    }
+
+
 def test_canvas_own_mark_of_lateness_counts(exam, tmp_path, write):
     folder = exam(SAME, "--roster", write("r.csv", ROSTER), "--format", "html")
     members = {"one_501_1_a.txt": "1a: 26", "one_LATE_501_2_a.txt": "1a: 26\n1b: 26"}

@@ -3,17 +3,20 @@
 import re
 import warnings
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from dateutil import parser
 
 from quizrl.errors import InputError
 
 _OFFSET = re.compile(r"\b(?:GMT|UTC)(?=[-+][0-9])")  # dateutil would reverse the sign after it
+_SERIAL = re.compile(r"[45][0-9]{4}([.,][0-9]+)?")  # a spreadsheet's count of days
 _YEAR_FIRST = re.compile(r"\s*[0-9]{4}\D")
 
 
 def _read(text: str, day_first: bool, default: datetime) -> datetime | None:
+    if _SERIAL.fullmatch(text):
+        return (datetime(1899, 12, 30) + timedelta(float(text.replace(",", ".")))).astimezone()
     day_first = day_first and not _YEAR_FIRST.match(text)
     try:
         with warnings.catch_warnings(action="error"):  # of a zone's name that it does not know
