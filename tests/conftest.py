@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pypdfium2
@@ -7,6 +9,7 @@ import pytest
 import sympy
 from click.testing import CliRunner
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from quizrl.cli import main
 
@@ -102,3 +105,19 @@ def grades(folder, name="grades.csv"):
 def totals(*args):
     """Each student's total after `quizrl grade`."""
     return {score["student"]: score["total"] for score in run_json("grade", *args)}
+
+
+@pytest.fixture(autouse=True)
+def own_progress(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("QUIZRL_DATA", str(tmp_path_factory.mktemp("progress")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, or else Playwright's own."""
+    with sync_playwright() as driver:
+        path = shutil.which("chromium") or driver.chromium.executable_path
+        if not Path(path).exists():
+            advice = "install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
+            (pytest.fail if os.environ.get("QUIZRL_NO_SKIPS") else pytest.skip)(advice)
+        yield driver.chromium.launch(executable_path=path)

@@ -1,14 +1,12 @@
 """Answers as they really arrive."""
 
 import re
-import shutil
 import zipfile
 from datetime import datetime
 
 import openpyxl
 import pytest
 from conftest import SAME, grades, run, run_json, totals
-from playwright.sync_api import sync_playwright
 
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
 "One, Student",501,s1,s1@example.edu,A
@@ -212,18 +210,16 @@ def test_a_file_again_changes_nothing_and_a_blank_paper_loses_nothing(exam, writ
     assert "holds grades" in run("grade", folder, folder / "results/grades.csv", status=2).stderr
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="install Chromium to fill in a paper")
 @pytest.mark.parametrize("sharing", ["--copies", "--versions"])
-def test_a_paper_keeps_its_answers_and_saves_a_file_to_hand_in(exam, tmp_path, sharing):
-    blueprint = SAME.replace("change: none}", "change: none}\n") + (
+def test_a_paper_keeps_its_answers_and_saves_a_file_to_hand_in(browser, exam, tmp_path, sharing):
+    blueprint = SAME + (
         "  - {family: dp.value-iteration, givens: {mdp: {transitions: {A: {a: [[1, B, 1]],"
         " b: [[1, A, 0]]}, B: {a: [[1, A, 2]]}}}, gamma: 0.5, start: [0, 0], sweep: synchronous}}\n"
         "  - {prompt: Say why., key: Because., rubric: [reason]}"
     )
     folder = exam(blueprint, sharing, 1, "--format", "html")
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_context(offline=True).new_page()
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
         page.goto(next((folder / "papers").glob("?.html")).as_uri())
         typed = {"1a": ["26"], "1c": ["γ·26 + 1"], "2a": ["1", "2,0"], "3a": ["First\n\n1a: 0"]}
         for label, texts in typed.items():

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from quizrl.errors import InputError, unknown
-from quizrl.files import read_yaml
+from quizrl.files import Document, read_yaml
 from quizrl.notation.tree import Rational
 from quizrl.theory.inputs import plain, read, read_number
-from quizrl.theory.mdp.file import open_mdp, read_mdp
+from quizrl.theory.mdp.file import open_mdp
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Region, in_gamma, in_reward
 from quizrl.theory.mdp.planning import Plan, Tell, evaluated, optimal, silent
@@ -99,7 +99,8 @@ def read_problem(
     tell: Tell = silent,
 ) -> Problem:
     """`values` may give the unknown reward a number."""
-    mdp = read_mdp(read_yaml(source)) if isinstance(source, Path) else open_mdp(plain(source))
+    source = read_yaml(source) if isinstance(source, Path) else source
+    mdp = open_mdp(source if isinstance(source, Document) else plain(source))
     for name, value in (values or {}).items():
         if not mdp.unknown or name != mdp.unknown.name:
             raise unknown("setting", name, ["gamma", "policy", *(mdp.unknown or ())[:1]])

@@ -74,7 +74,7 @@ class Family(ABC):
     def __init__(self, fixed: Mapping[str, Any] | None = None) -> None:
         self.values = dict(fixed or {})
         self.fixed = frozenset(self.values)
-        self.folder = Path()  # where files that the givens name are looked for
+        self.folder: Path | None = Path()  # where files that the givens name are, if any may be
 
     @abstractmethod
     def draw(self, draws: Draws) -> None:
@@ -103,7 +103,7 @@ class Family(ABC):
         return {name: member for name, member in members if isinstance(member, Given)}
 
     @classmethod
-    def reading(cls, data: Mapping[str, Any], folder: Path = Path()) -> Self:
+    def reading(cls, data: Mapping[str, Any], folder: Path | None = Path()) -> Self:
         """The family with these givens, which are text as in a working file, or YAML data."""
         givens = cls.givens()
         spelt = {canonical(name).casefold(): name for name in givens}

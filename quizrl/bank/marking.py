@@ -1,7 +1,7 @@
 """Marks for the typed answers to one question."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from quizrl.answers import Response
 from quizrl.answers.kind import is_blank
@@ -11,9 +11,11 @@ from quizrl.notation.tokens import Unreadable
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Mark, Marker, mark_alone
 
+Typed: TypeAlias = str | list[str] | Response[Any]  # a list has a text for each box
+
 
 def mark_parts(
-    parts: Sequence[SolvedPart], typed: Sequence[str | Response[Any]], worksheet: Worksheet | None
+    parts: Sequence[SolvedPart], typed: Sequence[Typed], worksheet: Worksheet | None
 ) -> list[list[Mark]]:
     """A mark for each box of each part. With no worksheet there is no follow-through."""
     marker = Marker(worksheet) if worksheet else None
@@ -31,11 +33,13 @@ def mark_parts(
     return marked
 
 
-def responses(part: SolvedPart, text: str | Response[Any]) -> list[Response[Any]]:
+def responses(part: SolvedPart, text: Typed) -> list[Response[Any]]:
     """What each box of the part holds. A `Response` stands for text that is known to be spoilt."""
     boxes = part.boxes
     if isinstance(text, Response):
         return [text] * len(boxes)
+    if isinstance(text, list):
+        return [box.kind.read(cell) for box, cell in zip(boxes, text, strict=True)]
     if len(boxes) == 1 or is_blank(text):
         return [box.kind.read(text) for box in boxes]
     try:

@@ -103,7 +103,9 @@ class Variant:
             raise InputError(f"{family.id} cannot be solved for these givens: {error}") from None
 
     @classmethod
-    def of(cls, family: type[Family], data: Mapping[str, Any], folder: Path = Path()) -> "Variant":
+    def of(
+        cls, family: type[Family], data: Mapping[str, Any], folder: Path | None = Path()
+    ) -> "Variant":
         """The family on exactly these givens. None is drawn."""
         try:
             problem = family.reading(data, folder)

@@ -6,7 +6,17 @@ from typing import Any
 
 import click
 
-from quizrl.cli import answers, authoring, bank, exams, grading, reviewing, solving, working
+from quizrl.cli import (
+    answers,
+    authoring,
+    bank,
+    exams,
+    grading,
+    reviewing,
+    solving,
+    training,
+    working,
+)
 from quizrl.errors import InputError
 
 
@@ -49,6 +59,8 @@ def main(ctx: click.Context) -> None:
 
     \b
     Try:
+      quizrl serve                   practise in the browser
+      quizrl practice bandits        or here, in the terminal
       quizrl show bellman.system --solution
       quizrl solve returns.continuing gamma=1/2 "rewards=1, 13, 13, ..."
       quizrl exam --out practice
@@ -57,6 +69,6 @@ def main(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-for _module in (bank, solving, working, answers, exams, grading, reviewing, authoring):
+for _module in (training, bank, solving, working, answers, exams, grading, reviewing, authoring):
     for _command in _module.COMMANDS:
         main.add_command(_command)

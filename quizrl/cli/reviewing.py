@@ -95,15 +95,14 @@ def _go_through(folder: Path) -> bool:
             skipped |= {(case.student.id, case.part.label) for case in group}
         else:
             cases.rule(folder, rulings)
-            is_ruled, students = True, list(dict.fromkeys(case.student for case in group))
-            others = [case for case in pending if case.student not in students]
+            is_ruled, students = True, {case.student.id for case in group}
+            others = [case for case in pending if case.student.id not in students]
             pending = others + cases.waiting(folder, students)
     return is_ruled
 
 
 def _ask(group: Sequence["Case"]) -> tuple[str, list["Ruling"]]:
-    """Points for several students are offered only where their papers agree."""
-    from quizrl.exams.review import are_alike, ruling_on
+    from quizrl.exams.review import are_alike, rulings_on
     from quizrl.notation.printer import points
 
     most = group[0].part.points
@@ -118,16 +117,12 @@ def _ask(group: Sequence["Case"]) -> tuple[str, list["Ruling"]]:
         given = "" if typed[:1] == "=" else {"r": str(most), "w": "0"}.get(choice, typed)
         read_as = "" if given else typed[1:].strip()
         try:
-            if not (given or read_as):
-                raise InputError("type the answer after the =.")
-            ruling_on(group[0], given)
-            if given not in ("", "0") and not are_alike(group):
-                raise InputError("their keys differ, so say how to read it, or take each alone.")
+            rulings_on(group, given, read_as)
         except InputError as error:
             click.echo(printable(f"That cannot be used: {error}"))
             continue
         comment = click.prompt("Comment, if any", default="", show_default=False)
-        return choice, [ruling_on(case, given, read_as, comment) for case in group]
+        return choice, rulings_on(group, given, read_as, comment)
 
 
 def _who(group: Sequence["Case"]) -> str:

@@ -53,7 +53,7 @@ class Source:
     """What a blueprint says, before a family is picked for each topic."""
 
     document: Document
-    folder: Path = Path()  # what the paths in it are relative to
+    folder: Path | None = Path()  # what the paths in it are relative to, if it may have any
     is_own: bool = False  # a file of the user's
 
 
@@ -98,13 +98,20 @@ def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | 
     return Source(Document(data, "the quiz"))
 
 
-def read_blueprint(source: Source, draws: Draws, bank: Path | None = None) -> Blueprint:
-    """The blueprint with a family picked for each topic. `bank` replaces its own."""
+def read_blueprint(source: Source, draws: Draws | None, bank: Path | None = None) -> Blueprint:
+    """The blueprint with a family picked for each topic. `bank` replaces its own.
+
+    With no `draws`, it has every family that might be picked, and they share the points.
+    """
     document = source.document
     file = validated(document)
     if sum(entry.count for entry in file.questions) > MAX_QUESTIONS:
         raise document.error(("questions",), f"an exam has at most {MAX_QUESTIONS} questions.")
-    bank = bank or (source.folder / file.bank if file.bank else None)
+    if file.bank and not bank:
+        if source.folder is None:
+            remedy = "Give the blueprint's file to --blueprint."
+            raise document.error(("bank",), f"no folder can be read from here. {remedy}")
+        bank = source.folder / file.bank
     if bank and not bank.is_dir():
         raise document.error(("bank",), f"there is no folder {bank}.")
     conventions = _conventions(document, file.conventions, bank)
@@ -112,13 +119,17 @@ def read_blueprint(source: Source, draws: Draws, bank: Path | None = None) -> Bl
     slots = []
     for index, entry in enumerate(file.questions):
         try:
-            for _ in range(entry.count):
-                family = _family(entry, used, draws, bank)
+            fitting = _fitting(entry, bank)
+            picked = (
+                [_least_used(fitting, used, draws) for _ in range(entry.count)]
+                if draws
+                else fitting
+            )
+            for family in picked:
                 shared = {name: x for name, x in conventions.items() if name in family.givens()}
                 own = family.reading(entry.givens, source.folder).values
-                slots.append(
-                    Slot(family, family.reading(shared).values | own, entry.points, entry.title)
-                )
+                points = entry.points * entry.count / len(picked)
+                slots.append(Slot(family, family.reading(shared).values | own, points, entry.title))
                 if own:
                     draw(family, "trial", slots[-1].fixed).question  # noqa: B018
         except InputError as error:
@@ -128,7 +139,7 @@ def read_blueprint(source: Source, draws: Draws, bank: Path | None = None) -> Bl
     settings = Settings.model_validate(
         file.model_dump(include=set(Settings.model_fields)) | settled
     )
-    return Blueprint(settings, slots, _rules(slots) if file.formulas else [])
+    return Blueprint(settings, slots, _rules(slots) if file.formulas and draws else [])
 
 
 def _rules(slots: Sequence[Slot]) -> list[Rule]:
@@ -151,16 +162,19 @@ def _conventions(document: Document, typed: dict[str, str], bank: Path | None) -
     return typed
 
 
-def _family(entry: Entry, used: list[str], draws: Draws, bank: Path | None) -> type[Family]:
-    """Of the entry's families, or of those of its topic, the one that the exam has used least."""
+def _fitting(entry: Entry, bank: Path | None) -> list[type[Family]]:
+    """The entry's families, or those of its topic, that take its givens."""
     if bool(entry.family) == bool(entry.topic):
         raise InputError("give either a family or a topic. `quizrl list` shows them.")
     families = [
         catalog.load(i, bank) for i in entry.family or catalog.family_ids(entry.topic, bank)
     ]
+    return [f for f in families if set(entry.givens) <= set(f.givens())] or families
+
+
+def _least_used(families: list[type[Family]], used: list[str], draws: Draws) -> type[Family]:
     if len(families) == 1:
         return families[0]
-    fitting = [f for f in families if set(entry.givens) <= set(f.givens())] or families
-    family = min(draws.shuffled(fitting), key=lambda family: used.count(family.id))
+    family = min(draws.shuffled(families), key=lambda family: used.count(family.id))
     used.append(family.id)
     return family

@@ -45,7 +45,7 @@ def prepare(
     return read_blueprint(source, draws, bank), secret
 
 
-def _edition(blueprint: Blueprint, secret: str, formats: Sequence[str]) -> Edition:
+def edition_of(blueprint: Blueprint, secret: str, formats: Sequence[str]) -> Edition:
     formulas = [f"{rule.title}:\n\n$${rule.tex}$$" for rule in blueprint.formulas]
     slots = [slot.to_data() for slot in blueprint.slots]
     return Edition(secret, blueprint.settings, slots, formats, formulas)
@@ -55,8 +55,8 @@ def preview(blueprint: Blueprint, folder: Path, formats: Sequence[str]) -> None:
     """One paper that no student gets, its solution, and a blueprint of just these families."""
     if (folder / store.FILE_NAME).exists():
         raise InputError(f"{folder} holds an exam, and is never overwritten. Choose another --out.")
-    edition = _edition(blueprint, secrets.token_hex(32), formats)
-    questions = _drawn(blueprint.slots, edition.secret, "preview")
+    edition = edition_of(blueprint, secrets.token_hex(32), formats)
+    questions = draw_paper(blueprint.slots, edition.secret, "preview")
     printing.write_paper(folder, edition, Student("preview"), questions)
     data = blueprint.settings.model_dump(mode="json", exclude_defaults=True)
     data |= {"formulas": True} if blueprint.formulas else {}
@@ -78,7 +78,7 @@ def issue(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise taken
     edition = replace(
-        _edition(blueprint, secret, formats),
+        edition_of(blueprint, secret, formats),
         versions=ascii_uppercase[:versions],
         has_roster=bool(students),
     )
@@ -144,7 +144,7 @@ def _made(
     edition: Edition, bank: Path | None, folder: Path, owner: Student
 ) -> tuple[Student, list[StoredQuestion], str]:
     slots = [Slot.from_data(slot, bank) for slot in edition.slots]
-    questions = _drawn(slots, edition.secret, owner.id)
+    questions = draw_paper(slots, edition.secret, owner.id)
     notice = printing.write_paper(folder, edition, owner, questions)
     if edition.versions:
         printing.write_sheets(folder, edition, owner.id, questions, bank)
@@ -158,7 +158,7 @@ def _keep_families(blueprint: Blueprint, folder: Path) -> None:
         write_whole(folder / store.BANK / path.parent.name / path.name, path.read_bytes())
 
 
-def _drawn(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:
+def draw_paper(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:
     questions = []
     for number, slot in enumerate(slots, start=1):
         seed = hashlib.sha256(f"{secret}\0{owner}\0{number}".encode()).hexdigest()

@@ -1,6 +1,6 @@
 """What waits for a person, and their rulings. Each ruling is stored as soon as it is made."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -50,14 +50,15 @@ def are_alike(cases: Sequence[Case]) -> bool:
     return len({case.likeness for case in cases}) == 1
 
 
-def waiting(folder: Path, among: Iterable[Student] | None = None) -> list[Case]:
-    """The pending answers of these students, or of all."""
+def waiting(folder: Path, among: Collection[str] | None = None) -> list[Case]:
+    """The pending answers of the students with these ids, or of all."""
     with store.opened(folder) as database:
         students = (
-            [x for x in database.submitters() if _may_wait(database, x)] if among is None else among
+            student
+            for student in database.submitters()
+            if (_may_wait(database, student) if among is None else student.id in among)
         )
-        cases = _cases(database, students)
-        return [case for case in cases if case.part.outcome == Outcome.PENDING]
+        return [case for case in _cases(database, students) if case.part.outcome == Outcome.PENDING]
 
 
 def _may_wait(database: store.Store, student: Student) -> bool:
@@ -96,6 +97,16 @@ def ruling_on(case: Case, points: str = "", read_as: str = "", comment: str = ""
             raise InputError(f"give {part.label} from 0 to {part.points} points.")
         share = given / part.points if part.points else Rational(0)
     return Ruling(case.student.id, part.label, part.typed, share, read_as.strip(), comment.strip())
+
+
+def rulings_on(group: Sequence[Case], points: str, read_as: str, comment: str = "") -> list[Ruling]:
+    """Points for several students are taken only where their papers agree."""
+    if not (points.strip() or read_as.strip()):
+        raise InputError("give the points, or say how to read the answer.")
+    rulings = [ruling_on(case, points.strip(), read_as, comment) for case in group]
+    if rulings[0].share and not are_alike(group):
+        raise InputError("their keys differ, so say how to read it, or take each alone.")
+    return rulings
 
 
 def rule(folder: Path, rulings: Iterable[Ruling]) -> None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import astuple
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from quizrl.bank.variant import part_label
+from quizrl.database import connected
 from quizrl.errors import InputError
 from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.decisions import Correction, Remedy, Ruling
@@ -174,28 +175,9 @@ class Store:
         self.run("REPLACE INTO last_marks VALUES (?, ?)", (student, json.dumps(parts)))
 
 
-def _upgrade(connection: sqlite3.Connection, version: int) -> None:
-    for number, script in enumerate(_FORMATS[version:], start=version + 1):
-        for statement in (*script.split(";"), f"PRAGMA user_version = {number}"):
-            connection.execute(statement)
-
-
-@contextmanager
-def _connected(path: Path) -> Iterator[sqlite3.Connection]:
-    """A failure undoes what was written."""
-    try:
-        with closing(sqlite3.connect(path, timeout=3600)) as connection, connection:
-            yield connection
-    except sqlite3.Error as error:
-        remedy = "Check the disk's space and permissions, or restore the file from a backup."
-        raise InputError(f"{path} cannot be used: {error}. {remedy}") from None
-
-
 @contextmanager
 def create(folder: Path, edition: Edition) -> Iterator[Store]:
-    with _connected(folder / FILE_NAME) as connection:
-        connection.execute("BEGIN IMMEDIATE")
-        _upgrade(connection, 0)
+    with connected(folder / FILE_NAME, _FORMATS, writing=True) as connection:
         printing = dict(vars(edition))
         secret, settings, slots = map(printing.pop, ("secret", "settings", "slots"))
         row = (secret, settings.model_dump_json(), json.dumps(slots), json.dumps(printing))
@@ -205,20 +187,9 @@ def create(folder: Path, edition: Edition) -> Iterator[Store]:
 
 @contextmanager
 def opened(folder: Path, writing: bool = False) -> Iterator[Store]:
-    """The exam in this folder. Writers take turns, and only they bring its format up to date."""
+    """The exam in this folder."""
     path = folder / FILE_NAME
     if not path.is_file():
         raise InputError(f"{folder} is not an exam folder. Give the --out of `quizrl exam`.")
-    with _connected(path) as connection, ExitStack() as stack:
-        if writing:
-            connection.execute("BEGIN IMMEDIATE")
-        [(version,)] = connection.execute("PRAGMA user_version")
-        if version > FORMAT_VERSION:
-            raise InputError(f"{path} was made by a later quizrl. Upgrade quizrl to open it.")
-        if version < 1:
-            raise sqlite3.DatabaseError("it holds no exam")
-        current = connection
-        if version < FORMAT_VERSION and not writing:
-            connection.backup(current := stack.enter_context(closing(sqlite3.connect(""))))
-        _upgrade(current, version)
-        yield Store(current, folder)
+    with connected(path, _FORMATS, writing, may_create=False) as connection:
+        yield Store(connection, folder)

@@ -37,13 +37,13 @@ Block: TypeAlias = str | Heading | Figure | Plot | Grid
 def as_html(title: str, blocks: Sequence[Block]) -> str:
     from quizrl.render.pages import page  # slow to import
 
-    return page("document.html", title=title, blocks=_tagged(blocks))
+    return page("document.html", title=title, blocks=tagged_blocks(blocks))
 
 
 def as_pdf(title: str, blocks: Sequence[Block], paper: str = "a4") -> bytes:
     from quizrl.render.pdf import pdf  # slow to import
 
-    return pdf("document.typ", title=title, blocks=_tagged(blocks), paper=paper)
+    return pdf("document.typ", title=title, blocks=tagged_blocks(blocks), paper=paper)
 
 
 def save(title: str, blocks: Iterable[Block], path: Path) -> None:
@@ -67,7 +67,7 @@ def as_markdown(blocks: Sequence[Block]) -> str:
     return "\n\n".join(filter(None, map(markdown, blocks)))
 
 
-def _tagged(blocks: Sequence[Block]) -> list[tuple[str, object]]:
+def tagged_blocks(blocks: Sequence[Block]) -> list[tuple[str, object]]:
     """Each block with its kind. Grids that follow each other are one block, set side by side."""
     tagged: list[tuple[str, object]] = []
     for kind, run in groupby(blocks, lambda block: type(block).__name__):

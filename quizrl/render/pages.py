@@ -17,5 +17,9 @@ _FILTERS: dict[str, Any] = {
 _TEMPLATES = environment(_FILTERS, autoescape=True)
 
 
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(**values)
+
+
 def page(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(math_font=Markup(math_font()), **values)
+    return render(template, math_font=Markup(math_font()), **values)

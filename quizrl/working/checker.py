@@ -43,11 +43,13 @@ def check(
     folder: Path | str | None = ".",
     bank: Path | str | None = None,
     hint: bool = False,
+    mdp: str = "",
 ) -> Report:
     """A verdict for each line. Raises `InputError` where the problem cannot be set up.
 
-    An MDP file is looked for in `folder`. With None, the text may name no file. With `hint`, no
-    message gives a value away.
+    An MDP file is looked for in `folder`. With None, the text may name no file. `mdp` is the
+    text of an MDP file, to use in place of any that is named. With `hint`, no message gives a value
+    away.
     """
     lines = text.splitlines()
     if len(lines) > MAX_LINES:
@@ -58,7 +60,7 @@ def check(
         raise InputError(
             f"{source} is empty. Start with lines such as gamma = 0.5 and rewards = 1, 2."
         )
-    place = Place(None if folder is None else Path(folder), Path(bank) if bank else None)
+    place = Place(None if folder is None else Path(folder), Path(bank) if bank else None, mdp)
     try:
         checker = _Checker(written, place)
         found = list(checker.findings())

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from quizrl.errors import InputError
+from quizrl.files import Document, parse_yaml
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
@@ -37,6 +38,7 @@ class Place:
 
     folder: Path | None = Path()  # with None, it may name no file
     bank: Path | None = None
+    mdp: str = ""  # the text of an MDP file, which stands for whichever one is named
 
 
 def setting_lines(lines: Mapping[int, str], place: Place) -> dict[int, dict[str, Any]]:
@@ -171,17 +173,19 @@ class Setup:
             raise InputError(f"this problem cannot be worked out: {error}") from None
         return None, gamma
 
-    def _folder(self) -> Path:
+    def _source(self, name: str) -> Path | Document:
+        if self.place.mdp:
+            return parse_yaml(self.place.mdp, "the MDP")
         if self.place.folder is None:
-            raise InputError("no file can be read from here.")
-        return self.place.folder
+            raise InputError("no file can be read from here. Paste the MDP itself.")
+        return self.place.folder / name
 
     def _of_mdp(self, settings: Mapping[str, Any]) -> tuple[Problem, Rational | None]:
         from quizrl.analysis.problem import read_problem  # slow to import
         from quizrl.theory.mdp.chains import Chain
         from quizrl.working.problems.mdps import SWEEPS, OfMDP
 
-        path, policy = self._folder() / settings["mdp"], settings.get("policy")
+        path, policy = self._source(settings["mdp"]), settings.get("policy")
         posed = read_problem(path, settings.get("gamma"), None if policy == "optimal" else policy)
         sweep = read("sweep", read_option, settings.get("sweep", SWEEPS[0]), SWEEPS)
         if (start := settings.get("start", {})) == "rewards":
@@ -200,13 +204,12 @@ class Setup:
 
         family, data = catalog.load(family_id, self.place.bank), {**dict(givens), **self.forced}
         if seed is None:
-            is_file = isinstance(data.get("mdp"), str) and not data["mdp"].startswith("{")
-            return OfFamily(
-                Variant.of(family, data, self._folder() if is_file else Path()), self.text
-            )
+            pasted = {"mdp": self._source("")} if self.place.mdp and "mdp" in data else {}
+            return OfFamily(Variant.of(family, data | pasted, self.place.folder), self.text)
         drawn = _drawn(family, str(int(seed)))
         return OfFamily(
-            Variant.of(family, drawn.family.stored() | data) if data else drawn, self.text
+            Variant.of(family, drawn.family.stored() | data, self.place.folder) if data else drawn,
+            self.text,
         )
 
 

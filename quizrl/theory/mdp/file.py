@@ -25,12 +25,16 @@ _SYNONYMS = {"discount": "gamma", "γ": "gamma", "terminals": "terminal", "rewar
 _OUTCOMES = "write outcomes as [[probability, next state, reward], ...]"
 
 
-def open_mdp(data: Any, folder: Path = Path()) -> MDP:
+def open_mdp(data: Any, folder: Path | None = Path()) -> MDP:
     """From the name of a file in the folder, from YAML text, or from data of the same shape."""
+    if isinstance(data, Document):
+        return read_mdp(data)
     if not isinstance(data, str):
         return read_mdp(Document(data, "the table"))
     if ":" in data and (data.lstrip().startswith("{") or "\n" in data):
         return read_mdp(parse_yaml(data, "the table"))
+    if folder is None:
+        raise InputError("no file can be read from here. Paste the MDP itself.")
     return read_mdp(read_yaml(folder / data))
 
 

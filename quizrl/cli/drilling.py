@@ -1,0 +1,120 @@
+"""The practice loop in the terminal. Each step is stored before the next prompt."""
+
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from quizrl.cli.output import console, printable
+from quizrl.errors import InputError
+from quizrl.practice import exercise, store
+from quizrl.practice.exercise import Exercise
+from quizrl.practice.focus import Focus
+from quizrl.practice.previews import preview
+from quizrl.render.terminal import plain, terminal
+
+HINT, SOLUTION, SKIP, QUIT = "?", "!", ">", "quit"
+_COLOURS = {"right": "green", "wrong": "red", "carried": "blue", "unclear": "yellow"}
+
+
+def drill() -> None:
+    click.secho(
+        f"Type an answer, {HINT} for a hint, {SOLUTION} for the solution, {SKIP} to skip the "
+        f"problem, or {QUIT}.",
+        dim=True,
+    )
+    with store.opened() as progress:
+        current = exercise.resumed(progress)
+    while True:
+        try:
+            is_again = _work(current)
+        except InputError as error:
+            click.echo(printable(str(error)))
+            with store.opened() as progress:
+                current = exercise.resumed(progress)
+            continue
+        with store.opened() as progress:
+            current = exercise.start(progress, is_again)
+
+
+def _show(markdown: str, style: str = "", indent: int = 4) -> None:
+    console().print(terminal(markdown, indent), style=style)
+
+
+def _ask(prompt: str) -> str:
+    typed: str = click.prompt(prompt, default="", show_default=False, prompt_suffix=" ").strip()
+    if typed.lower() == QUIT:
+        raise click.Abort
+    return typed
+
+
+def _changed(current: Exercise, change: Callable[[Exercise], None]) -> Exercise:
+    with store.opened() as progress:
+        change(current := exercise.at(progress, current.step))
+        current.keep(progress)
+    return current
+
+
+def _work(current: Exercise) -> bool:
+    """Go through one problem. Gives whether another of its kind is wanted."""
+    record = current.record
+    console().rule(printable(f"{record.title} · {current.why}"))
+    _show(record.statement + (f"\n\n{record.figure.table}" if record.figure else ""), indent=0)
+    for part in record.parts[: current.index]:
+        _show(f"({part.label}) {part.prompt} **{part.answer}**", "dim", 0)
+    while not current.is_done:
+        index, part = current.index, current.part
+        click.echo()
+        _show(f"({part.label}) {part.prompt}", "bold", 0)
+        for text in (*part.options, *current.hints[index][: current.turn.hints]):
+            _show(text)
+        while current.index == index:
+            if (moved := _turn(current)) is None:
+                return False
+            current = moved
+        if current.turns[index].score != 1 and part.kind != "written":
+            _show(record.solutions[index])
+            _show(f"Answer: {part.answer}", "green")
+    click.secho(f"\nYou scored {current.score:.0%}.", bold=True)
+    return _ask("Enter for the next problem, or a for another of this kind:").lower() == "a"
+
+
+def _turn(current: Exercise) -> Exercise | None:
+    """One try, hint or surrender at the open part. None skips the problem."""
+    index, part, cells = current.index, current.part, list(current.turn.cells)
+    if current.turn.is_self_marking:
+        _show(f"A model answer: {part.answer}", "green")
+        ticks = [
+            click.confirm(printable(f"    Does yours have: {plain(x)}?")) for x in current.rubric
+        ]
+        return _changed(current, partial(Exercise.self_mark, covered=sum(ticks)))
+    for place, verdict in enumerate(current.turn.verdicts or [""] * len(cells)):
+        if cells[place] and verdict in ("right", ""):
+            continue
+        cells[place] = _ask(printable(f"    {plain(part.boxes[place].caption)}"))
+        if cells[place] == SKIP:
+            return None
+        if cells[place] == SOLUTION:
+            return _changed(current, Exercise.give_up)
+        if cells[place] == HINT:
+            hints = current.hints[index][current.turn.hints :]
+            _show(
+                f"Hint: {hints[0]}" if hints else f"No more hints. {SOLUTION} shows the solution.",
+                "yellow",
+            )
+            return _changed(current, Exercise.hint)
+        _changed(current, partial(Exercise.fill, cells={place: cells[place]}))
+    with store.opened(writing=False) as progress:
+        focus = Focus.of(progress)
+    current = _changed(current, partial(Exercise.answer, cells=cells, focus=focus))
+    turn = current.turns[index]
+    for box, cell, verdict, note in zip(part.boxes, cells, turn.verdicts, turn.notes, strict=False):
+        if verdict:
+            read = plain(f"{box.caption} {preview(box.kind, cell).markdown}").removeprefix(
+                "Answer:"
+            )
+            told = f" ({note})" if note and verdict != "right" else ""
+            click.secho(
+                printable(f"    {verdict.capitalize()}: {read.strip()}{told}"), fg=_COLOURS[verdict]
+            )
+    return current

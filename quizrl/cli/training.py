@@ -1,0 +1,116 @@
+"""quizrl serve, practice and progress."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from quizrl.cli.output import bank_option, printable
+
+_blueprint_option = click.option(
+    "--blueprint", metavar="FILE", help="Follow a course's blueprint from now on, or none."
+)
+_exam_option = click.option("--exam", metavar="DATE", help="The exam's date, as in 2027-03-02.")
+
+
+def _choose(
+    names: Sequence[str] | None, blueprint: str | None, exam: str | None, bank: Path | None
+) -> None:
+    from dataclasses import replace
+
+    from quizrl.exams.blueprint import named
+    from quizrl.practice import store
+    from quizrl.practice.focus import Focus
+
+    with store.opened() as progress:
+        focus = Focus.of(progress)
+        if blueprint:
+            focus = focus.following(None if blueprint == "none" else named(blueprint), bank)
+        focus = replace(focus, bank=str(bank.resolve())) if bank else focus
+        focus = focus if exam is None else focus.dated(exam)
+        (focus if names is None else focus.on(names)).keep(progress)
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="By default, a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@_blueprint_option
+@_exam_option
+@bank_option
+def serve(
+    folder: Path | None,
+    port: int | None,
+    no_browser: bool,
+    blueprint: str | None,
+    exam: str | None,
+    bank: Path | None,
+) -> None:
+    """Practise in the browser. With an exam's folder, show its report and review queue."""
+    import webbrowser
+    from threading import Thread
+
+    from quizrl.exams import store
+    from quizrl.web.app import HOST, listening
+
+    if folder:
+        with store.opened(folder):
+            pass
+    elif blueprint or exam or bank:
+        _choose(None, blueprint, exam, bank)
+    server = listening(folder and folder.resolve(), port)
+    address = f"http://{HOST}:{server.effective_port}/"
+    click.echo(f"quizrl is at {address} and only this computer can reach it. Ctrl-C stops it.")
+    if not no_browser and sys.stdout.isatty():
+        Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.run()
+
+
+@click.command()
+@click.argument("topics", metavar="[TOPIC]...", nargs=-1)
+@_blueprint_option
+@_exam_option
+@bank_option
+def practice(
+    topics: tuple[str, ...], blueprint: str | None, exam: str | None, bank: Path | None
+) -> None:
+    """Practise in the terminal, on these topics or families, or on what is due."""
+    from quizrl.cli.drilling import drill
+
+    _choose(topics, blueprint, exam, bank)
+    with suppress(click.Abort, KeyboardInterrupt):
+        drill()
+    click.echo("\nAll is saved. `quizrl practice` goes on from here.")
+
+
+@click.command()
+@click.option("--export", is_flag=True, help="Print all of it as JSON.")
+@click.option("--reset", is_flag=True, help="Forget all of it, after asking.")
+def progress(export: bool, reset: bool) -> None:
+    """Show your mastery by topic, what is due, and your commonest slips."""
+    from quizrl.practice import store
+    from quizrl.practice.overview import overview
+
+    if reset:
+        click.confirm("Forget every attempt and mock exam?", abort=True, err=True)
+    with store.opened(writing=reset) as kept:
+        if export:
+            click.echo(kept.exported())
+        if reset:
+            kept.reset()
+        if export or reset:
+            return
+        found = overview(kept)
+    for topic in found.topics:
+        bar = ("█" * round(20 * topic.mastery)).ljust(20, "·")
+        tried = f"{topic.seen} of {len(topic.rows)} tried"
+        click.echo(printable(f"{topic.title:<24}{bar} {topic.mastery:>4.0%}  {tried}"))
+    click.echo(printable(f"Due: {', '.join(row.title for row in found.due) or 'nothing'}."))
+    for slip, times in found.slips:
+        click.echo(printable(f"{times:>3} × you {slip}"))
+    click.echo(f"It is kept in {store.location()}.", err=True)
+
+
+COMMANDS = (serve, practice, progress)

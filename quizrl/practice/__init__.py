@@ -1,0 +1,1 @@
+"""The trainer: what to practise next, one exercise, mock exams, and progress."""

@@ -1,0 +1,214 @@
+"""One problem in practice. Its parts open in turn, so that no hint gives away an earlier one."""
+
+import random
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from quizrl.answers import Verdict
+from quizrl.answers.words import Written
+from quizrl.bank.drawing import draw
+from quizrl.bank.marking import Typed, mark_parts, responses
+from quizrl.bank.record import Record
+from quizrl.bank.variant import SolvedPart
+from quizrl.errors import InputError
+from quizrl.exams.regrade import current
+from quizrl.practice import schedule
+from quizrl.practice.focus import Candidate, Focus
+from quizrl.practice.store import Store
+from quizrl.worksheet.marking import Mark, Outcome
+
+HELPED = 0.5  # the score of a part that is right after a hint or a wrong answer
+
+
+@dataclass
+class Turn:
+    """How one part has gone."""
+
+    cells: list[str]
+    verdicts: list[str] = field(default_factory=list)  # of each box, at the latest try
+    notes: list[str] = field(default_factory=list)
+    missed_with: list[str] = field(default_factory=list)  # the latest wrong answer
+    misses: int = 0
+    hints: int = 0
+    slips: list[str] = field(default_factory=list)
+    is_self_marking: bool = False  # a written answer is in, and its rubric is shown
+    is_shown: bool = False  # they asked for the solution
+    score: float | None = None  # once it is closed
+
+
+@dataclass
+class Exercise:
+    token: str  # tells it from the one before, on a page that was left open
+    why: str
+    record: Record
+    hints: list[list[str]]  # of each part
+    turns: list[Turn]
+
+    @property
+    def index(self) -> int:
+        """Of the open part, or past the last if all are closed."""
+        return next((i for i, x in enumerate(self.turns) if x.score is None), len(self.turns))
+
+    @property
+    def is_done(self) -> bool:
+        return self.index == len(self.turns)
+
+    @property
+    def part(self) -> SolvedPart:
+        return self.record.parts[self.index]
+
+    @property
+    def turn(self) -> Turn:
+        return self.turns[self.index]
+
+    @property
+    def step(self) -> str:
+        return f"{self.token}-{self.index}"
+
+    @property
+    def rubric(self) -> tuple[str, ...]:
+        kind = self.part.boxes[0].kind
+        return (
+            (kind.rubric or ("All that the model answer says",))
+            if isinstance(kind, Written)
+            else ()
+        )
+
+    @property
+    def score(self) -> float:
+        """Over the parts that were tried."""
+        pairs = zip(self.turns, (part.weight for part in self.record.parts), strict=True)
+        tried = [(x.score or 0, w) for x, w in pairs if x.score is not None or x.misses or x.hints]
+        return sum(score * weight for score, weight in tried) / (sum(w for _, w in tried) or 1)
+
+    def fill(self, cells: Mapping[int, str]) -> None:
+        """Keep what is in these boxes, which is not yet checked."""
+        turn = self.turn
+        for place, text in cells.items():
+            if turn.verdicts and text != turn.cells[place]:
+                turn.verdicts[place] = ""
+            turn.cells[place] = text
+
+    def answer(self, cells: list[str], focus: Focus) -> None:
+        """An answer that is unclear, or the same again, costs nothing."""
+        part, turn = self.part, self.turn
+        turn.cells, read = cells, responses(part, cells)
+        if self.rubric and not read[0].blank:
+            turn.is_self_marking, turn.verdicts, turn.notes = True, [], []
+            return
+        judged = [box.kind.judge(box.key, x) for box, x in zip(part.boxes, read, strict=True)]
+        is_unclear = [
+            x.blank or j.verdict == Verdict.UNCLEAR for x, j in zip(read, judged, strict=True)
+        ]
+        if any(is_unclear):
+            reasons = (
+                "give an answer" if x.blank else j.reason for x, j in zip(read, judged, strict=True)
+            )
+            turn.verdicts = ["unclear" * unclear for unclear in is_unclear]
+            turn.notes = [why * unclear for why, unclear in zip(reasons, is_unclear, strict=True)]
+            return
+        _, variant, _ = current(self.record, focus.bank_path)
+        parts = self.record.parts[: self.index + 1]
+        typed: list[Typed] = [*(x.key for x in parts[:-1]), cells]
+        marks = mark_parts(parts, typed, variant.worksheet if variant else None)[-1]
+        turn.verdicts = ["unclear" if m.outcome == Outcome.PENDING else m.outcome for m in marks]
+        turn.notes = list(map(_note, marks))
+        turn.slips += [mark.slip for mark in marks if mark.slip]
+        if all(mark.outcome == Outcome.RIGHT for mark in marks):
+            turn.score = HELPED if turn.misses or turn.hints else 1
+        elif cells != turn.missed_with and "wrong" in turn.verdicts:
+            turn.misses, turn.missed_with = turn.misses + 1, cells
+
+    @property
+    def has_hint(self) -> bool:
+        return self.turn.hints < len(self.hints[self.index])
+
+    def hint(self) -> None:
+        self.turn.hints += self.has_hint
+
+    def give_up(self) -> None:
+        turn = self.turn
+        turn.is_shown, turn.score = True, 0
+
+    def self_mark(self, covered: int) -> None:
+        """How many of the rubric's points the written answer has."""
+        if self.turn.is_self_marking:
+            self.turn.score = min(covered / len(self.rubric), 1)
+
+    def keep(self, store: Store) -> None:
+        """Store it as it is. The last part closes it, and it then counts as an attempt."""
+        was = store.get("exercise")
+        if self.is_done and any(turn["score"] is None for turn in was["turns"]):
+            self.count(store)
+        data: dict[str, Any] = {"token": self.token, "why": self.why, "hints": self.hints}
+        turns = list(map(asdict, self.turns))
+        store.put("exercise", data | {"record": self.record.to_data(), "turns": turns})
+
+    def count(self, store: Store) -> None:
+        slips = (slip for turn in self.turns for slip in turn.slips)
+        schedule.record(store, self.record.family, self.score, slips, datetime.now(UTC))
+
+
+def _note(mark: Mark) -> str:
+    """The slip, or a reason that says more than that the answer is wrong."""
+    if mark.slip:
+        return f"probably you {mark.slip}"
+    return "" if re.fullmatch("it does not (equal|match) the key", mark.reason) else mark.reason
+
+
+def stored(store: Store) -> Exercise | None:
+    if not (data := store.get("exercise")):
+        return None
+    turns = [Turn(**turn) for turn in data["turns"]]
+    return Exercise(**data | {"record": Record.from_data(data["record"]), "turns": turns})
+
+
+def start(store: Store, same_family: bool = False) -> Exercise:
+    """A new variant. One that is left half done counts only if it had gone wrong."""
+    focus, chance, old = Focus.of(store), random.Random(), stored(store)
+    if old and not old.is_done and old.score < schedule.FULL and _was_tried(old):
+        old.count(store)
+    if old and same_family:
+        family = old.record.family
+        known = (x for x in focus.candidates(whole_course=True) if x.family == family)
+        plain = Candidate(family, 1, [{"family": family, "points": "1"}])
+        candidate, why = next(known, plain), "Another of the same kind"
+    else:
+        skipped = old.record.family if old else ""
+        candidate, why = schedule.pick(store, focus, datetime.now(UTC), chance, skipped)
+    slot = focus.slot(chance.choice(candidate.slots))
+    variant = draw(slot.family, secrets.token_hex(16), slot.fixed)
+    record = replace(Record.of(variant), title=slot.title or slot.family.title)
+    hints = list(variant.hints())
+    exercise = Exercise(
+        secrets.token_hex(4),
+        why,
+        record,
+        [[hint for label, hint in hints if label == part.label] for part in record.parts],
+        [Turn([""] * len(part.boxes)) for part in record.parts],
+    )
+    exercise.keep(store)
+    return exercise
+
+
+def _was_tried(exercise: Exercise) -> bool:
+    return any(turn.misses or turn.hints or turn.score is not None for turn in exercise.turns)
+
+
+def resumed(store: Store) -> Exercise:
+    """The one that was left, if it is among what is now chosen, and else a new one."""
+    old = stored(store)
+    chosen = {candidate.family for candidate in Focus.of(store).candidates()}
+    return old if old and not old.is_done and old.record.family in chosen else start(store)
+
+
+def at(store: Store, step: str) -> Exercise:
+    """The exercise, if it is still at the part that the caller saw."""
+    exercise = stored(store)
+    if exercise is None or exercise.step != step or exercise.is_done:
+        raise InputError("that part was closed in another window. This is where you are now.")
+    return exercise

@@ -1,0 +1,135 @@
+"""A timed paper, marked by the rules of a real exam."""
+
+import secrets
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from string import ascii_lowercase
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from quizrl.bank import Draws
+from quizrl.bank.quizzes import OneOff
+from quizrl.bank.variant import SolvedPart
+from quizrl.errors import InputError
+from quizrl.exams import issue, printing
+from quizrl.exams.blueprint import Source, read_blueprint
+from quizrl.exams.blueprint_file import Settings
+from quizrl.exams.decisions import Ruling
+from quizrl.exams.marked import MarkedQuestion, Script
+from quizrl.exams.marks import Examiner
+from quizrl.exams.paper import Edition, IssuedQuestion, StoredQuestion
+from quizrl.exams.roster import Student
+from quizrl.notation.tree import Rational
+from quizrl.practice import schedule
+from quizrl.practice.store import Store
+from quizrl.worksheet.marking import Outcome
+
+_GRACE = timedelta(seconds=10)  # for the last keystrokes to arrive
+
+
+@dataclass
+class Mock:
+    number: int | None
+    rules: dict[str, Any]  # the blueprint's settings
+    formulas: list[str]
+    stored: list[list[Any]]
+    started: str
+    is_over: bool = False
+    cells: dict[str, list[str]] = field(default_factory=dict)  # by part
+    own_marks: dict[str, str] = field(default_factory=dict)  # shares, for what was pending
+    counted: list[int] = field(default_factory=list)  # the questions that progress has taken in
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.model_validate(self.rules)
+
+    @cached_property
+    def questions(self) -> list[IssuedQuestion]:
+        return [StoredQuestion(*row).opened() for row in self.stored]
+
+    def part(self, label: str) -> SolvedPart:
+        for row in self.stored:
+            if label.rstrip(ascii_lowercase) == str(row[0]):
+                question = StoredQuestion(*row).opened()
+                if label in question.labels:
+                    return question.record.parts[question.labels.index(label)]
+        raise InputError(f"there is no part {label[:20]}.")
+
+    @property
+    def left(self) -> timedelta:
+        ends = datetime.fromisoformat(self.started) + timedelta(minutes=self.settings.time or 0)
+        return ends - datetime.now(UTC)
+
+    def marked(self) -> list[MarkedQuestion]:
+        answers = {k: "; ".join(cells) * any(cells) for k, cells in self.cells.items()}
+        rulings = {k: Ruling("", k, answers[k], Rational(x)) for k, x in self.own_marks.items()}
+        stored = [StoredQuestion(*row) for row in self.stored]
+        bank = Path(self.settings.bank) if self.settings.bank else None
+        script = Script(Student(""), "", stored, answers, rulings, late=False)
+        return Examiner(self.settings, bank, [], {}).mark(script)
+
+    def missed(self) -> list[str]:
+        lost = (
+            question.record.family
+            for question in self.marked()
+            if question.earned < question.points
+        )
+        return [family for family in dict.fromkeys(lost) if family != OneOff.id]
+
+    def save(self, store: Store, cells: dict[str, list[str]]) -> None:
+        if not self.is_over:
+            self.cells |= cells
+            self.keep(store)
+
+    def hand_in(self, store: Store) -> None:
+        """A question counts towards progress once none of it waits for the student's own mark."""
+        self.is_over = True
+        for number, question in enumerate(self.marked(), start=1):
+            parts, family = question.parts, question.record.family
+            is_settled = all(part.outcome != Outcome.PENDING for part in parts)
+            is_tried = family != OneOff.id and any(part.typed for part in parts)
+            if is_settled and is_tried and number not in self.counted:
+                slips = (mark.slip for part in parts for mark in part.marks if mark.slip)
+                score = float(question.earned / question.points)
+                schedule.record(store, family, score, slips, datetime.now(UTC))
+                self.counted.append(number)
+        self.keep(store)
+
+    def self_mark(self, store: Store, label: str, share: str) -> None:
+        if self.is_over and label in self.cells and share in ("0", "1/2", "1"):
+            self.own_marks[label] = share
+            self.hand_in(store)
+
+    def pdf(self, solved: bool) -> bytes:
+        if solved and not self.is_over:
+            raise InputError("the solutions come once the paper is handed in.")
+        edition = Edition("", self.settings, [], ["pdf"], self.formulas)
+        with TemporaryDirectory() as folder:
+            printing.write_paper(Path(folder), edition, Student("mock"), self.questions)
+            return Path(folder, "solutions" if solved else "papers", "mock.pdf").read_bytes()
+
+    def keep(self, store: Store) -> None:
+        self.number = store.put_mock(self.number, asdict(self) | {"number": None})
+
+
+def begin(store: Store, source: Source, bank: Path | None) -> Mock:
+    secret = secrets.token_hex(16)
+    plan = read_blueprint(source, Draws(secret), bank)
+    stored = [list(question.stored()) for question in issue.draw_paper(plan.slots, secret, "mock")]
+    formulas = list(issue.edition_of(plan, secret, ()).formulas)
+    rules, now = plan.settings.model_dump(mode="json", exclude_none=True), datetime.now(UTC)
+    mock = Mock(None, rules, formulas, stored, now.isoformat())
+    mock.keep(store)
+    return mock
+
+
+def opened(store: Store, number: int) -> Mock:
+    """One whose time has run out is handed in as it stands."""
+    if not (data := store.mock(number)):
+        raise InputError(f"there is no mock exam {number}.")
+    mock = Mock(**data | {"number": number})
+    if not mock.is_over and mock.left < -_GRACE:
+        mock.hand_in(store)
+    return mock

@@ -1,0 +1,1 @@
+"""The trainer in the browser. Each page reads its form, calls `practice`, and shows the result."""

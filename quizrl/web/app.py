@@ -1,0 +1,102 @@
+"""The server: who may talk to it, and its pages."""
+
+import socket
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from flask import Flask, Response, abort, request, send_from_directory
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from quizrl.bank import catalog
+from quizrl.bank.authors import blame
+from quizrl.errors import InputError
+from quizrl.files import MAX_YAML_BYTES, bundled
+from quizrl.render.fonts import math_font
+from quizrl.web import checking, mocks, practising, progress, solving, staff
+from quizrl.web.pages import page
+
+HOST, PORT = "127.0.0.1", 8470
+
+_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; "
+    "frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+)
+_STATIC = ("style.css", "web/app.css", "web/app.js")
+
+
+def create_app(exam: Path | None = None) -> Flask:
+    """With an exam's folder, it has the pages for staff, and no others."""
+    app = Flask("quizrl", static_folder=None)
+    app.config.update(
+        TRUSTED_HOSTS=["localhost", HOST],
+        MAX_CONTENT_LENGTH=MAX_YAML_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_YAML_BYTES,
+        MAX_FORM_PARTS=10_000,
+        EXAM=exam,
+    )
+    for module in (staff,) if exam else (practising, mocks, checking, solving, progress):
+        app.register_blueprint(module.routes)
+    app.before_request(_refuse_other_sites)
+    app.after_request(_guarded)
+    app.register_error_handler(Exception, _failed)
+    app.add_url_rule("/static/<path:name>", view_func=_static)
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """Another site may link here, but may not post or load anything."""
+    own = request.host_url.rstrip("/")
+    is_foreign = request.headers.get("Origin", own) != own
+    is_foreign |= request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+    is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    if is_foreign and not is_link:
+        abort(403, "This request came from another site.")
+
+
+def _guarded(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _failed(error: Exception) -> tuple[str, int]:
+    if isinstance(error, HTTPException):
+        return page("problem", error=error.description), error.code or 400
+    if message := str(error) if isinstance(error, InputError | OSError) else blame(error):
+        return page("problem", error=message), 400
+    raise error
+
+
+def _static(name: str) -> Response:
+    if name == "font.css":
+        face = f'@font-face {{ font-family: "Embedded Math"; src: url({math_font()}); }}'
+        return Response(face, mimetype="text/css", headers={"Cache-Control": "max-age=86400"})
+    if name not in _STATIC:
+        abort(404)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"  # Windows may guess wrong
+    return send_from_directory(bundled("templates"), name, mimetype=kind)
+
+
+def listening(exam: Path | None, port: int | None) -> Any:
+    """A server that is ready to `run`. With no port, it takes the usual one, or else any."""
+    try:
+        bound = socket.create_server((HOST, PORT if port is None else port))
+    except OSError as error:
+        if port is not None:
+            raise InputError(
+                f"port {port} cannot be used: {error.strerror}. Choose another."
+            ) from None
+        bound = socket.create_server((HOST, 0))
+    Thread(target=_warm_up, daemon=True).start()
+    return create_server(
+        create_app(exam), sockets=[bound], threads=8, max_request_body_size=2 * MAX_YAML_BYTES
+    )
+
+
+def _warm_up() -> None:
+    for name in catalog.family_ids():
+        catalog.load(name)
+    math_font()

@@ -1,0 +1,90 @@
+"""Mock exams."""
+
+from datetime import datetime
+
+from flask import Blueprint, Response, abort, redirect, request
+from flask.typing import ResponseReturnValue
+
+from quizrl.exams import blueprint
+from quizrl.exams.blueprint_file import validated
+from quizrl.exams.printing import PRECISION
+from quizrl.exams.times import shown
+from quizrl.practice import exercise, mock, store
+from quizrl.practice.focus import Focus
+from quizrl.web.pages import cells_of, page
+from quizrl.web.practising import shipped
+
+routes = Blueprint("mocks", __name__, url_prefix="/mock")
+_MOST_LISTED = 10
+
+
+@routes.get("")
+def listing() -> str:
+    with store.opened() as progress:
+        focus = Focus.of(progress)
+        past = [mock.opened(progress, number) for number in progress.mock_numbers(_MOST_LISTED)]
+    sources = {"": focus.source} if focus.course else {}
+    sources |= {name: shipped(name) for name in blueprint.shipped()}
+    papers = {name: validated(source.document) for name, source in sources.items()}
+    dated = [(one, shown(datetime.fromisoformat(one.started))) for one in past]
+    return page("mocks", papers=papers, past=dated)
+
+
+@routes.post("")
+def begin() -> ResponseReturnValue:
+    with store.opened() as progress:
+        focus, name = Focus.of(progress), request.form.get("paper", "")
+        source = focus.source if focus.course and not name else shipped(name)
+        return redirect(f"/mock/{mock.begin(progress, source, focus.bank_path).number}", 303)
+
+
+@routes.get("/<int:number>")
+def paper(number: int) -> str:
+    with store.opened() as progress:
+        sitting = mock.opened(progress, number)
+    if sitting.is_over:
+        return page("marked", mock=sitting, questions=sitting.marked())
+    return page("sitting", mock=sitting, precision=PRECISION.partition("\n")[0])
+
+
+@routes.post("/<int:number>")
+def act(number: int) -> ResponseReturnValue:
+    action = request.form.get("do")
+    with store.opened() as progress:
+        sitting = mock.opened(progress, number)
+        if action == "missed" and sitting.is_over:
+            Focus.of(progress).on(sitting.missed()).keep(progress)
+            exercise.start(progress)
+            return redirect("/", 303)
+        if "share" in request.form:
+            sitting.self_mark(
+                progress, label := request.form.get("part", ""), request.form["share"]
+            )
+            return redirect(f"/mock/{number}#part-{label}" if label.isalnum() else "/mock", 303)
+        asked = request.form.getlist("part")
+        parts = (
+            pair for q in sitting.questions for pair in zip(q.labels, q.record.parts, strict=True)
+        )
+        sitting.save(progress, {x: cells_of(x, part) for x, part in parts if x in asked})
+        if action == "hand-in":
+            sitting.hand_in(progress)
+    return redirect(f"/mock/{number}", 303) if action else ("", 409 if sitting.is_over else 204)
+
+
+@routes.post("/<int:number>/preview")
+def preview_box(number: int) -> str:
+    with store.opened(writing=False) as progress:
+        data = progress.mock(number) or abort(404)
+    label, form = request.form.get("part", ""), request.form
+    boxes = mock.Mock(**data).part(label).boxes
+    return page(
+        "preview", box=boxes[form.get("box", 0, type=int) % len(boxes)], text=form.get("text", "")
+    )
+
+
+@routes.get("/<int:number>/<any(paper, solutions):what>.pdf")
+def download(number: int, what: str) -> Response:
+    with store.opened() as progress:
+        sitting = mock.opened(progress, number)
+    headers = {"Content-Disposition": f"attachment; filename=mock-{number}-{what}.pdf"}
+    return Response(sitting.pdf(what == "solutions"), mimetype="application/pdf", headers=headers)

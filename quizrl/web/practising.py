@@ -1,0 +1,110 @@
+"""Practising, and choosing what to practise."""
+
+from datetime import date
+
+from flask import Blueprint, redirect, request
+from flask.typing import ResponseReturnValue
+
+from quizrl.bank import catalog
+from quizrl.errors import InputError, unknown
+from quizrl.exams import blueprint
+from quizrl.files import decode, parse_yaml
+from quizrl.practice import exercise, store
+from quizrl.practice.focus import Focus
+from quizrl.practice.overview import topic_title
+from quizrl.web.pages import cells_of, page
+
+routes = Blueprint("practising", __name__)
+
+
+@routes.get("/")
+def practise(error: str = "") -> str:
+    with store.opened() as progress:
+        current, focus = exercise.stored(progress) or exercise.start(progress), Focus.of(progress)
+    is_short = len(focus.only) < 3 and "." not in "".join(focus.only)
+    chosen = ", ".join(map(topic_title, focus.only)) if is_short else "Your choice"
+    return page(
+        "practise", exercise=current, chosen=chosen or focus.title or "All topics", error=error
+    )
+
+
+@routes.post("/")
+def act() -> ResponseReturnValue:
+    form = request.form
+    try:
+        with store.opened() as progress:
+            current = exercise.at(progress, form.get("step", ""))
+            cells, action = cells_of("box", current.part), form.get("do")
+            if action == "self-mark":
+                current.self_mark(len(form.getlist("covered")))
+            elif action in ("hint", "solution"):
+                current.fill(dict(enumerate(cells)))
+                current.hint() if action == "hint" else current.give_up()
+            else:
+                current.answer(cells, Focus.of(progress))
+            current.keep(progress)
+    except InputError as error:
+        return practise(str(error)), 409
+    return redirect("/", 303)
+
+
+@routes.post("/next")
+def next_problem() -> ResponseReturnValue:
+    with store.opened() as progress:
+        exercise.start(progress, same_family="same" in request.form)
+    return redirect("/", 303)
+
+
+@routes.post("/preview")
+def preview_box() -> str:
+    with store.opened(writing=False) as progress:
+        boxes = exercise.at(progress, request.form.get("step", "")).part.boxes
+    box = boxes[request.form.get("box", 0, type=int) % len(boxes)]
+    return page("preview", box=box, text=request.form.get("text", ""))
+
+
+@routes.get("/topics")
+def topics(error: str = "") -> str:
+    with store.opened(writing=False) as progress:
+        focus = Focus.of(progress)
+    names = {topic: topic_title(topic) for topic in catalog.topics(focus.bank_path)}
+    return page(
+        "topics",
+        focus=focus,
+        topics=names,
+        shipped=blueprint.shipped(),
+        today=date.today(),
+        error=error,
+    )
+
+
+@routes.post("/topics")
+def choose() -> ResponseReturnValue:
+    form = request.form
+    try:
+        with store.opened() as progress:
+            focus = Focus.of(progress)
+            if "exam" in form:
+                focus = _course(focus).dated(form["exam"])
+            focus.on(form.getlist("only")).keep(progress)
+            exercise.start(progress)
+    except InputError as error:
+        return topics(str(error)), 400
+    return redirect("/", 303)
+
+
+def _course(focus: Focus) -> Focus:
+    name, file = request.form.get("course", ""), request.files.get("file")
+    if file and file.filename:
+        document = parse_yaml(decode(file.read(), file.filename), file.filename)
+        return focus.following(blueprint.Source(document, None), focus.bank_path)
+    if name == "same":
+        return focus
+    return focus.following(shipped(name) if name else None, focus.bank_path)
+
+
+def shipped(name: str) -> blueprint.Source:
+    """A page never names a file."""
+    if name not in blueprint.shipped():
+        raise unknown("blueprint", name, blueprint.shipped())
+    return blueprint.named(blueprint.shipped()[name])

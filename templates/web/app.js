@@ -1,0 +1,103 @@
+// Previews, live checking, and the mock exam's clock. Every verdict comes from the server.
+const post = (address, body) => fetch(address, { method: "POST", body: new URLSearchParams(body) });
+
+// Runs `job` soon after the latest call, and never twice at once.
+function soon(job, delay) {
+  let timer, running = Promise.resolve();
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => { running = running.then(job).catch(() => {}); }, delay);
+  };
+}
+
+for (const input of document.querySelectorAll("[data-preview] [data-box]")) {
+  const { form, dataset } = input, holder = input.closest(".input");
+  input.addEventListener("input", soon(async () => {
+    const about = { step: form.elements.step?.value ?? "", part: dataset.part, box: dataset.box };
+    const reply = await post(form.dataset.preview, { ...about, text: input.value });
+    if (reply.ok) holder.querySelector("output").innerHTML = await reply.text();
+  }, 60));
+}
+
+addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+addEventListener("keydown", (event) => {
+  const form = event.target.form;
+  if (event.key !== "Enter" || !form || form.id === "sitting") return;
+  const boxes = [...form.querySelectorAll("[data-box]")], at = boxes.indexOf(event.target);
+  const empty = at >= 0 && boxes.slice(at + 1).find((box) => !box.value);
+  if (empty) {
+    event.preventDefault();
+    empty.focus();
+  } else if ((event.ctrlKey || event.metaKey) && form.id !== "check") {
+    form.requestSubmit();
+  }
+});
+addEventListener("submit", (event) => {
+  if ("slow" in event.target.dataset) event.target.setAttribute("aria-busy", "true");
+});
+addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
+
+const focused = document.querySelector(".open [autofocus][data-box]");
+focused?.setSelectionRange(focused.value.length, focused.value.length);
+
+// A form's entries, kept in the browser. `fill` puts them back.
+const entries = (form) => JSON.stringify([...new FormData(form)]);
+function fill(form, kept) {
+  const data = new URLSearchParams(JSON.parse(kept));
+  for (const field of form.querySelectorAll("input:not([type=hidden]), textarea")) {
+    if (["radio", "checkbox"].includes(field.type)) field.checked = data.getAll(field.name).includes(field.value);
+    else field.value = data.get(field.name) ?? "";
+  }
+}
+
+const check = document.querySelector("#check");
+if (check) {
+  const text = check.elements.text;
+  const verify = soon(async () => {
+    const reply = await post(check.action, new FormData(check));
+    if (reply.ok) document.querySelector("#verdicts").innerHTML = await reply.text();
+  }, 150);
+  const changed = () => {
+    text.rows = Math.max(8, text.value.split("\n").length + 1);
+    verify();
+  };
+  if (!("example" in check.dataset) && localStorage.working) fill(check, localStorage.working);
+  check.addEventListener("input", () => {
+    history.replaceState(null, "", check.action);
+    localStorage.working = entries(check);
+    changed();
+  });
+  changed();
+}
+
+const sitting = document.querySelector("#sitting");
+if (sitting) {
+  const ends = Date.now() + 1000 * sitting.dataset.left, name = `mock ${sitting.dataset.started}`;
+  const tell = (news) => { document.querySelector("#saved").textContent = news; };
+  // What the server has not yet taken stays in the browser, and is sent again.
+  const save = soon(async () => {
+    const sent = localStorage[name];
+    if (!sent) return;
+    const reply = await post(sitting.action, JSON.parse(sent)).catch(() => null);
+    if (reply?.status === 409) location.reload();
+    if (reply?.ok && localStorage[name] === sent) localStorage.removeItem(name);
+    tell(reply?.ok ? "Saved" : "Kept in this browser until quizrl serve runs again");
+  }, 200);
+  if (localStorage[name]) fill(sitting, localStorage[name]);
+  sitting.addEventListener("input", () => {
+    localStorage[name] = entries(sitting);
+    tell("Saving");
+    save();
+  });
+  const tick = () => {
+    const left = Math.max(0, Math.ceil((ends - Date.now()) / 1000));
+    document.querySelector("#clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+    if (localStorage[name]) save();
+    if (left) setTimeout(tick, 1000);
+    else sitting.requestSubmit(sitting.querySelector("[value=hand-in]"));
+  };
+  tick();
+}

@@ -1,0 +1,130 @@
+"""The main paths, in Chromium against `quizrl serve`."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from conftest import SAME, grades, run
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def serving(*args, port=0):
+    command = [sys.executable, "-m", "quizrl", "serve", "--port", str(port), *map(str, args)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+        finally:
+            server.kill()
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test on an error in a script, or on a request to another site."""
+    troubles = []
+    with browser.new_context(viewport={"width": 375, "height": 700}) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("request", lambda x: "//127.0.0.1:" in x.url or troubles.append(x.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+    assert not troubles
+
+
+def typed(page, text):
+    """Into whichever box has the keyboard."""
+    expect(page.locator("[data-box]:focus")).to_be_visible()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def test_a_student_loads_their_course_and_practises_by_keyboard(page, write):
+    with serving() as address:
+        page.goto(address)
+        page.click("text=All topics")
+        page.set_input_files("[type=file]", write("course.yaml", SAME))
+        page.click("button:text('Start')")
+        page.fill("[data-box]", "13/(1-1/2)")
+        expect(page.locator("output mfrac").first).to_be_visible()
+        typed(page, "((")
+        expect(page.locator(".verdict")).to_contain_text("at no cost")
+        typed(page, "13")
+        expect(page.locator(".verdict")).to_contain_text("Probably you discounted the first reward")
+        with page.expect_navigation():
+            page.click("button:text('Hint')")
+        expect(page.locator(".hint")).to_have_count(1)
+        for answer in ("26", "52/2", "14"):
+            typed(page, answer)
+        expect(page.locator("main")).to_contain_text("You scored 83%")
+        page.goto(f"{address}/progress")
+        expect(page.locator("main")).to_contain_text("You discounted the first reward")
+        page.click("button:text('Reset')")
+        expect(page.locator("main")).to_contain_text("0 problems so far")
+
+
+def test_a_mock_exam_survives_a_reload_and_a_restart(page, write):
+    with serving("--blueprint", write("course.yaml", f"time: 20{SAME}")) as address:
+        page.goto(f"{address}/mock")
+        page.locator("button:text('Start')").first.click()
+        expect(page.locator("#clock")).to_contain_text(re.compile("(20:00|19:..) left"))
+        page.fill("[name='1a.0']", "13")
+        page.keyboard.press("Enter")  # which must not hand the paper in
+        expect(page.locator("#saved")).to_have_text("Saved")
+        page.reload()
+        expect(page.locator("[name='1a.0']")).to_have_value("13")
+    page.fill("[name='1b.0']", "19.5")
+    expect(page.locator("#saved")).to_contain_text("Kept in this browser")
+    with serving(port=address.rpartition(":")[2]):
+        page.reload()
+        page.click("button:text('Hand in')")
+        expect(page.locator(".score")).to_have_text("2 of 6")
+        page.click("button:text('Practise what I missed')")
+        expect(page.locator("[name='box.0']")).to_be_visible()
+
+
+def test_the_clock_hands_the_paper_in(page, write):
+    with serving("--blueprint", write("course.yaml", f"time: 20{SAME}")) as address:
+        page.clock.install()
+        page.goto(f"{address}/mock")
+        page.locator("button:text('Start')").first.click()
+        expect(page.locator("#clock")).to_contain_text("left")
+        page.fill("[name='1a.0']", "26")
+        page.clock.fast_forward("21:00")
+        expect(page.locator(".score")).to_have_text("2 of 6")
+
+
+def test_a_working_is_checked_as_it_is_typed_and_an_mdp_is_solved(page):
+    with serving() as address:
+        page.goto(f"{address}/check")
+        page.fill("[name=text]", "gamma = 0.5\nrewards = 1, 2\n\nG0 = 1 + 2 = 3")
+        expect(page.locator(".findings")).to_contain_text("first mistake is on line 4")
+        page.fill("[name=text]", "gamma = 0.5\nrewards = 1, 2\n\nG0 = 1 + 2/2 = 2")
+        page.reload()
+        expect(page.locator(".margin .ok")).to_have_count(1)
+        page.goto(f"{address}/solve")
+        page.fill("[name=gamma]", "0.5")
+        page.select_option("[name=show]", "Sweeps")
+        page.click("button:text('Solve')")
+        expect(page.locator("main")).to_contain_text("Value iteration, synchronous")
+        expect(page.locator(".diagram svg")).to_be_visible()
+        for path in ("", "topics", "mock", "check", "solve", "solve/family", "progress"):
+            page.goto(f"{address}/{path}")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+
+
+def test_staff_settle_the_queue(page, exam, write):
+    run("grade", folder := exam(), write("a.csv", "student,1a,1b,1c\n1,26,26,forteen"))
+    with serving(folder) as address:
+        page.goto(f"{address}/review")
+        page.fill("[name=read-as]", "14")
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("Nothing pending")
+        page.click("text=Update the grades")
+        expect(page.locator("main")).to_contain_text("0 provisional")
+    assert grades(folder)[0]["total"] == "6"

@@ -1,0 +1,142 @@
+"""What comes next, and the trainer in the terminal through its prompts."""
+
+import json
+import random
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from conftest import DATA, SAME, run
+
+from quizrl.exams.blueprint import named
+from quizrl.practice import exercise, schedule, store
+from quizrl.practice.focus import Focus
+
+NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
+THREE = ["returns.episodic", "bounds.vc", "bandits.ucb", "dp.gpi", "growth.function"]
+
+
+def picked(progress, focus, now=NOW):
+    found = schedule.pick(progress, focus, now, random.Random(0))
+    return found.candidate.family, found.why
+
+
+def attempts():
+    return json.loads(run("progress", "--export").stdout)["attempts"]
+
+
+def test_a_repeated_slip_comes_first_then_what_is_due_and_then_what_is_new():
+    focus, (a, b, c, d, e) = Focus(only=THREE), THREE
+    with store.opened() as progress:
+        for family, score, slips in [(a, 0.8, ["x"]), (b, 0, []), (c, 1, []), (d, 1, [])]:
+            schedule.record(progress, family, score, slips, NOW)
+        assert picked(progress, focus) == (e, "New to you")
+        assert picked(progress, focus, NOW + timedelta(hours=1)) == (b, "Due for review")
+        schedule.record(progress, d, 0.9, ["x"], NOW)
+        assert picked(progress, focus, NOW + timedelta(hours=1)) == (a, "More than once, you x")
+
+
+def test_success_spaces_a_family_out_and_a_miss_brings_it_back():
+    gaps, now = [], NOW
+    with store.opened() as progress:
+        for score in (1, 1, 1, 1, 0):
+            schedule.record(progress, "dp.gpi", score, [], now)
+            standing = progress.standings()["dp.gpi"]
+            gaps.append(standing.card.due - now)
+            assert schedule.mastery(standing, now + timedelta(90)) < schedule.mastery(standing, now)
+            now = standing.card.due
+    assert gaps[:4] == sorted(set(gaps[:4]))
+    assert gaps[3] > timedelta(days=7) > timedelta(hours=1) > gaps[4]
+
+
+def test_before_an_exam_it_goes_by_unseen_then_missed_and_by_points(write):
+    entries = "".join(f"  - {{family: {x}, points: {n}}}\n" for n, x in enumerate(THREE, start=1))
+    focus = Focus().following(named(write("b.yaml", f"questions:\n{entries}"))).dated("2027-03-04")
+    order = []
+    with store.opened() as progress:
+        for score in (1, 0, 0.9, 1, 1, 1):
+            order.append(picked(progress, focus)[0])
+            schedule.record(progress, order[-1], score, [], NOW)
+    assert order == [*reversed(THREE), "dp.gpi"]
+
+
+def test_a_course_sets_the_topics_and_the_conventions(write):
+    path = write("b.yaml", "conventions: {sweep: in-place}\nquestions: [bounds, returns.episodic]")
+    focus = Focus().following(named(path))
+    families = {candidate.family for candidate in focus.candidates()}
+    assert {"bounds.vc", "bounds.union", "returns.episodic"} <= families
+    assert "returns.continuing" not in families
+    with store.opened() as progress:
+        focus.on(["dp.value-iteration"]).keep(progress)
+        first, second = exercise.start(progress), exercise.start(progress)
+    assert "Sweeps are in place" in first.record.statement
+    assert first.record.givens != second.record.givens
+
+
+def test_the_loop_gives_a_slip_then_hints_then_the_solution(write):
+    typed = ["((", "13", "13", "?", "26", "!", "14", "a", "quit"]
+    shown = run("practice", "--blueprint", write("b.yaml", SAME), stdin="\n".join(typed)).stdout
+    place = 0
+    for text in (
+        "Unclear",
+        "probably you discounted the first reward",
+        "Hint:",
+        "Right",
+        "Answer: G₁ = 26",
+        "You scored 50%",
+        "Another of the same kind",
+    ):
+        place = shown.index(text, place)
+    [attempt] = attempts()
+    assert (attempt["score"], attempt["slips"]) == (0.5, ["discounted the first reward"])
+    assert "1 × you discounted the first reward" in run("progress").stdout
+
+
+def test_an_interruption_loses_nothing_and_unclear_input_costs_nothing(write):
+    run("practice", "--blueprint", write("b.yaml", SAME), stdin="2 6\n\n26\n")
+    assert not attempts()
+    assert "You scored 100%" in run("practice", stdin="26\n14\n").stdout
+    run("practice", stdin=">\n0\n>\n")  # one is skipped untouched, and one after a wrong answer
+    assert [attempt["score"] for attempt in attempts()] == [1, 0]
+    run("progress", "--reset", stdin="n\n", status=1)
+    assert attempts()
+    run("progress", "--reset", stdin="y\n")
+    assert not attempts()
+
+
+def test_a_written_answer_is_marked_against_its_rubric(write, tmp_path):
+    (tmp_path / "bank" / "own").mkdir(parents=True)
+    write("bank/own/why.yaml", "questions: [{prompt: Why?, key: Because., rubric: [one, two]}]")
+    shown = run("practice", "own", "--bank", tmp_path / "bank", stdin="My reason\ny\nn\n").stdout
+    assert shown.index("My reason") < shown.index("Because.") < shown.index("You scored 50%")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [(["bandit"], "Did you mean bandits?"), (["--exam", "soon"], "as in 2027-03-02")],
+)
+def test_a_bad_choice_gets_a_message(args, message):
+    assert message in run("practice", *args, status=2).stderr
+
+
+def test_stored_progress_of_the_current_format_opens():
+    with closing(sqlite3.connect(store.location())) as database:
+        database.executescript(
+            (DATA / f"practice-format-{store.FORMAT_VERSION}.sql").read_text("utf-8")
+        )
+    assert "1 × you discounted the first reward" in run("progress").stdout
+    assert "You scored 100%" in run("practice", stdin="26\n26\n14\n").stdout
+
+
+def test_a_bare_command_says_what_to_try():
+    assert "quizrl serve" in run().stdout
+
+
+def test_the_boxes_of_a_part_are_kept_one_by_one(write):
+    mdp = "{transitions: {A: {a: [[1, B, 1]], b: [[1, A, 0]]}, B: {a: [[1, A, 2]]}}}"
+    entry = f"{{family: dp.value-iteration, givens: {{mdp: {mdp}, gamma: 0.5, start: [0, 0]}}}}"
+    run("practice", "--blueprint", write("b.yaml", f"questions: [{entry}]"), stdin="1\n")
+    shown = run("practice", stdin="?\n2\n").stdout
+    assert "Right: V₁(A) = 1" in shown
+    assert "Right: V₁(B) = 2" in shown

@@ -1,0 +1,190 @@
+"""The server's pages and guards, without a browser."""
+
+import html
+import io
+import re
+from datetime import UTC, datetime, timedelta
+
+import pypdfium2
+import pytest
+from conftest import SAME, grades, run
+
+from quizrl import check
+from quizrl.bank import catalog
+from quizrl.practice import exercise, store
+from quizrl.web.app import create_app
+from quizrl.web.examples import MDPS, WORKINGS
+from quizrl.web.pages import options_of
+
+COMPUTED = [name for name in catalog.family_ids() if catalog.load(name).is_computed]
+
+
+@pytest.fixture
+def client():
+    return create_app().test_client()
+
+
+def current():
+    with store.opened() as progress:
+        return exercise.stored(progress)
+
+
+def load(client, text=SAME):
+    return client.post("/topics", data={"exam": "", "file": (io.BytesIO(text.encode()), "b.yaml")})
+
+
+def act(client, do, **form):
+    form = {"step": current().step, "do": do, "box.0": form.pop("typed", ""), **form}
+    return client.post("/", data=form, follow_redirects=True).text
+
+
+@pytest.mark.parametrize("family", catalog.family_ids())
+def test_every_family_can_be_answered_through_its_own_inputs(client, family):
+    client.post("/topics", data={"only": family})
+    while not (now := current()).is_done:
+        page, form = client.get("/").text, {"step": now.step}
+        for index, box in enumerate(now.part.boxes):
+            key = box.kind.printed(box.key)
+            picked = [x.value for x in options_of(box, key) if x.is_picked]
+            form[f"box.{index}"] = (picked if box.kind.every else picked[:1]) if picked else key
+            assert f'name="box.{index}"' in page
+            shown = client.post("/preview", data={"step": now.step, "box": index, "text": key})
+            assert (shown.status_code, "trouble" in shown.text) == (200, False)
+        client.post("/", data=form)
+        assert current().index == now.index + 1, (now.record.givens, current().turn)
+    assert "You scored 100%" in client.get("/").text
+
+
+def test_no_key_is_sent_before_it_is_earned(client):
+    load(client, SAME.replace("13", "4321"))  # the keys are 8642, 8642 and 4322
+    near = {"step": current().step, "text": "8600"}
+    pages = [
+        client.get("/").text,
+        client.post("/preview", data=near).text,
+        act(client, "check", typed="1"),
+    ]
+    client.post("/mock")
+    pages += [client.get(path).text for path in ("/mock", "/mock/1", "/mock/1/solutions.pdf")]
+    assert not any(re.search("8642|4322|digits:", page) for page in pages)
+    assert "8642" in (earned := act(client, "solution"))
+    assert "4322" not in earned
+
+
+def test_a_stale_page_answers_nothing(client):
+    load(client)
+    stale = {"step": current().step, "box.0": "26"}
+    assert [client.post("/", data=stale).status_code for _ in range(2)] == [303, 409]
+    assert current().index == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ({"headers": {"Host": "example.org"}}, 400),
+        ({"headers": {"Origin": "http://example.org"}}, 403),
+        ({"headers": {"Origin": "http://localhost:1"}}, 403),
+        ({"headers": {"Origin": "null"}}, 403),
+        ({"headers": {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}}, 403),
+        ({"data": {"text": "1" * 3_000_000}}, 413),
+        ({"headers": {"Origin": "http://localhost", "Sec-Fetch-Site": "same-origin"}}, 200),
+    ],
+)
+def test_only_its_own_pages_may_post(client, options, status):
+    assert client.post("/check", **options).status_code == status
+
+
+def test_pasted_text_names_no_file(client, write, monkeypatch):
+    path = write("{m}", MDPS["Racing car"])
+    monkeypatch.chdir(path.parent)
+    pages = [
+        client.post("/check", data={"text": f"mdp = {path}\nv*(cool) = 1"}),
+        client.post("/check", data={"text": "problem = policies.optimal mdp={m}\nv*(cool) = 1"}),
+        client.post("/solve/family?id=policies.optimal", data={"mdp": str(path)}),
+        load(client, f"questions: [{{family: policies.optimal, givens: {{mdp: '{path}'}}}}]"),
+        load(client, f"bank: {path.parent}\nquestions: [dp]"),
+    ]
+    assert all("can be read from here" in page.text for page in pages)
+    assert "warm" not in client.post("/solve", data={"mdp": str(path)}).text
+    assert "no blueprint" in client.post("/mock", data={"paper": str(path)}).text
+    assert client.get("/static/../pyproject.toml").status_code == 404
+
+
+def test_users_text_stays_text(client):
+    tag = "<img src=x>"
+    load(client, f"title: {tag}\ninstructions: {tag}{SAME}")
+    client.post("/mock")
+    client.post("/mock/1", data={"part": "1a", "1a.0": f'">{tag}'})
+    pages = [
+        act(client, "check", typed=f'">{tag}'),
+        client.post("/check", data={"text": f"1 + 1 = {tag}"}).text,
+        client.post(
+            "/solve", data={"mdp": MDPS["Racing car"].replace("cool", f"'{tag}'"), "gamma": "0.5"}
+        ).text,
+        client.get(f"/solve/family?id={tag}").text,
+        client.get("/mock/1").text,
+        client.post("/mock/1", data={"do": "hand-in"}, follow_redirects=True).text,
+    ]
+    assert all("&lt;" in page and "<img" not in page for page in pages)
+
+
+def test_a_mock_exam_ends_on_time_and_counts_once_it_is_settled(client):
+    load(client, f"time: 30{SAME}")
+    client.post("/mock")
+    answers = {"part": ["1a", "1b", "1c"], "1a.0": "13", "1b.0": "19.5", "1c.0": "(("}
+    assert client.post("/mock/1", data=answers).status_code == 204
+    with store.opened() as progress:
+        started = datetime.now(UTC) - timedelta(minutes=31)
+        progress.put_mock(1, progress.mock(1) | {"started": started.isoformat()})
+    assert client.post("/mock/1", data=answers | {"1a.0": "26"}).status_code == 409
+    assert re.search("2 of 6.*1 to mark yourself", client.get("/mock/1").text)
+    assert not client.get("/progress/export").json["attempts"]
+    for _ in range(2):
+        client.post("/mock/1", data={"part": "1c", "share": "1/2"})
+    assert [x["score"] for x in client.get("/progress/export").json["attempts"]] == [0.5]
+    with pypdfium2.PdfDocument(client.get("/mock/1/solutions.pdf").data) as document:
+        assert "26" in document[0].get_textpage().get_text_range()
+
+
+@pytest.mark.parametrize("name", ["rl-midterm", "rl-final", "learning-theory-midterm", "quiz"])
+def test_a_named_paper_can_be_sat(client, name):
+    assert "Hand in" in client.post("/mock", data={"paper": name}, follow_redirects=True).text
+    assert client.get("/mock/1/paper.pdf").data.startswith(b"%PDF")
+    assert "0 of" in client.post("/mock/1", data={"do": "hand-in"}, follow_redirects=True).text
+
+
+@pytest.mark.parametrize("family", COMPUTED)
+def test_every_familys_form_solves_as_it_is_filled_in(client, family):
+    page = client.get(f"/solve/family?id={family}").text
+    assert 'role="alert"' not in page
+    assert "<b>Answer:</b>" in page
+
+
+def test_the_examples_work(client):
+    for text, mdp in WORKINGS.values():
+        verdicts = [line.verdict for line in check(text, folder=None, mdp=mdp).lines]
+        assert (verdicts.count("wrong"), verdicts.count("unclear")) == (1, 0)
+    for name in MDPS:
+        assert 'class="plot"' in client.get("/solve", query_string={"example": name}).text
+
+
+def test_staff_rule_on_a_group_and_see_the_report(exam, write):
+    run(
+        "grade",
+        folder := exam(),
+        write("a.csv", "student,1a,1b,1c\n1,26,26,<lots>\n2,26,26,<LOTS>"),
+    )
+    staff = create_app(folder).test_client()
+    assert "2 provisional" in staff.get("/").text
+    assert staff.get("/progress").status_code == 404
+    page = staff.get("/review").text
+    hidden = [
+        (k, html.unescape(x)) for k, x in re.findall(r'hidden" name="(\w+)" value="(.*?)"', page)
+    ]
+    form = {name: [x for k, x in hidden if k == name] for name, _ in hidden}
+    assert "0 to 2 points" in staff.post("/review", data=form | {"points": "3"}).text
+    assert (
+        "Nothing pending"
+        in staff.post("/review", data=form | {"points": "1"}, follow_redirects=True).text
+    )
+    assert "0 provisional" in staff.post("/grade", follow_redirects=True).text
+    assert [row["total"] for row in grades(folder)] == ["5", "5", ""]
