@@ -28,6 +28,7 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/workings.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/trainer.py
+	$(BIN)/python benchmarks/exports.py
 	$(BIN)/python benchmarks/commands.py
 
 .venv/installed: pyproject.toml

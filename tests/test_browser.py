@@ -52,6 +52,8 @@ def test_a_student_loads_their_course_and_practises_by_keyboard(page, write):
         page.click("button:text('Start')")
         page.fill("[data-box]", "13/(1-1/2)")
         expect(page.locator("output mfrac").first).to_be_visible()
+        page.reload()
+        expect(page.locator("[data-box]")).to_have_value("13/(1-1/2)")
         typed(page, "((")
         expect(page.locator(".verdict")).to_contain_text("at no cost")
         typed(page, "13")
@@ -112,6 +114,8 @@ def test_a_working_is_checked_as_it_is_typed_and_an_mdp_is_solved(page):
         page.select_option("[name=show]", "Sweeps")
         page.click("button:text('Solve')")
         expect(page.locator("main")).to_contain_text("Value iteration, synchronous")
+        page.goto(f"{address}/solve")
+        expect(page.locator("[name=gamma]")).to_have_value("0.5")
         expect(page.locator(".diagram svg")).to_be_visible()
         for path in ("", "topics", "mock", "check", "solve", "solve/family", "progress"):
             page.goto(f"{address}/{path}")

@@ -140,3 +140,9 @@ def test_the_boxes_of_a_part_are_kept_one_by_one(write):
     shown = run("practice", stdin="?\n2\n").stdout
     assert "Right: V₁(A) = 1" in shown
     assert "Right: V₁(B) = 2" in shown
+
+
+def test_a_half_done_problem_waits_while_another_topic_is_practised(write):
+    run("practice", "--blueprint", write("b.yaml", SAME), stdin="26\n")
+    run("practice", "bandits", stdin="quit\n")
+    assert "You scored 100%" in run("practice", "returns", stdin="26\n14\n").stdout

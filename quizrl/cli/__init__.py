@@ -11,6 +11,7 @@ from quizrl.cli import (
     authoring,
     bank,
     exams,
+    exporting,
     grading,
     reviewing,
     solving,
@@ -69,6 +70,17 @@ def main(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-for _module in (training, bank, solving, working, answers, exams, grading, reviewing, authoring):
+for _module in (
+    training,
+    bank,
+    solving,
+    working,
+    answers,
+    exams,
+    grading,
+    reviewing,
+    exporting,
+    authoring,
+):
     for _command in _module.COMMANDS:
         main.add_command(_command)

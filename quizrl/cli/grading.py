@@ -11,8 +11,7 @@ from quizrl.cli.output import folder_argument, json_option, printable
 from quizrl.errors import InputError
 
 if TYPE_CHECKING:
-    from quizrl.exams.grading import Graded
-    from quizrl.exams.scores import PartScore, Score
+    from quizrl.exams.scores import Graded, PartScore, Score
     from quizrl.exams.store import Store
 
 _MOST_DETAILED = 12  # students whose wrong and carried answers are listed too

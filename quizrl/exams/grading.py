@@ -4,7 +4,6 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -15,9 +14,9 @@ from quizrl.exams.marked import MarkedQuestion, Script
 from quizrl.exams.marks import Examiner
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import Student
-from quizrl.exams.scores import Change, Score, changes, scored
+from quizrl.exams.scores import Graded, Score, changes, scored
 from quizrl.exams.sheets import as_text, write_table
-from quizrl.exams.submissions import VERSION, Work, counting
+from quizrl.exams.submissions import VARIANT, VERSION, Work, counting
 from quizrl.exams.times import shown
 from quizrl.files import staged
 from quizrl.parallel import mapped, workers_for
@@ -25,13 +24,6 @@ from quizrl.parallel import mapped, workers_for
 RESULTS, FEEDBACK = "results", "feedback"
 _BATCH = 20  # scripts that one process marks at a time
 _SECONDS = 0.003  # about what one question takes, and as much again for its feedback
-
-
-@dataclass(frozen=True)
-class Graded:
-    scores: list[Score]
-    changes: dict[str, list[Change]]  # by student, since the last run
-    absent: list[Student]
 
 
 def examiner(database: store.Store) -> Examiner:
@@ -46,9 +38,14 @@ def work_of(database: store.Store, student: Student) -> Work:
 
 
 def script_of(database: store.Store, student: Student, work: Work) -> Script:
-    paper = work.answers[VERSION] if database.edition.versions else student.id
-    rulings = database.rulings(student.id)
-    return Script(student, paper, database.questions(paper), work.answers, rulings, work.late)
+    """A learning system may have drawn each question from another paper."""
+    answers, numbers = work.answers, range(1, len(database.edition.slots) + 1)
+    drawn = [answers.get(f"{number}{VARIANT}", "") for number in numbers]
+    paper = "" if any(drawn) else answers[VERSION] if database.edition.versions else student.id
+    questions = [
+        database.question(x or paper or max(drawn), n) for n, x in enumerate(drawn, start=1)
+    ]
+    return Script(student, paper, questions, answers, database.rulings(student.id), work.late)
 
 
 def key_table(folder: Path) -> str:
@@ -56,6 +53,9 @@ def key_table(folder: Path) -> str:
     with store.opened(folder) as database:
         labels, marker, edition = list(database.points), examiner(database), database.edition
         students = database.students() if edition.has_roster else map(Student, edition.versions)
+        if not edition.versions:
+            papers = set(database.papers())
+            students = [student for student in students if student.id in papers]
         rows = [["student", *[VERSION] * bool(edition.versions), *labels]]
         for student, turn in zip(students, cycle(edition.versions or [""])):
             version = turn and work_of(database, student).answers.get(VERSION, turn)
@@ -90,7 +90,7 @@ def grade(
             if draft:
                 from quizrl.exams.results import write_results  # slow to import
 
-                write_results(draft, database, graded.scores, graded.changes, feedback)
+                write_results(draft, database, graded, feedback)
         if dry_run:
             database.connection.rollback()
         elif has_pages and not feedback:
@@ -116,7 +116,9 @@ def _marked(database: store.Store, pages: Path | None, progress: Progress) -> Gr
     for note, count in notes.items():
         progress.notice(f"On {count} of the papers, {note}.")
     present = set(students)
-    return Graded(scores, changed, [x for x in database.students() if x not in present])
+    is_drawn = database.is_numbered and not all(score.paper for score in scores)
+    enrolled = students if is_drawn else database.students()  # or else the copies would be absent
+    return Graded(scores, changed, enrolled, [x for x in enrolled if x not in present])
 
 
 def _scripts(

@@ -11,7 +11,7 @@ from string import ascii_uppercase
 
 import yaml
 
-from quizrl.bank import Draws, catalog
+from quizrl.bank import Draws
 from quizrl.bank.drawing import draw
 from quizrl.bank.record import Record, unreadable_key
 from quizrl.errors import InputError
@@ -92,8 +92,9 @@ def issue(
                 database.enrol(student)
             _add_papers(database, owners, draft, progress)
             printing.write_blanks(draft, edition, list(database.points), students)
+            for path in database.own_families():  # so that it is marked the same on another machine
+                write_whole(draft / store.BANK / path.parent.name / path.name, path.read_bytes())
         printing.gather(draft, [] if versions else owners, [draft])
-        _keep_families(blueprint, draft)
         if not target.is_dir():
             draft.rename(target)
         elif any(target.iterdir()):
@@ -149,13 +150,6 @@ def _made(
     if edition.versions:
         printing.write_sheets(folder, edition, owner.id, questions, bank)
     return owner, [question.stored() for question in questions], notice
-
-
-def _keep_families(blueprint: Blueprint, folder: Path) -> None:
-    """Copy the course's own families, so that the exam is marked the same on another machine."""
-    own = catalog.files_in(Path(blueprint.settings.bank)) if blueprint.settings.bank else {}
-    for path in {own[slot.family.id] for slot in blueprint.slots if slot.family.id in own}:
-        write_whole(folder / store.BANK / path.parent.name / path.name, path.read_bytes())
 
 
 def draw_paper(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:

@@ -53,7 +53,7 @@ class Examiner:
         """A version whose key fits the answers far better than that of the one that they name."""
         parts = [part for q in questions for part in q.parts if not part.is_on_paper]
         right = sum(part.outcome == Outcome.RIGHT for part in parts)
-        is_poor = 2 * right < sum(bool(part.typed) for part in parts)
+        is_poor = script.paper and 2 * right < sum(bool(part.typed) for part in parts)
         for letter, stored in self.versions.items() if is_poor else ():
             fitting = 0
             for question in (self.solved(x)[0] for x in stored):

@@ -45,6 +45,13 @@ class Change(NamedTuple):
     why: str
 
 
+class Graded(NamedTuple):
+    scores: list[Score]
+    changes: dict[str, list[Change]]  # by student, since the last run
+    enrolled: list[Student]
+    absent: list[Student]
+
+
 @lru_cache(maxsize=4096)
 def rounded(points: float) -> float:
     """To two places, with halves going up, and as a whole number where it is one."""

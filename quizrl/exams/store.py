@@ -3,13 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import astuple
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from quizrl.bank import catalog
 from quizrl.bank.variant import part_label
 from quizrl.database import connected
 from quizrl.errors import InputError
@@ -18,6 +19,7 @@ from quizrl.exams.decisions import Correction, Remedy, Ruling
 from quizrl.exams.paper import Edition, StoredQuestion
 from quizrl.exams.roster import Student
 from quizrl.exams.submissions import Submission, Timing
+from quizrl.exams.tags import Tagged
 from quizrl.notation.tree import Rational
 
 FILE_NAME = "exam.db"
@@ -53,6 +55,7 @@ _FORMATS = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, remedy TEXT NOT NULL, target TEXT NOT NULL,
         value TEXT NOT NULL, paper TEXT NOT NULL, made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
     );
+    CREATE TABLE tags (tag TEXT PRIMARY KEY, data TEXT NOT NULL);
     CREATE TABLE last_marks (student TEXT PRIMARY KEY REFERENCES students, parts TEXT NOT NULL)
     """,
 )
@@ -108,6 +111,40 @@ class Store:
     def questions(self, paper: str) -> list[StoredQuestion]:
         query = "SELECT number, shares, record FROM questions WHERE student = ? ORDER BY number"
         return [StoredQuestion(*row) for row in self.run(query, (paper,))]
+
+    def question(self, paper: str, number: int) -> StoredQuestion:
+        query = "SELECT number, shares, record FROM questions WHERE student = ? AND number = ?"
+        return StoredQuestion(*self.run(query, (paper, number)).fetchone())
+
+    def papers(self) -> list[str]:
+        return [
+            x for (x,) in self.run("SELECT student FROM questions WHERE number = 1 ORDER BY rowid")
+        ]
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether the papers are copies 1 to N, and so nobody's in particular."""
+        first = self.run("SELECT id, name, details FROM students ORDER BY rowid").fetchone()
+        return bool(first == ("1", "", "{}")) and not self.edition.versions
+
+    def add_tag(self, tag: str, tagged: Tagged) -> None:
+        self.run("REPLACE INTO tags VALUES (?, ?)", (tag, json.dumps(tagged)))
+
+    def tagged(self, tag: str) -> Tagged | None:
+        row = self.run("SELECT data FROM tags WHERE tag = ?", (tag,)).fetchone()
+        return Tagged(*json.loads(row[0])) if row else None
+
+    def own_families(self) -> list[Path]:
+        """The files of the course's own families that this exam asks."""
+        own = catalog.files_in(bank) if (bank := self.bank()) else {}
+        return [own[name] for name in own.keys() & {slot["family"] for slot in self.edition.slots}]
+
+    def copy_without_answers(self, folder: Path) -> None:
+        with closing(sqlite3.connect(folder / FILE_NAME, isolation_level=None)) as copy:
+            self.connection.backup(copy)
+            for table in ("submissions", "rulings", "last_marks", "tags"):
+                copy.execute(f"DELETE FROM {table}")
+            copy.execute("VACUUM")
 
     def submitters(self) -> list[Student]:
         ids = {who for (who,) in self.run("SELECT DISTINCT student FROM submissions")}

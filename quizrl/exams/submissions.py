@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 VERSION = "version"  # among a submission's answers: the letter of the paper
+VARIANT = " variant"  # after a question: the paper whose variant a learning system drew
 POINTS = " points"  # after a part or a question: what a person gave it
 
 

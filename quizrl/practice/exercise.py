@@ -200,10 +200,24 @@ def _was_tried(exercise: Exercise) -> bool:
 
 
 def resumed(store: Store) -> Exercise:
-    """The one that was left, if it is among what is now chosen, and else a new one."""
-    old = stored(store)
+    """One that was left half done, if it is among what is now chosen, and else a new one.
+
+    The one that is on hand is put aside, if it is not.
+    """
+    old, aside = stored(store), store.get("aside") or {}
     chosen = {candidate.family for candidate in Focus.of(store).candidates()}
-    return old if old and not old.is_done and old.record.family in chosen else start(store)
+    if old and not old.is_done and _was_tried(old):
+        if old.record.family in chosen:
+            return old
+        aside[old.record.family] = store.get("exercise")
+        store.put("exercise", None)
+    back = next((aside.pop(family) for family in list(aside) if family in chosen), None)
+    store.put("aside", aside)
+    if back:
+        store.put("exercise", back)
+    current = stored(store)
+    is_fit = current and not current.is_done and current.record.family in chosen
+    return current if current and is_fit else start(store)
 
 
 def at(store: Store, step: str) -> Exercise:

@@ -83,12 +83,12 @@ class Mock:
             self.cells |= cells
             self.keep(store)
 
-    def hand_in(self, store: Store) -> None:
-        """A question counts towards progress once none of it waits for the student's own mark."""
+    def hand_in(self, store: Store, waits: bool = True) -> None:
+        """A question counts towards progress once none of it `waits` for their own mark."""
         self.is_over = True
         for number, question in enumerate(self.marked(), start=1):
             parts, family = question.parts, question.record.family
-            is_settled = all(part.outcome != Outcome.PENDING for part in parts)
+            is_settled = not waits or all(part.outcome != Outcome.PENDING for part in parts)
             is_tried = family != OneOff.id and any(part.typed for part in parts)
             if is_settled and is_tried and number not in self.counted:
                 slips = (mark.slip for part in parts for mark in part.marks if mark.slip)

@@ -53,6 +53,7 @@ def act(number: int) -> ResponseReturnValue:
     with store.opened() as progress:
         sitting = mock.opened(progress, number)
         if action == "missed" and sitting.is_over:
+            sitting.hand_in(progress, waits=False)
             Focus.of(progress).on(sitting.missed()).keep(progress)
             exercise.start(progress)
             return redirect("/", 303)

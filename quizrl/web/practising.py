@@ -1,6 +1,6 @@
 """Practising, and choosing what to practise."""
 
-from datetime import date
+from dataclasses import replace
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
@@ -67,13 +67,14 @@ def preview_box() -> str:
 def topics(error: str = "") -> str:
     with store.opened(writing=False) as progress:
         focus = Focus.of(progress)
+    if error:
+        focus = replace(focus, only=request.form.getlist("only"), exam=request.form.get("exam", ""))
     names = {topic: topic_title(topic) for topic in catalog.topics(focus.bank_path)}
     return page(
         "topics",
         focus=focus,
         topics=names,
         shipped=blueprint.shipped(),
-        today=date.today(),
         error=error,
     )
 
@@ -83,11 +84,10 @@ def choose() -> ResponseReturnValue:
     form = request.form
     try:
         with store.opened() as progress:
-            focus = Focus.of(progress)
-            if "exam" in form:
-                focus = _course(focus).dated(form["exam"])
+            old = Focus.of(progress)
+            focus = _course(old).dated(form["exam"]) if "exam" in form else old
             focus.on(form.getlist("only")).keep(progress)
-            exercise.start(progress)
+            (exercise.resumed if focus.course == old.course else exercise.start)(progress)
     except InputError as error:
         return topics(str(error)), 400
     return redirect("/", 303)

@@ -30,8 +30,11 @@ _PLOTTING = Lock()  # matplotlib has one set of styles for the whole process
 
 @routes.route("", methods=["GET", "POST"])
 def mdp() -> str:
-    example = MDPS.get(request.args.get("example", "")) or next(iter(MDPS.values()))
-    form = request.form.to_dict() if request.method == "POST" else {"mdp": example}
+    with store.opened() as progress:
+        if request.method == "POST":
+            progress.put("mdp", request.form.to_dict())
+        form = progress.get("mdp") or {"mdp": next(iter(MDPS.values()))}
+    form = {"mdp": MDPS[name]} if (name := request.args.get("example")) in MDPS else form
     try:
         with _PLOTTING:
             found = list(_request(form).document())

@@ -53,6 +53,14 @@ function fill(form, kept) {
   }
 }
 
+const part = document.querySelector("form.open[data-preview]");
+if (part) {
+  const step = part.elements.step.value;
+  if (localStorage.step === step) fill(part, localStorage.draft);
+  part.addEventListener("input", () => Object.assign(localStorage, { step, draft: entries(part) }));
+  part.addEventListener("submit", () => localStorage.removeItem("step"));
+}
+
 const check = document.querySelector("#check");
 if (check) {
   const text = check.elements.text;

@@ -37,4 +37,5 @@ CREATE INDEX submissions_by_student ON submissions (student)
 CREATE INDEX rulings_by_student ON rulings (student);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('corrections',1);
+CREATE TABLE tags (tag TEXT PRIMARY KEY, data TEXT NOT NULL);
 COMMIT;

@@ -13,3 +13,4 @@ class Entry:
     version: str = ""
     time: datetime | None = None
     answers: dict[str, str] = field(default_factory=dict)
+    details: dict[str, str] = field(default_factory=dict)  # the ids in a learning system's download

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -51,7 +51,13 @@ class People:
         names = (_ANSWERS.sub("", name) for name in (path.stem, path.parent.name))
         return next(filter(None, (self.by_login.get(_key(name)) for name in names)), None)
 
-    def identify(self, typed: Iterable[str], sender: Sender, name: str = "") -> Student:
+    def identify(
+        self,
+        typed: Iterable[str],
+        sender: Sender,
+        name: str = "",
+        details: Mapping[str, str] | None = None,
+    ) -> Student:
         """The one student that these ids and the path agree on."""
         ids = [text for text in typed if text and text.casefold() != "anonymous"]
         known = [student for text in ids if (student := self.by_login.get(_key(text)))]
@@ -59,7 +65,7 @@ class People:
         if len(found) > 1:
             raise InputError(f"it names both {found[0].id} and {found[1].id}. {_ALONE}")
         if not found and self.is_open and ids:
-            found = [self.by_login.setdefault(_key(ids[0]), enrolled(ids[0], name))]
+            found = [self.by_login.setdefault(_key(ids[0]), enrolled(ids[0], name, details))]
         if not found:
             raise InputError(self._stranger(ids[0]) if ids else "there is no student id.")
         sent_by = _letters(sender.name)

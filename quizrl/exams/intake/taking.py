@@ -8,9 +8,10 @@ from pathlib import Path
 
 from quizrl.errors import InputError, unknown
 from quizrl.exams.decisions import due_time
+from quizrl.exams.intake.downloads import is_download, read_download
 from quizrl.exams.intake.entries import Entry
 from quizrl.exams.intake.lists import read_list
-from quizrl.exams.intake.people import People
+from quizrl.exams.intake.people import People, Sender
 from quizrl.exams.intake.tables import ROLES, Columns, read_table
 from quizrl.exams.intake.uploads import Upload, uploads
 from quizrl.exams.progress import Progress
@@ -30,6 +31,7 @@ class Options:
     as_points: bool | None = None  # whether cells hold points; by default, the headers say
     accept_late: bool = False
     latest: bool = False  # they replace what is there, whatever their time
+    sender: Student | None = None  # whose all of them are known to be
 
 
 def take_in(database: Store, paths: Sequence[Path], options: Options, progress: Progress) -> None:
@@ -67,10 +69,19 @@ class _Intake:
 
     def read(self, upload: Upload) -> None:
         file, near = SheetFile(upload.source, upload.data), self.due or self.now
-        sender = self.people.sender(upload.path)
-        if tables := file.tables(self.columns.is_header):
+        known = self.options.sender
+        sender, people = Sender(known) if known else self.people.sender(upload.path), self.people
+        is_staffs = upload.is_named and not any(sender)
+        tables = file.tables(lambda row: is_download(row) or self.columns.is_header(row))
+        if tables and is_download(tables[0].header):
+            if not is_staffs:
+                raise InputError(f"{upload.source} is a class's download. Name that very file.")
+            entries = read_download(tables[0], self.database, near, self.progress)
+            if self.database.is_numbered:
+                people = People([x for x in people.students if x.details], is_open=True)
+        elif tables:
             entries = [x for t in tables for x in read_table(t, self.columns, near, self.progress)]
-            self._check_points(upload.source, entries, upload.is_named and not any(sender))
+            self._check_points(upload.source, entries, is_staffs)
         else:
             entries = [read_list(file, self.labels, near, self.progress)]
         if not sender.student and not (tables and upload.is_named):
@@ -81,7 +92,7 @@ class _Intake:
             try:
                 if fold(entry.exam) not in ("", self.code, fold(self.edition.settings.title)):
                     raise InputError(f"it is from another exam. This one's code is {self.code}.")
-                student = self.people.identify(entry.ids, sender, entry.name)
+                student = people.identify(entry.ids, sender, entry.name, entry.details)
                 self._keep(student, entry, upload, sender.is_late)
             except InputError as error:
                 if not tables:
@@ -107,7 +118,7 @@ class _Intake:
     def _keep(self, student: Student, entry: Entry, upload: Upload, is_late: bool) -> None:
         earlier, options = self.database.submissions(student.id), self.options
         answers = dict(entry.answers)
-        if self.edition.versions:
+        if self.edition.versions and not entry.details:
             answers[VERSION] = self._version(entry, earlier)
         is_accepted = options.accept_late or options.latest or any(POINTS in x for x in answers)
         timing = Timing.ACCEPTED if is_accepted else Timing.LATE if is_late else Timing.BY_THE_CLOCK
@@ -129,7 +140,9 @@ class _Intake:
             rule = "The later counts, unless it is late" if self.due else "The later counts"
             rule = rule if time else "With no time in it, this is taken as the later"
             self.progress.notice(f"{entry.place}: {student.id} is {place} too. {rule}.")
-        if not earlier and not self.edition.has_roster:
+        if not earlier and (
+            not self.edition.has_roster or (self.database.is_numbered and entry.details)
+        ):
             self.database.enrol(student)
         self.database.add_submission(new)
         for label, ruling in self.database.rulings(student.id).items() if earlier else ():
@@ -139,7 +152,7 @@ class _Intake:
 
     def _is_blank(self, student: Student, entry: Entry, standing: Mapping[str, str]) -> bool:
         """Whether it is a whole paper with nothing on it, which would wipe out earlier work."""
-        if any(entry.answers.values()) or entry.answers.keys() != self.labels.keys():
+        if any(map(entry.answers.get, self.labels)) or not entry.answers.keys() >= set(self.labels):
             return False
         has_work = any(map(standing.get, self.labels))
         fate = "so their earlier work stands" if has_work else "and is marked as handed in"
@@ -161,8 +174,7 @@ class _Intake:
     def _version(self, entry: Entry, earlier: Sequence[Submission]) -> str:
         letters = self.edition.versions
         letter = re.sub("^(version|paper)", "", fold(entry.version)).upper()
-        if not letter and earlier:
-            return counting(earlier, self.due).answers[VERSION]
+        letter = letter or counting(earlier, self.due).answers.get(VERSION, "")
         if len(letter) != 1 or letter not in letters:
             raise InputError(f"its version must be given, as one of {', '.join(letters)}.")
         return letter

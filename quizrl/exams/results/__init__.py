@@ -1,24 +1,18 @@
 """What a run of grading leaves in results/."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from quizrl.exams.results import gradebooks
 from quizrl.exams.results.report import report
-from quizrl.exams.scores import Change, Score
+from quizrl.exams.scores import Graded
 from quizrl.exams.sheets import as_text, write_table
 from quizrl.exams.store import Store
 from quizrl.exams.workbooks import write_workbook
 
 
-def write_results(
-    folder: Path,
-    database: Store,
-    scores: Sequence[Score],
-    changes: Mapping[str, Sequence[Change]],
-    has_feedback: bool,
-) -> None:
-    students, edition = database.students(), database.edition
+def write_results(folder: Path, database: Store, graded: Graded, has_feedback: bool) -> None:
+    scores, changes, students, _ = graded
+    edition = database.edition
     title, labels = edition.settings.title, list(database.points)
     grades = list(gradebooks.grades(students, scores, labels, edition))
     for_people = {

@@ -43,7 +43,7 @@ def report(database: Store, enrolled: int, scores: Sequence[Score]) -> str:
 
 def _analysis(database: Store, scores: Sequence[Score]) -> dict[str, Any]:
     labels = list(database.points)
-    titles = [json.loads(x.record)["title"] for x in database.questions(scores[0].paper)]
+    titles = [json.loads(x.record)["title"] for x in database.questions(database.papers()[0])]
     cells = [[score.parts.get(label) for label in labels] for score in scores]
     earned = np.array([[part.earned if part else 0.0 for part in row] for row in cells])
     worth = np.array([[part.points if part else 0.0 for part in row] for row in cells])
@@ -51,7 +51,7 @@ def _analysis(database: Store, scores: Sequence[Score]) -> dict[str, Any]:
     in_question = (numbers[:, None] == np.arange(1, len(titles) + 1)).astype(float)
     by_question, question_worth = earned @ in_question, worth @ in_question
     totals, most = np.array([score.total for score in scores]), max(x.most for x in scores)
-    is_shared = bool(database.edition.versions)
+    is_shared = bool(database.edition.versions and scores[0].paper)
     features = [[[f"version {x.paper}"]] * len(titles) if is_shared else x.features for x in scores]
     gaps, compared = statistics.unfair(by_question, question_worth, features)
     tenths = np.minimum(np.floor(10 * totals / (most or 1) + 1e-9), 9).astype(int)

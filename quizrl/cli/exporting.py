@@ -1,0 +1,40 @@
+"""quizrl export."""
+
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from quizrl.cli.output import folder_argument
+from quizrl.errors import InputError
+
+_SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
+
+
+@click.command()
+@click.argument("system", type=click.Choice(list(_SUFFIXES), case_sensitive=False))
+@folder_argument
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
+)
+def export(system: str, folder: Path, out: Path) -> None:
+    """Write an exam for Moodle, Canvas or Gradescope. The file holds the keys.
+
+    For Moodle and Canvas, each paper of the exam is one variant of each question.
+    """
+    from quizrl.cli.progress import ShownProgress
+    from quizrl.exams import store
+    from quizrl.files import write_whole
+
+    if out.suffix.lower() != _SUFFIXES[system]:
+        raise InputError(f"{out} must end in {_SUFFIXES[system]}.")
+    if (folder / "papers").resolve() in out.resolve().parents:
+        raise InputError(f"{folder / 'papers'} is for students, and this holds the keys.")
+    exporter = getattr(import_module(f"quizrl.export.{system}"), system)
+    with store.opened(folder, writing=system != "gradescope") as database:
+        data = exporter(database, ShownProgress())
+    write_whole(out, data)
+    click.echo(f"Wrote {out}. It holds the keys, so keep it from students.")
+
+
+COMMANDS = (export,)

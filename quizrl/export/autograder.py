@@ -1,0 +1,122 @@
+"""What runs inside Gradescope: `python -m quizrl.export.autograder /autograder`.
+
+Before results are published, a student sees only what comes of parsing their file.
+"""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from quizrl.bank.marking import responses
+from quizrl.errors import InputError
+from quizrl.exams import grading, store
+from quizrl.exams.intake.people import People, Sender
+from quizrl.exams.intake.taking import Options, take_in
+from quizrl.exams.marked import MarkedPart, MarkedQuestion
+from quizrl.exams.progress import Progress
+from quizrl.exams.roster import Student
+from quizrl.files import write_whole
+from quizrl.render.terminal import plain
+from quizrl.worksheet.marking import Outcome
+
+_HOW = "Hand in the file that your paper's Save button makes, or text with lines such as 1a: 26."
+
+
+def results(root: Path) -> dict[str, Any]:
+    progress, tests = Progress(), list[dict[str, Any]]()
+    try:
+        questions = _marked(root, progress)
+        told, is_read = _parsed(questions)
+        tests = [_test(question, part) for question in questions for part in question.parts]
+    except InputError as error:
+        told, is_read = [str(error), "Nothing was marked."], False
+    text = "\n".join([*progress.notices, *told]).replace(f"{root / 'submission'}/", "")
+    reading = {
+        "name": "Your file could be read" if is_read else "Check your file",
+        "status": "passed" if is_read and not progress.notices else "failed",
+        "output": text.replace(str(root / "submission"), "Your submission")
+        + f"\n{_HOW}" * (not tests),
+        "visibility": "visible",
+    }
+    return {
+        "visibility": "after_published",
+        "stdout_visibility": "hidden",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "tests": [reading, *tests],
+        **({} if tests else {"score": 0}),
+    }
+
+
+def _marked(root: Path, progress: Progress) -> list[MarkedQuestion]:
+    users = json.loads((root / "submission_metadata.json").read_text("utf-8")).get("users") or []
+    with TemporaryDirectory() as scratch:
+        folder = shutil.copytree(root / "source" / "exam", Path(scratch, "exam"))
+        with store.opened(folder, writing=True) as database:
+            student = _submitter(database, users)
+            take_in(database, [root / "submission"], Options(sender=student), progress)
+            if not database.submissions(student.id):
+                raise InputError("there are no answers of yours here.")
+            script = grading.script_of(database, student, grading.work_of(database, student))
+            return grading.examiner(database).mark(script)
+
+
+def _submitter(database: store.Store, users: Sequence[dict[str, Any]]) -> Student:
+    """By what Gradescope knows of them, and never by what their file says."""
+    if len(users) != 1:
+        raise InputError("each paper is one student's, so submit it as one student.")
+    ids = [str(users[0].get(name) or "") for name in ("sid", "email")]
+    people = People(database.students(), not database.edition.has_roster)
+    try:
+        return people.identify(ids, Sender())
+    except InputError:
+        known = " or ".join(filter(None, ids))
+        raise InputError(f"no one paper was issued to {known}. Tell your course's staff.") from None
+
+
+def _parsed(questions: Sequence[MarkedQuestion]) -> tuple[list[str], bool]:
+    parts = [part for question in questions for part in question.parts]
+    blank = [part.label for part in parts if not part.typed]
+    unread = [
+        f"{part.label} cannot be read: {trouble}"
+        for part in parts
+        for trouble in dict.fromkeys(
+            x.trouble for x in responses(part.part, part.typed) if not x.blank
+        )
+        if trouble
+    ]
+    counted = f"It answers {len(parts) - len(blank)} of {len(parts)} parts."
+    return [counted, *[f"Blank: {', '.join(blank)}."] * bool(blank), *unread], not unread
+
+
+def _test(question: MarkedQuestion, part: MarkedPart) -> dict[str, Any]:
+    flag = "PENDING, for staff to mark: " * (part.outcome == Outcome.PENDING)
+    return {
+        "name": f"{flag}{part.label} {question.record.title}",
+        "score": float(part.earned),
+        "max_score": float(part.points),
+        "status": "passed" if part.share == 1 else "failed",
+        "tags": [part.outcome],
+        "output": "\n".join(_feedback(question, part)),
+        "visibility": "after_published",
+    }
+
+
+def _feedback(question: MarkedQuestion, part: MarkedPart) -> Iterator[str]:
+    yield f"You typed: {part.typed[:2000]}"
+    for mark in part.marks:
+        read = f"read as {mark.read_as}, and " * bool(mark.read_as)
+        slip = f" Probably you {mark.slip}." * bool(mark.slip)
+        yield f"{mark.outcome.capitalize()}: {read}{mark.reason.rstrip('.')}.{slip}"
+    yield f"\nAnswer: {plain(part.part.answer)}\n"
+    working = question.record.solutions[question.parts.index(part)]
+    yield from map(plain, working.split("\n\n"))
+
+
+if __name__ == "__main__":
+    _root = Path(sys.argv[1])
+    write_whole(_root / "results" / "results.json", json.dumps(results(_root), allow_nan=False))

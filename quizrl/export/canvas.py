@@ -1,0 +1,80 @@
+"""Canvas QTI 1.2: a quiz with a group for each question, which draws one whole variant.
+
+Canvas has no item with several number boxes, and its groups draw apart. So a question of several
+boxes is one item of drop-down lists.
+"""
+
+import re
+from io import BytesIO
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from quizrl.exams.progress import Progress
+from quizrl.exams.store import Store
+from quizrl.export.gaps import Numeric, Pick, decimal
+from quizrl.export.items import Item, questions
+from quizrl.notation.tree import Rational
+from quizrl.render.markdown import mathjax_html
+from quizrl.render.templates import environment
+
+_FILES = "%24IMS-CC-FILEBASE%24/images"
+_UNIT = Rational(1, 10_000)  # Canvas keeps four decimals
+_TEMPLATES = environment({"decimal": decimal, "markdown": mathjax_html}, autoescape=True)
+
+
+class Entry(NamedTuple):
+    item: Item
+    text: str
+    bounds: tuple[Rational, Rational] | None  # of a lone number
+    lists: dict[str, Pick]  # by the name of the blank
+
+
+def _takes_number(gap: Numeric, count: int) -> bool:
+    """Canvas also reads what is no number as 0."""
+    return count == 1 and abs(gap.value) >= 1000 * _UNIT
+
+
+def canvas(database: Store, progress: Progress) -> bytes:
+    settings, name = database.edition.settings, f"quizrl_{database.edition.code}"
+    groups = [list(map(_entry, items)) for items in questions(database, _takes_number, progress)]
+    pictured = [entry.item for group in groups for entry in group if entry.item.image]
+    if any(len(entry.lists) > 1 for group in groups for entry in group):
+        progress.notice("Canvas shares a question's points equally among its boxes.")
+    worth = [max(entry.item.points for entry in group) for group in groups]
+    values = {"name": name, "settings": settings, "total": sum(worth, Rational(0))}
+    files = {
+        "imsmanifest.xml": "manifest",
+        f"{name}/assessment_meta.xml": "settings",
+        f"{name}/{name}.xml": "questions",
+    }
+    with ZipFile(output := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, part in files.items():
+            template = _TEMPLATES.get_template(f"export/canvas-{part}.xml")
+            archive.writestr(
+                path, template.render(groups=groups, worth=worth, pictured=pictured, **values)
+            )
+        for item in pictured:
+            archive.writestr(f"images/{item.image}", item.svg())
+    return output.getvalue()
+
+
+def _entry(item: Item) -> Entry:
+    first = item.gaps[0][0] if item.gaps else None
+    if isinstance(first, Numeric):
+        low, high = ((first.value + sign * first.tolerance) / _UNIT for sign in (-1, 1))
+        bounds = low.floor() * _UNIT, high.ceil() * _UNIT
+        return Entry(item, item.text(_FILES, lambda part, box: "?"), bounds, {})
+    picks = (((i, j), gap) for i, row in enumerate(item.gaps) for j, gap in enumerate(row))
+    lists = {f"p{i}b{j}": gap for (i, j), gap in picks if isinstance(gap, Pick)}
+    text = _unbracketed(item.text(_FILES, lambda part, box: f"\0p{part}b{box}\1"))
+    return Entry(item, text.replace("\0", "[").replace("\1", "]"), None, lists)
+
+
+def _unbracketed(text: str) -> str:
+    """Canvas takes whatever is in square brackets for a blank."""
+
+    def in_formula(found: re.Match[str]) -> str:
+        return found[0].replace("[", r"\lbrack ").replace("]", r"\rbrack ")
+
+    text = re.sub(r"\\\(.*?\\\)|\$\$.*?\$\$", in_formula, text, flags=re.DOTALL)
+    return text.replace("[", "&#91;").replace("]", "&#93;")

@@ -1,0 +1,52 @@
+"""A Gradescope autograder: this very quizrl, the exam without anyone's answers, and two scripts."""
+
+import re
+import sys
+from collections.abc import Iterator
+from importlib.metadata import requires, version
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from quizrl.errors import InputError
+from quizrl.exams import store
+from quizrl.exams.progress import Progress
+from quizrl.files import bundled
+
+
+def gradescope(database: store.Store, progress: Progress) -> bytes:
+    if database.is_numbered:
+        raise InputError(
+            "Gradescope finds a student's paper by their id or email, and these papers are only "
+            "numbered. Issue the exam with --roster or --versions."
+        )
+    with ZipFile(output := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name in ("setup.sh", "run_autograder"):
+            script = ZipInfo(name)
+            script.create_system, script.external_attr = 3, 0o100755 << 16
+            text = (bundled("templates") / "export" / name).read_text("utf-8")
+            archive.writestr(script, text.replace("PYTHON_VERSION", f"3.{sys.version_info.minor}"))
+        archive.writestr("requirements.txt", "".join(_requirements()))
+        with TemporaryDirectory() as folder:
+            database.copy_without_answers(Path(folder))
+            archive.write(Path(folder, store.FILE_NAME), f"exam/{store.FILE_NAME}")
+        trees = {"lib/quizrl": Path(__file__).parent.parent}
+        trees |= {f"lib/quizrl/{x}": bundled(x) for x in ("problems", "templates", "blueprints")}
+        files = {
+            f"{top}/{x.relative_to(tree).as_posix()}": x
+            for top, tree in trees.items()
+            for x in tree.rglob("*")
+        }
+        files |= {f"exam/{store.BANK}/{x.parent.name}/{x.name}": x for x in database.own_families()}
+        for name, path in files.items():
+            if path.is_file() and "__pycache__" not in path.parts:
+                archive.write(path, name)
+    return output.getvalue()
+
+
+def _requirements() -> Iterator[str]:
+    """Each at the version that is here, so that the marks are the same."""
+    for line in requires("quizrl") or ():
+        if "extra ==" not in line and (name := re.match(r"[\w.-]+", line)):
+            yield f"{name[0]}=={version(name[0])}\n"

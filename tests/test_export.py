@@ -1,0 +1,155 @@
+"""Every family through Moodle and Canvas, and back."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lms
+import pytest
+from conftest import SAME, grades, run, run_json, totals
+
+from quizrl.answers import Fit, Number
+from quizrl.bank import catalog
+from quizrl.exams import store
+from quizrl.notation.evaluate import evaluate
+
+SYSTEMS = {
+    "moodle": ("out.xml", lms.read_moodle, lms.moodle_responses),
+    "canvas": ("out.zip", lms.read_canvas, lms.canvas_analysis),
+}
+COPIES = int(os.environ.get("QUIZRL_SEEDS", 3))
+TIME = "2026-03-02 10:41:07 UTC"
+
+
+def exported(system, folder):
+    name, read, _ = SYSTEMS[system]
+    told = run("export", system, folder, "--out", folder / name).stderr
+    return list(read(folder / name).values()), told
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("topic", catalog.topics())
+def test_the_system_and_quizrl_agree_on_every_option(exam, write, system, topic):
+    blueprint = f"questions: [{', '.join(catalog.family_ids(topic))}]"
+    folder = exam(blueprint, "--copies", COPIES, "--seed", topic, "--format", "html")
+    groups, _ = exported(system, folder)
+    with store.opened(folder) as database:
+        papers = [[x.opened().record for x in database.questions(p)] for p in database.papers()]
+    attempts = []
+    for student in range(COPIES):
+        right, wrong = [], []
+        for number, group in enumerate(groups):
+            drawn = (student + number) % COPIES  # each question from another paper
+            question, parts = group[drawn], papers[drawn][number].parts
+            boxes = [box for part in parts for box in part.boxes]
+            assert len(question.gaps) in (0, len(boxes))
+            for box, gap in zip(boxes, question.gaps, strict=False):
+                assert [x.is_right for x in gap].count(True) == 1
+                assert len({x.text for x in gap}) == len(gap) >= 1 + (gap[0].tolerance is None)
+                if gap[0].tolerance is not None:
+                    assert isinstance(box.kind, Number)
+                    key = float(evaluate(box.key).number)
+                    for digits in (4, 6, 12) if gap[0].tolerance else (15,):
+                        assert lms.moodle_marks(gap, f"{key:.{digits}g}").is_right
+                    assert not any(lms.moodle_marks(gap, x.text).is_right for x in gap[1:])
+                    assert box.kind.judge(box.key, box.kind.read(gap[0].text)).fit >= Fit.ROUNDED
+            essay = ["\n".join(f"{part.label}: {part.key}" for part in parts)]
+            right.append(
+                (question, [x.text for g in question.gaps for x in g if x.is_right] or essay)
+            )
+            others = [next((x.text for x in g if not x.is_right), "") for g in question.gaps]
+            wrong.append((question, others or [""]))
+        attempts += [(f"right{student}", TIME, right), (f"wrong{student}", TIME, wrong)]
+    for score in run_json(
+        "grade", folder, write("back.csv", SYSTEMS[system][2](attempts)), "--no-feedback"
+    ):
+        if score["student"].startswith("right"):
+            assert {k: x for k, x in score["parts"].items() if x["verdict"] != "right"} == {}
+        else:
+            assert all(
+                score["parts"][f"{n}a"]["verdict"] != "right" for n in range(1, len(groups) + 1)
+            )
+    assert len(grades(folder)) == 2 * COPIES
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_download_gets_follow_through_and_the_latest_attempt_counts(exam, write, system):
+    folder = exam(SAME, "--roster", write("r.csv", "id\ns1\ns2\ns3"), "--format", "html")
+    [[first, second, _]], told = exported(system, folder)
+    assert ("a choice among" in told) == (system == "canvas")
+    attempts = [
+        ("s1", TIME, [(second, ["13", "19.5", "10.75"])]),
+        ("s1", "2026-03-02 09:00:00 UTC", [(first, ["26", "26", "14"])]),
+        ("s2", "-", [(first, ["26", "", ""])]),
+        ("s9", TIME, [(first, ["26", "", ""])]),
+    ]
+    path = write("back.csv", SYSTEMS[system][2](attempts))
+    told = run("grade", folder, path).stderr
+    assert all(text in told for text in ("not finished", "'s9' is not a student", "Absent: 2"))
+    [score] = run_json("grade", folder, path)
+    assert [x["verdict"] for x in score["parts"].values()] == ["wrong", "carried", "carried"]
+    assert score["parts"]["1a"]["remark"] == "discounted the first reward"
+    other = exam(SAME, name="other")
+    assert "no question that was exported" in run("grade", other, path, status=2).stderr
+
+
+def test_moodle_names_slips_and_weighs_parts(exam, write):
+    [[question, *_]], _ = exported("moodle", folder := exam())
+    assert (
+        lms.moodle_marks(question.gaps[0], "13").feedback
+        == "Probably you discounted the first reward."
+    )
+    assert lms.moodle_marks(question.gaps[0], "26.2") is None
+    assert "4 or more significant digits" in question.text
+    assert len(set(question.weights)) == 1
+    path = write("a.csv", "Surname,Email address,State,Completed,Response 1\nA,a@b.c,Finished,,1")
+    assert "'question text' ticked" in run("grade", folder, path, status=2).stderr
+
+
+ODD = r"""
+title: <a> & b/c
+questions:
+  - {prompt: Find it., key: 22/7}
+  - {prompt: Find a tiny one., key: 2*exp(-10)}
+  - {prompt: 'Is $E[X] < 1$ [so]?', key: "a} #1 ~ <u>, c", wrong: ['=x\', "%5% &"]}
+  - {prompt: Say why., key: Because., rubric: [reason]}
+  - {prompt: Which?, key: '1/(1 - gamma)', variables: {gamma: '[0,1)'}}
+"""
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_what_a_system_cannot_mark_is_changed_and_listed(exam, write, system):
+    groups, told = exported(system, folder := exam(ODD, "--versions", 1, "--format", "html"))
+    number, tiny, choice, essay, formula = (group[0] for group in groups)
+    assert lms.moodle_marks(number.gaps[0], "3.143").is_right
+    assert (tiny.gaps[0][0].tolerance is None) == (system == "canvas")
+    assert ("<u>" in choice.text, essay.gaps) == (False, [])
+    assert "4: a written answer" in told
+    assert "5a: a choice among the key and wrong values" in told
+    picked = [
+        (q, [x.text for g in q.gaps for x in g if x.is_right])
+        for q in (number, tiny, choice, formula)
+    ]
+    path = write("back.csv", SYSTEMS[system][2]([("s1", TIME, [*picked, (essay, ["Why not"])])]))
+    assert totals(folder, path) == {"s1": 40}
+    assert "Why not" in run("review", folder, "--list").stdout
+
+
+def test_a_key_is_never_written_among_the_papers(exam):
+    folder = exam()
+    assert (
+        "for students"
+        in run("export", "moodle", folder, "--out", folder / "papers/x.xml", status=2).stderr
+    )
+
+
+def test_another_reader_of_qti_takes_the_zip(exam, tmp_path):
+    if not shutil.which("pandoc"):
+        (pytest.fail if os.environ.get("QUIZRL_NO_SKIPS") else pytest.skip)("install pandoc")
+    exported("canvas", folder := exam(ODD + "  - bellman.system\n"))
+    command = [Path(sys.executable).with_name("qti2latex"), folder / "out.zip", "-o", "out.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    text = (tmp_path / "out.tex").read_text("utf-8")
+    assert [text.count(x) for x in ("Find it.", "Say why.", "Bellman equations")] == [1, 1, 1]

@@ -1,0 +1,98 @@
+"""The autograder's script, in a tree like Gradescope's. `.ci/installed` runs setup.sh."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import SAME, run
+
+from quizrl.bank import catalog
+
+LARGE = SAME.replace("13", "4321")  # whose keys are 8642, 8642 and 4322
+ROSTER = "id,email\ns1,s1@example.edu\ns2,s2@example.edu\n"
+
+
+@pytest.fixture
+def autograder(exam, write, tmp_path):
+    def build(blueprint=LARGE):
+        folder = exam(blueprint, "--roster", write("r.csv", ROSTER), "--format", "html")
+        run("grade", folder, write("s2.txt", "1a: a private answer"))
+        run("export", "gradescope", folder, "--out", tmp_path / "a.zip")
+        with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+            assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+            assert b"a private answer" not in archive.read("exam/exam.db")
+            archive.extractall(tmp_path / "root" / "source")
+        (tmp_path / "root/source/venv").symlink_to(Path(sys.executable).parent.parent)
+        shutil.copy(tmp_path / "root/source/run_autograder", tmp_path / "root")
+        return folder
+
+    return build
+
+
+def graded(root, files, users=({"email": "S1@example.edu", "sid": None},)):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    (root / "submission").mkdir()
+    for name, text in files.items():
+        (root / "submission" / name).write_text(text, "utf-8")
+    (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+    subprocess.run(["bash", root / "run_autograder"], check=True, capture_output=True)
+    results = json.loads((root / "results" / "results.json").read_text("utf-8"))
+    tests = results.get("tests", [])
+    shown = [x for x in tests if x["visibility"] == "visible"]
+    return results, json.dumps(shown), sum(test.get("score", 0) for test in tests)
+
+
+def test_marks_wait_for_publication_and_what_is_shown_comes_of_parsing_alone(autograder, tmp_path):
+    autograder()
+    right = graded(tmp_path / "root", {"a.txt": "1a: 8642\n1b: 8642\n1c: 4322"})
+    near = graded(tmp_path / "root", {"a.txt": "1a: 9000\n1b: 8821\n1c: 0"})
+    assert (right[1], right[2], near[2]) == (near[1], 6, 2)
+    assert "3 of 3 parts" in right[1]
+    assert "score" not in right[1] + json.dumps(list(right[0]))
+    results, shown, _ = graded(tmp_path / "root", {"a.txt": "1a: 4321\n1c: (("})
+    assert all(text in shown for text in ("1c cannot be read", "Blank: 1b", "failed"))
+    assert "discounted the first reward" in results["tests"][1]["output"]
+    assert results["tests"][3]["name"].startswith("PENDING")
+
+
+def test_every_bad_submission_gets_valid_results_and_a_reason(autograder, tmp_path):
+    autograder()
+    root, answers = tmp_path / "root", {"a.txt": "1a: 8642"}
+    for (results, shown, _), reason in [
+        (graded(root, {}), "is empty"),
+        (graded(root, {"answers.json": "{"}), "no kind of answers file"),
+        (graded(root, {"a.txt": "student: s2\n1a: 8642"}), "names both"),
+        (graded(root, {"a.csv": "student,1a points\ns1,2"}), "holds points"),
+        (graded(root, answers, users=[]), "one student"),
+        (graded(root, answers, users=[{"email": "x@example.edu"}]), "no one paper was issued"),
+    ]:
+        assert (results["score"], reason in shown, "8642" in json.dumps(results)) == (
+            0,
+            True,
+            False,
+        )
+    (root / "source" / "lib" / "quizrl" / "errors.py").unlink()
+    assert "failed" in graded(root, answers)[0]["output"]
+
+
+def test_every_family_and_a_courses_own_are_marked(autograder, tmp_path):
+    run("bank", "new", "own.first", "--bank", bank := tmp_path)
+    folder = autograder(f"bank: {bank}\nquestions: [own.first, {', '.join(catalog.family_ids())}]")
+    key = "\n".join(run("key", folder).stdout.splitlines()[:2])
+    shutil.rmtree(bank / "own")
+    results, shown, total = graded(tmp_path / "root", {"key.csv": key})
+    assert total == pytest.approx(10 * (len(catalog.family_ids()) + 1))
+    assert "passed" in shown
+    assert (tmp_path / "root/source/exam/bank/own/first.py").exists()
+    assert {test["status"] for test in results["tests"]} == {"passed"}
+
+
+def test_numbered_copies_are_refused(exam, tmp_path):
+    assert (
+        "--roster"
+        in run("export", "gradescope", exam(), "--out", tmp_path / "a.zip", status=2).stderr
+    )
