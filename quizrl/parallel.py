@@ -1,5 +1,6 @@
 """Long jobs on every core."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -23,8 +24,14 @@ def workers_for(seconds: float) -> int:
     return max(1, min(os.cpu_count() or 1, _MOST_WORKERS, int(seconds / _SECONDS_EACH)))
 
 
+def collect_seldom() -> None:
+    """A long job makes many small trees and few cycles, so looking for cycles is mostly waste."""
+    gc.set_threshold(50_000)
+
+
 def mapped(function: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
     """Each item's result, in order. Only a few items are in memory at a time."""
+    collect_seldom()
     if workers <= 1:
         yield from map(function, items)
         return
@@ -53,5 +60,6 @@ def _start_worker() -> None:
         parent.join()
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=leave_with_parent, daemon=True).start()

@@ -14,7 +14,7 @@ from quizrl.bank import catalog
 
 PAGES = [
     "README.md",
-    *(f"docs/{x}.md" for x in "students marking mdp bank authoring grading".split()),
+    *(f"docs/{x}.md" for x in "students marking mdp bank authoring grading export".split()),
 ]
 
 

@@ -1,6 +1,7 @@
 """Every family through Moodle and Canvas, and back."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -153,3 +154,12 @@ def test_another_reader_of_qti_takes_the_zip(exam, tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     text = (tmp_path / "out.tex").read_text("utf-8")
     assert [text.count(x) for x in ("Find it.", "Say why.", "Bellman equations")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("key", "look"), [("-10", r"-?\d+"), ("-5/7", r"-?\d+(/7)?"), ("ln(3)", r"\d\.\d+")]
+)
+def test_the_key_looks_like_the_other_options(exam, key, look):
+    parts = f"[{{prompt: One., key: {key}}}, {{prompt: Two., key: 1}}]"
+    [variants], _ = exported("canvas", exam(f"questions: [{{parts: {parts}}}]"))
+    assert all(re.fullmatch(look, x.text) for question in variants for x in question.gaps[0])

@@ -1,6 +1,5 @@
 """Marking all that has been handed in, and writing the results and the key."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -141,7 +140,6 @@ def _batch(
     scripts: Sequence[Script],
 ) -> list[Score]:
     scores = []
-    gc.set_threshold(50_000)  # marking makes many small trees, and few cycles
     for script in scripts:
         questions = marker.mark(script)
         scores.append(scored(script, questions, list(_lapsed(script, questions))))

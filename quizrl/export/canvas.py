@@ -29,9 +29,9 @@ class Entry(NamedTuple):
     lists: dict[str, Pick]  # by the name of the blank
 
 
-def _takes_number(gap: Numeric, count: int) -> bool:
+def _takes_number(key: Rational, count: int) -> bool:
     """Canvas also reads what is no number as 0."""
-    return count == 1 and abs(gap.value) >= 1000 * _UNIT
+    return count == 1 and abs(key) >= 1000 * _UNIT
 
 
 def canvas(database: Store, progress: Progress) -> bytes:

@@ -1,6 +1,8 @@
 """Wrong options for an answer box. Each is one that quizrl itself marks wrong."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from quizrl.answers import Choice, Fit, Integer
 from quizrl.bank import Draws
 from quizrl.bank.variant import Box, Variant
 from quizrl.notation.decimals import last_place, rounded
+from quizrl.notation.evaluate import Value as Evaluated
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, map_leaves, names_in, walk
 from quizrl.worksheet import Value
@@ -28,16 +31,32 @@ def slips(box: Box, variant: Variant | None) -> Iterator[Wrong]:
 def wrong_options(box: Box, variant: Variant | None, draws: Draws) -> Iterator[Wrong]:
     """Slips first, and then other values that look like the key."""
     others = map(Wrong, islice(_others(box, variant, draws), 26))
-    return (x for x in chain(slips(box, variant), others) if box.fit(x.value) == Fit.WRONG)
+    return (x for x in chain(slips(box, variant), others) if _is_wrong(box, x.value))
+
+
+def _is_wrong(box: Box, value: Value) -> bool:
+    key, other = number_of(box.key), number_of(value)
+    is_plain = key is not None and other is not None and 2 * abs(other - key) > abs(key)
+    return is_plain or box.fit(value) == Fit.WRONG
+
+
+@lru_cache(maxsize=4096)
+def _evaluated(value: Value) -> Evaluated | None:
+    if isinstance(value, Expr) and value != INFINITY and not names_in(value):
+        with suppress(ArithmeticError):
+            return evaluate(value)
+    return None
 
 
 def number_of(value: Value) -> Rational | None:
-    if not isinstance(value, Expr) or value == INFINITY or names_in(value):
-        return None
-    try:
-        return evaluate(value).number
-    except ArithmeticError:
-        return None
+    if type(value) is Num:
+        return value.value
+    return found.number if (found := _evaluated(value)) else None
+
+
+def is_exact(value: Value) -> bool:
+    """Whether it is a whole number or a fraction."""
+    return type(value) is Num or bool((found := _evaluated(value)) and found.exact)
 
 
 def _others(box: Box, variant: Variant | None, draws: Draws) -> Iterator[Value]:
@@ -71,7 +90,7 @@ def _others(box: Box, variant: Variant | None, draws: Draws) -> Iterator[Value]:
 def _near(number: Rational, key: Expr, is_count: bool, draws: Draws) -> Expr:
     """A number that is written as the key is: whole, over the same denominator, or rounded."""
     step = draws.choice([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
-    if not isinstance(key, Num):
+    if not is_exact(key):
         near = rounded(number * (1 + Rational(step, 9)), 4)
         return Num(near, last_place(near, 4)) if near else Num(Rational(step))
     top = number.p + step * max(abs(int(number.p)) // 11, 1)

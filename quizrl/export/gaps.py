@@ -1,15 +1,16 @@
 """Answer boxes in the forms that a learning system can mark: a number, or one of some options."""
 
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from quizrl.answers import Choice, Integer, Number
 from quizrl.bank import Draws
 from quizrl.bank.variant import Box, Variant
-from quizrl.export.distractors import Wrong, number_of, slips, wrong_options
-from quizrl.notation.decimals import last_place, places, rounded, spell
-from quizrl.notation.printer import approximation, text
+from quizrl.export.distractors import Wrong, is_exact, number_of, slips, wrong_options
+from quizrl.notation.decimals import last_place, rounded
+from quizrl.notation.printer import text
 from quizrl.notation.tree import Expr, Num, Rational
 from quizrl.render.terminal import plain
 from quizrl.worksheet import Value
@@ -45,8 +46,8 @@ Gap: TypeAlias = Pick | Numeric
 
 
 def decimal(value: Rational) -> str:
-    near = rounded(value, _DIGITS) if value else value
-    return spell(near, places(near, 60) or 0)
+    exact = Context(_DIGITS, ROUND_HALF_UP).divide(int(value.p), int(value.q))
+    return f"{exact.normalize():f}"
 
 
 def numeric(box: Box, variant: Variant | None) -> Numeric | None:
@@ -96,7 +97,10 @@ def _option(box: Box, wrong: Wrong, is_right: bool = False) -> Option:
     if isinstance(kind, Choice):
         shown = kind.write(value).strip("{}") if isinstance(value, tuple) else ""
     else:
-        shown = _as_number(box, value) or plain(kind.markdown(value))
+        shown = _as_number(box, value)
+        if shown and is_exact(box.key) and is_exact(value):
+            return Option(shown, shown, is_right, wrong.slip)
+        shown = shown or plain(kind.markdown(value))
     return Option(" ".join(shown.split()), kind.printed(value), is_right, wrong.slip)
 
 
@@ -104,10 +108,7 @@ def _as_number(box: Box, value: Value) -> str:
     """Beside a key that is irrational all are rounded, so that its look does not give it away."""
     if not isinstance(value, Expr) or (number := number_of(value)) is None:
         return ""
-    if isinstance(box.key, Expr) and not isinstance(box.key, Num) and approximation(box.key):
-        return (
-            decimal(rounded(number, 4))
-            if number and abs(number) > Rational(1, 10**9)
-            else f"{float(number):.4g}"
-        )
-    return text(value) if isinstance(value, Num) else ""
+    if is_exact(box.key) and is_exact(value):
+        return text(Num(number))
+    is_tiny = abs(number) < Rational(1, 10**9)
+    return f"{float(number):.4g}" if is_tiny else decimal(rounded(number, 4))

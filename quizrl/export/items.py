@@ -19,8 +19,10 @@ from quizrl.exams.progress import Progress
 from quizrl.exams.store import Store
 from quizrl.exams.tags import Tagged, spelling
 from quizrl.export import gaps
+from quizrl.export.distractors import number_of
 from quizrl.export.gaps import Gap, Numeric, Pick
 from quizrl.notation.tree import Rational
+from quizrl.parallel import collect_seldom
 from quizrl.render.diagrams import drawing
 from quizrl.render.markdown import mathjax_html
 from quizrl.render.templates import environment
@@ -67,13 +69,14 @@ def escaped(text: str) -> str:
 
 
 def questions(
-    database: Store, takes_number: Callable[[Numeric, int], bool], progress: Progress
+    database: Store, takes_number: Callable[[Rational, int], bool], progress: Progress
 ) -> Iterator[list[Item]]:
-    """The variants of each question. `takes_number` is given a gap, and how many its question has.
+    """The variants of each question. `takes_number` is given a key, and how many boxes there are.
 
     Each variant's tag is stored, so that `grade` can read the system's download.
     """
     marker, edition = grading.examiner(database), database.edition
+    collect_seldom()
     papers, changes = database.papers(), defaultdict[tuple[int, str, str], int](int)
     numbers = range(1, len(edition.slots) + 1)
     for number in progress.track(numbers, "Exporting", len(numbers)):
@@ -104,15 +107,15 @@ def questions(
 def _gaps(
     parts: Sequence[SolvedPart],
     variant: Variant | None,
-    takes_number: Callable[[Numeric, int], bool],
+    takes_number: Callable[[Rational, int], bool],
     draws: Draws,
 ) -> list[list[Gap]]:
     count = sum(len(part.boxes) for part in parts)
 
     def gap(box: Box) -> Gap | None:
-        number = gaps.numeric(box, variant)
-        if number and takes_number(number, count):
-            return number
+        key = number_of(box.key)
+        if key is not None and takes_number(key, count) and (typed := gaps.numeric(box, variant)):
+            return typed
         return None if box.kind.name == "written" else gaps.pick(box, variant, draws)
 
     found = [[x for box in part.boxes if (x := gap(box))] for part in parts]

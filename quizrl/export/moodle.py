@@ -14,7 +14,7 @@ _FILES = "@@PLUGINFILE@@"
 
 def moodle(database: Store, progress: Progress) -> bytes:
     quiz, title = Element("quiz"), database.edition.settings.title
-    for items in questions(database, lambda gap, count: True, progress):
+    for items in questions(database, lambda key, count: True, progress):
         names = (title, f"{items[0].number:02} {items[0].record.title}")
         path = "/".join(["$course$", "top", *(name.replace("/", "∕") for name in names)])
         _text(SubElement(quiz, "question", type="category"), "category", path)

@@ -1,7 +1,7 @@
 """A solved problem, which can be solved again with a slip, with rounding, or from other values."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from math import comb
@@ -71,7 +71,7 @@ class Worksheet:
         name: str,
         own: Mapping[str, Value] | None = None,
         singly: bool = True,
-        sound: Container[str] = (),
+        sound: Iterable[str] = (),
     ) -> Iterator[tuple[str, Value]]:
         """Each slip with the value that it gives this step, made throughout or at one step.
 
@@ -79,7 +79,7 @@ class Worksheet:
         """
         values = {step: value for step, value in (own or {}).items() if step != name}
         throughout = [(slip, "") for slip, _ in self._places(name, values)]
-        known = {x for x in self.steps if x in values or (x in sound and x != name)}
+        known = {*values, *sound} - {name}
         singles = self._places(name, known)[:MAX_SINGLE_SLIPS] if singly else []
         # Where a slip can be made only once, the two runs are the same.
         singles = [(slip, at) for slip, at in singles if self._chances[slip] > 1]
