@@ -78,3 +78,10 @@ def test_a_late_student_gets_the_paper_that_they_would_have_had(exam, write):
     assert run("key", folder).stdout == run("key", whole).stdout
     for name in ("c.pdf", "all-papers.pdf"):
         assert pages(folder / "papers" / name) == pages(whole / "papers" / name)
+
+
+def test_a_schools_id_is_never_uploaded_as_canvas_own(exam, write):
+    roster = write("r.csv", "Student,ID,Section\nStudent One,501,A")
+    folder = exam(SAME, "--roster", roster, "--format", "html")
+    run("grade", folder, write("501.txt", "1a: 26"))
+    assert lines(folder, "canvas.csv")[-1] == "Student One,,501,,A,2.00"

@@ -80,7 +80,8 @@ def read_roster(path: Path, progress: Progress) -> list[Student]:
 def _listed(table: Table, progress: Progress) -> Iterator[tuple[int, Student]]:
     """A student's id is the surest that they have."""
     columns = {h: c for h in (*ID_HEADERS, "section") if (c := table.column([h])) is not None}
-    is_canvas = "id" in columns and ("sisloginid" in columns or [*columns.values()] == [1, 0, 2])
+    has_points_row = any(row[0] == "Points Possible" for _, row in table.rows[:3])
+    is_canvas = "id" in columns and ("sisloginid" in columns or has_points_row)
     if is_canvas:
         columns[CANVAS_ID] = columns.pop("id")
         columns.pop("student", None)
