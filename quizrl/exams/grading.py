@@ -8,7 +8,6 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from quizrl.exams import store
-from quizrl.exams.decisions import due_time
 from quizrl.exams.marked import MarkedQuestion, Script
 from quizrl.exams.marks import Examiner
 from quizrl.exams.progress import Progress
@@ -32,8 +31,7 @@ def examiner(database: store.Store) -> Examiner:
 
 
 def work_of(database: store.Store, student: Student) -> Work:
-    due = due_time(database.edition.settings.due, database.corrections().values())
-    return counting(database.submissions(student.id), due)
+    return counting(database.submissions(student.id), database.due())
 
 
 def script_of(database: store.Store, student: Student, work: Work) -> Script:

@@ -79,9 +79,8 @@ class Examiner:
         made = [c for c in self.corrections if c.paper in ("", script.paper)]
         worth = corrected_points(question.number, labels, question.shares, made)
         typed = [script.answers.get(label, "") for label in labels]
-        seen = [
-            by_hand(script, question, x)[0] or text for x, text in zip(labels, typed, strict=True)
-        ]
+        entered = [by_hand(script, question, label) for label in labels]
+        seen = [points or text for (points, _), text in zip(entered, typed, strict=True)]
         rulings = [
             ruling if (ruling := script.rulings.get(label)) and ruling.typed == text else None
             for label, text in zip(labels, seen, strict=True)
@@ -92,7 +91,7 @@ class Examiner:
         for i, label in enumerate(labels):
             mine = [c for c in made if c.target in (label, str(question.number))]
             part = self._part(label, parts[i], meant[i], marks[i], worth[i], mine)
-            part = with_points(replace(part, typed=seen[i]), *by_hand(script, question, label))
+            part = with_points(replace(part, typed=seen[i]), *entered[i])
             marked.append(with_decisions(part, mine, rulings[i], script.rulings.get(label)))
         return MarkedQuestion(question.record, marked, note)
 

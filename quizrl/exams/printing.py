@@ -118,8 +118,7 @@ def write_blanks(
 
 def gather(target: Path, students: Sequence[Student], folders: Sequence[Path]) -> None:
     """Put all papers that these folders have in one PDF for printing."""
-    names = [f"{student.file_name}.pdf" for student in students]
-    files = [path for name in names for x in folders if (path := x / "papers" / name).exists()]
-    files = list({path.name: path for path in reversed(files)}.values())[::-1]
+    places = ([x / "papers" / f"{student.file_name}.pdf" for x in folders] for student in students)
+    files = [path for paths in places if (path := next(filter(Path.exists, paths), None))]
     if len(files) > 1:
         pdf.merge(files, target / "papers" / f"{ALL_PAPERS}.pdf")

@@ -15,7 +15,7 @@ from quizrl.bank.variant import part_label
 from quizrl.database import connected
 from quizrl.errors import InputError
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.decisions import Correction, Remedy, Ruling
+from quizrl.exams.decisions import Correction, Remedy, Ruling, due_time
 from quizrl.exams.paper import Edition, StoredQuestion
 from quizrl.exams.roster import Student
 from quizrl.exams.submissions import Submission, Timing
@@ -195,6 +195,9 @@ class Store:
     def corrections(self) -> dict[int, Correction]:
         rows = self.run("SELECT id, remedy, target, value, paper FROM corrections ORDER BY id")
         return {number: Correction(Remedy(remedy), *rest) for number, remedy, *rest in rows}
+
+    def due(self) -> datetime | None:
+        return due_time(self.edition.settings.due, self.corrections().values())
 
     def add_correction(self, new: Correction) -> None:
         query = "INSERT INTO corrections (remedy, target, value, paper) VALUES (?, ?, ?, ?)"

@@ -39,6 +39,10 @@ class Turn:
     is_shown: bool = False  # they asked for the solution
     score: float | None = None  # once it is closed
 
+    @property
+    def is_tried(self) -> bool:
+        return bool(self.misses or self.hints) or self.score is not None
+
 
 @dataclass
 class Exercise:
@@ -82,7 +86,7 @@ class Exercise:
     def score(self) -> float:
         """Over the parts that were tried."""
         pairs = zip(self.turns, (part.weight for part in self.record.parts), strict=True)
-        tried = [(x.score or 0, w) for x, w in pairs if x.score is not None or x.misses or x.hints]
+        tried = [(x.score or 0, w) for x, w in pairs if x.is_tried]
         return sum(score * weight for score, weight in tried) / (sum(w for _, w in tried) or 1)
 
     def fill(self, cells: Mapping[int, str]) -> None:
@@ -196,7 +200,7 @@ def start(store: Store, same_family: bool = False) -> Exercise:
 
 
 def _was_tried(exercise: Exercise) -> bool:
-    return any(turn.misses or turn.hints or turn.score is not None for turn in exercise.turns)
+    return any(turn.is_tried for turn in exercise.turns)
 
 
 def resumed(store: Store) -> Exercise:

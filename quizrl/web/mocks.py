@@ -11,7 +11,7 @@ from quizrl.exams.printing import PRECISION
 from quizrl.exams.times import shown
 from quizrl.practice import exercise, mock, store
 from quizrl.practice.focus import Focus
-from quizrl.web.pages import cells_of, page
+from quizrl.web.pages import cells_of, page, previewed
 from quizrl.web.practising import shipped
 
 routes = Blueprint("mocks", __name__, url_prefix="/mock")
@@ -76,11 +76,7 @@ def act(number: int) -> ResponseReturnValue:
 def preview_box(number: int) -> str:
     with store.opened(writing=False) as progress:
         data = progress.mock(number) or abort(404)
-    label, form = request.form.get("part", ""), request.form
-    boxes = mock.Mock(**data).part(label).boxes
-    return page(
-        "preview", box=boxes[form.get("box", 0, type=int) % len(boxes)], text=form.get("text", "")
-    )
+    return previewed(mock.Mock(**data).part(request.form.get("part", "")))
 
 
 @routes.get("/<int:number>/<any(paper, solutions):what>.pdf")

@@ -65,3 +65,9 @@ def page(name: str, **values: Any) -> str:
     helpers = {"options_of": options_of, "places_of": places_of, "preview": preview}
     shared = {"here": request.path, "is_staff": bool(current_app.config["EXAM"]), "error": ""}
     return render(f"web/{name}.html", sentence=sentence, **helpers, **shared | values)
+
+
+def previewed(part: SolvedPart) -> str:
+    """How the form's text is read, in the box of this part that it names."""
+    box = part.boxes[request.form.get("box", 0, type=int) % len(part.boxes)]
+    return page("preview", box=box, text=request.form.get("text", ""))

@@ -12,7 +12,7 @@ from quizrl.files import decode, parse_yaml
 from quizrl.practice import exercise, store
 from quizrl.practice.focus import Focus
 from quizrl.practice.overview import topic_title
-from quizrl.web.pages import cells_of, page
+from quizrl.web.pages import cells_of, page, previewed
 
 routes = Blueprint("practising", __name__)
 
@@ -58,9 +58,7 @@ def next_problem() -> ResponseReturnValue:
 @routes.post("/preview")
 def preview_box() -> str:
     with store.opened(writing=False) as progress:
-        boxes = exercise.at(progress, request.form.get("step", "")).part.boxes
-    box = boxes[request.form.get("box", 0, type=int) % len(boxes)]
-    return page("preview", box=box, text=request.form.get("text", ""))
+        return previewed(exercise.at(progress, request.form.get("step", "")).part)
 
 
 @routes.get("/topics")

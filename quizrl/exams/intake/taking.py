@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from quizrl.errors import InputError, unknown
-from quizrl.exams.decisions import due_time
 from quizrl.exams.intake.downloads import is_download, read_download
 from quizrl.exams.intake.entries import Entry
 from quizrl.exams.intake.lists import read_list
@@ -59,7 +58,7 @@ class _Intake:
         self.database, self.options, self.progress = database, options, progress
         self.edition, self.labels = database.edition, database.points
         self.code, self.now = self.edition.code, datetime.now(UTC)
-        self.due = due_time(self.edition.settings.due, database.corrections().values())
+        self.due = database.due()
         self.people = People(database.students(), not self.edition.has_roster)
         self.places: dict[Student, str] = {}
         self.returning: dict[Student, list[Submission]] = {}  # what those who had work now give
