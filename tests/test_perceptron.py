@@ -12,8 +12,8 @@ from quizrl import InputError
 from quizrl.audit.checks import audit, disagreements
 from quizrl.bank import catalog
 from quizrl.bank.drawing import draw
+from quizrl.bank.figures.pictures import Dot, line_dot, points_dot
 from quizrl.bank.marking import mark_parts
-from quizrl.bank.topics.pictures import Dot, line_dot, points_dot
 from quizrl.notation.tree import Rational
 from quizrl.reference import perceptron as reference
 from quizrl.render.diagrams import drawing

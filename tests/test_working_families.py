@@ -12,7 +12,7 @@ from quizrl.notation.decimals import rounded
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import text
 from quizrl.notation.tree import INFINITY, Expr, Num, Op, names_in
-from quizrl.render.terminal import plain
+from quizrl.render.plain_text import plain
 from quizrl.working.writing import written
 from quizrl.worksheet.sheet import Changes
 

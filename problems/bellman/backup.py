@@ -8,10 +8,10 @@ from quizrl.bank import Draws, Family, Part, Question, givens
 from quizrl.bank.family import Given
 from quizrl.bank.topics.bellman import grids
 from quizrl.bank.topics.mdps.family import word
+from quizrl.notation.inputs import read_number
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
 from quizrl.theory.bellman.grid import Surroundings, back_up, read_board
-from quizrl.theory.inputs import read_number
 from quizrl.theory.mdp.gridworld import MOVES
 from quizrl.worksheet import Sheet
 

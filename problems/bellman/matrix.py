@@ -10,8 +10,8 @@ from quizrl.bank.topics.bellman.draws import easily_inverted
 from quizrl.bank.topics.bellman.reasons import SOUND, explain_inverse, reasons
 from quizrl.bank.topics.bellman.values import DISCOUNTS, PolicyFamily
 from quizrl.bank.topics.mdps.family import policy_in_words, word
+from quizrl.notation.inputs import read_numbers
 from quizrl.theory.bellman.matrix import matrix_form
-from quizrl.theory.inputs import read_numbers
 from quizrl.theory.mdp.chains import Chain
 from quizrl.worksheet import Sheet
 

@@ -9,10 +9,10 @@ from quizrl.bank.family import Given
 from quizrl.bank.topics.bellman.stories import FIRST_REWARD, SIZES, STORIES, Numbers, is_risky
 from quizrl.bank.topics.mdps.family import word
 from quizrl.errors import InputError
+from quizrl.notation.inputs import plain
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
 from quizrl.theory.bellman import modelling
-from quizrl.theory.inputs import plain
 from quizrl.worksheet import Sheet
 
 

@@ -7,11 +7,11 @@ from quizrl.bank import Draws, Part, Question, givens
 from quizrl.bank.topics.bellman.draws import near_optimum, nearly_optimal, whole_values, with_loops
 from quizrl.bank.topics.bellman.values import values_for, values_in_words
 from quizrl.bank.topics.mdps.family import MDPFamily
+from quizrl.notation.inputs import read_table
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name
 from quizrl.theory.bellman.backups import Backup
 from quizrl.theory.bellman.optimality import NONE, check_values, conclusions, optimality_equation
-from quizrl.theory.inputs import read_table
 from quizrl.worksheet import Sheet
 
 

@@ -9,9 +9,9 @@ from quizrl.bank.topics.returns.draws import inverse_problem, is_by_hand, plain_
 from quizrl.bank.topics.returns.sequences import IndexedFamily, first_reward, optional_discount
 from quizrl.bank.topics.returns.stories import PUZZLES
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Num
-from quizrl.theory.inputs import as_text
 from quizrl.theory.returns import inverse
 from quizrl.worksheet import Sheet, Step
 

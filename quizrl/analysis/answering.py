@@ -8,7 +8,7 @@ from typing import Any
 from quizrl.analysis import iterating, regions, report
 from quizrl.analysis.data import Text
 from quizrl.analysis.problem import Problem
-from quizrl.bank.topics.mdps.diagrams import mdp_figure
+from quizrl.bank.figures.mdps import mdp_figure
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import Name, Rational

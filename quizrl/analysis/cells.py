@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from quizrl.bank.figures.pictures import SHADED, WALL, Cell
 from quizrl.bank.question import listing
-from quizrl.bank.topics.pictures import SHADED, WALL, Cell
 from quizrl.notation.decimals import HALF, magnitude, spell
 from quizrl.notation.printer import approximation, tex, tex_word, text
 from quizrl.notation.quotients import Quotient

@@ -9,8 +9,8 @@ from typing import Any
 
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, read_yaml
+from quizrl.notation.inputs import plain, read, read_number
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import plain, read, read_number
 from quizrl.theory.mdp.file import open_mdp
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Region, in_gamma, in_reward

@@ -19,7 +19,7 @@ from quizrl.notation.regions import is_true
 from quizrl.notation.tree import INFINITY, Expr, Num, Rational, difference, substitute
 from quizrl.render.document import as_pdf
 from quizrl.render.markdown import html
-from quizrl.render.terminal import plain
+from quizrl.render.plain_text import plain
 from quizrl.render.typst_markup import typst
 from quizrl.worksheet.marking import Outcome
 

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from quizrl.bank.family import Given, MissingGiven
 from quizrl.errors import InputError, unknown
+from quizrl.notation import inputs
 from quizrl.notation.tree import Rational
-from quizrl.theory import inputs
 from quizrl.theory.mdp.file import open_mdp, write_mdp
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.policy_file import named_policy, write_policy

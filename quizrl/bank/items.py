@@ -9,8 +9,8 @@ from quizrl.answers.words import Term, Written
 from quizrl.bank.question import Part
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, Place
+from quizrl.notation.inputs import as_text, read_whole
 from quizrl.notation.reading import read_rational
-from quizrl.theory.inputs import as_text, read_whole
 from quizrl.worksheet import Value
 
 _LISTS = ("wrong", "confusions", "rubric")

@@ -6,7 +6,7 @@ from typing import Any
 from quizrl.bank import catalog
 from quizrl.bank.drawing import draw
 from quizrl.bank.variant import Variant
-from quizrl.theory.inputs import plain
+from quizrl.notation.inputs import plain
 
 
 def show(family: str, seed: int = 0, bank: Path | str | None = None) -> Variant:

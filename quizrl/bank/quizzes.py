@@ -14,7 +14,7 @@ from quizrl.bank.items import Item, read_items
 from quizrl.bank.question import Question
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, read_yaml
-from quizrl.theory.inputs import as_text, read_whole
+from quizrl.notation.inputs import as_text, read_whole
 from quizrl.worksheet import Sheet, Step
 
 _SETTINGS = ("title", "source", "statement", "difficulty", "minutes", "pick", "questions")

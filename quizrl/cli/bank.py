@@ -75,7 +75,8 @@ def print_variant(
             entry["solution"] = working
         print_json({"id": family.id, "seed": seed, "statement": variant.statement, "parts": listed})
         return
-    from quizrl.render.terminal import plain, terminal
+    from quizrl.render.plain_text import plain
+    from quizrl.render.terminal import terminal
 
     screen, shown = console(), list(islice(variant.hints(), min(hints, 10**6)))
     screen.print(

@@ -11,7 +11,8 @@ from quizrl.practice import exercise, store
 from quizrl.practice.exercise import Exercise
 from quizrl.practice.focus import Focus
 from quizrl.practice.previews import preview
-from quizrl.render.terminal import plain, terminal
+from quizrl.render.plain_text import plain
+from quizrl.render.terminal import terminal
 
 HINT, SOLUTION, SKIP, QUIT = "?", "!", ">", "quit"
 _COLOURS = {"right": "green", "wrong": "red", "carried": "blue", "unclear": "yellow"}

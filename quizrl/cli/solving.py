@@ -86,8 +86,8 @@ def _solve_mdp(
     from quizrl.analysis.answering import Request
     from quizrl.analysis.problem import read_problem
     from quizrl.analysis.report import View
+    from quizrl.notation.inputs import read, read_table
     from quizrl.render import document
-    from quizrl.theory.inputs import read, read_table
 
     if (in_place or start) and not sweeps:
         raise InputError("--in-place and --start are for sweeps. Add --sweeps N.")

@@ -10,7 +10,7 @@ from quizrl.exams.intake.people import People, Sender
 from quizrl.exams.scores import PartScore, number_of
 from quizrl.exams.store import Store
 from quizrl.exams.times import read_due
-from quizrl.theory.inputs import read_number
+from quizrl.notation.inputs import read_number
 
 
 def correct(

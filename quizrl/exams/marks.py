@@ -8,13 +8,13 @@ from typing import Any
 
 from quizrl.answers import Response
 from quizrl.bank.marking import mark_parts
+from quizrl.bank.regrade import current
 from quizrl.bank.variant import SolvedPart, Variant
 from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.decisions import Correction, corrected_points
 from quizrl.exams.marked import ALL, NONE, MarkedPart, MarkedQuestion, Script
 from quizrl.exams.overriding import accepting, by_hand, with_decisions, with_points
 from quizrl.exams.paper import IssuedQuestion, StoredQuestion
-from quizrl.exams.regrade import current
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Mark, Outcome
 

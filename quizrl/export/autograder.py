@@ -20,7 +20,7 @@ from quizrl.exams.marked import MarkedPart, MarkedQuestion
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import Student
 from quizrl.files import write_whole
-from quizrl.render.terminal import plain
+from quizrl.render.plain_text import plain
 from quizrl.worksheet.marking import Outcome
 
 _HOW = "Hand in the file that your paper's Save button makes, or text with lines such as 1a: 26."

@@ -12,7 +12,7 @@ from quizrl.export.distractors import Wrong, is_exact, number_of, slips, wrong_o
 from quizrl.notation.decimals import last_place, rounded
 from quizrl.notation.printer import text
 from quizrl.notation.tree import Expr, Num, Rational
-from quizrl.render.terminal import plain
+from quizrl.render.plain_text import plain
 from quizrl.worksheet import Value
 
 _WRONG_OPTIONS = 4

@@ -1,20 +1,21 @@
 """Exact rationals as decimals: significant digits, rounding, and spelling."""
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from quizrl.notation.tree import Rational
 
 TEN = fmpq(10)
 HALF = fmpq(1, 2)
 
+_TEN = fmpz(10)
+
 
 def magnitude(value: Rational) -> int:
     """The power of ten of a nonzero value's leading digit."""
-    size = abs(value)
-    guess = (size.p.bit_length() - size.q.bit_length() - 1) * 30103 // 100000 - 1
-    while TEN ** (guess + 1) <= size:
-        guess += 1
-    return guess
+    top, bottom = abs(value.p), value.q
+    guess = (top.bit_length() - bottom.bit_length() - 1) * 30103 // 100000
+    top, bottom = (top, bottom * _TEN**guess) if guess > 0 else (top * _TEN**-guess, bottom)
+    return guess + len(str(10 * top // bottom)) - 2
 
 
 def significant_digits(value: Rational, unit: Rational) -> int:
@@ -48,14 +49,17 @@ def is_cut(shown: Rational, unit: Rational, value: Rational) -> bool:
 
 def places(value: Rational, most: int) -> int | None:
     """The decimal places that spell the value exactly, if `most` are enough."""
-    denominator = value.q
+    denominator = int(value.q)
     if 10**most % denominator:
         return None
-    return next(count for count in range(most + 1) if 10**count % denominator == 0)
+    count = 0
+    while 10**count % denominator:
+        count += 1
+    return count
 
 
 def spell(value: Rational, count: int) -> str:
     """A value that has at most `count` decimal places, written with exactly so many."""
-    digits = str((abs(value) * 10**count).floor()).rjust(count + 1, "0")
+    digits = str(abs(value.p) * 10**count // value.q).rjust(count + 1, "0")
     body = f"{digits[:-count]}.{digits[-count:]}" if count else digits
-    return f"-{body}" if value < 0 else body
+    return f"-{body}" if value.p < 0 else body

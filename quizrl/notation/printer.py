@@ -1,6 +1,7 @@
 """Trees as text that reads back the same, and as LaTeX. Brackets appear where they are needed."""
 
 import re
+from functools import lru_cache
 
 from quizrl.notation.decimals import HALF, TEN, last_place, magnitude, places, rounded, spell
 from quizrl.notation.evaluate import evaluate
@@ -84,6 +85,16 @@ def _tex_argument(argument: str) -> str:
     return " ".join(_TEX_EVENTS.get(piece) or tex_word(piece) for piece in pieces)
 
 
+@lru_cache(maxsize=4096)
+def _tex_name(name: str) -> str:
+    letter, subscript, args = name_parts(name)
+    spelt = tex_word(letter)
+    if subscript:
+        below = r"\mathcal{H}" if subscript == "H" else tex_word(subscript)
+        spelt = f"{{{spelt}}}_{{{below}}}" if "_" in spelt else f"{spelt}_{{{below}}}"
+    return f"{spelt}({', '.join(map(_tex_argument, args))})" if args else spelt
+
+
 class _Text:
     def show(self, node: Expr) -> tuple[str, int]:
         """The node's spelling, and how tightly that binds."""
@@ -123,6 +134,8 @@ class _Text:
 
     def number(self, node: Num) -> tuple[str, int]:
         value, unit = node.value, node.unit
+        if unit is None and value.q == 1:
+            return (spelt := str(value)), _SIGNED if spelt[0] == "-" else _ATOM
         place = magnitude(unit) if unit else 0
         if unit and (place > 0 or (place < -12 and abs(value) < TEN**-6)):
             size = magnitude(value) if value else place
@@ -132,7 +145,7 @@ class _Text:
             spelt, binding = self.fraction(lift(Rational(abs(value.p))), lift(Rational(value.q)))
         else:
             spelt, binding = spell(abs(value), count), _ATOM
-        return ("-" + spelt, _SIGNED) if value < 0 else (spelt, binding)
+        return ("-" + spelt, _SIGNED) if value.p < 0 else (spelt, binding)
 
     def scientific(self, front: str, size: int) -> tuple[str, int]:
         return f"{front}e{size}", _SIGNED if front[0] == "-" else _ATOM
@@ -158,7 +171,7 @@ class _Text:
         return f" {self.sign(node.head)} ".join(sides), binding
 
     def name(self, name: str) -> str:
-        return re.sub(r"_(\w+,\w+)$", r"_{\1}", name)
+        return re.sub(r"_(\w+,\w+)$", r"_{\1}", name) if "," in name else name
 
     def sign(self, head: str) -> str:
         return head
@@ -182,12 +195,7 @@ class _Text:
 
 class _Tex(_Text):
     def name(self, name: str) -> str:
-        letter, subscript, args = name_parts(name)
-        spelt = tex_word(letter)
-        if subscript:
-            below = r"\mathcal{H}" if subscript == "H" else tex_word(subscript)
-            spelt = f"{{{spelt}}}_{{{below}}}" if "_" in spelt else f"{spelt}_{{{below}}}"
-        return f"{spelt}({', '.join(map(_tex_argument, args))})" if args else spelt
+        return _tex_name(name)
 
     def sign(self, head: str) -> str:
         return _TEX_SIGNS.get(head, head)

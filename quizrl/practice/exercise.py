@@ -13,9 +13,9 @@ from quizrl.answers.words import Written
 from quizrl.bank.drawing import draw
 from quizrl.bank.marking import Typed, mark_parts, responses
 from quizrl.bank.record import Record
+from quizrl.bank.regrade import current
 from quizrl.bank.variant import SolvedPart
 from quizrl.errors import InputError
-from quizrl.exams.regrade import current
 from quizrl.practice import schedule
 from quizrl.practice.focus import Candidate, Focus
 from quizrl.practice.store import Store

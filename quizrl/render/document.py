@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from quizrl.bank import Figure
+from quizrl.bank.figures.pictures import Cell, grid_dot
 from quizrl.bank.question import table
-from quizrl.bank.topics.pictures import Cell, grid_dot
 from quizrl.errors import InputError
 from quizrl.files import write_whole
 from quizrl.notation.printer import tex_word

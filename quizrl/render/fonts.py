@@ -6,8 +6,6 @@ from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
-from fontTools import subset
-
 # ASCII, Greek, italic letters, and the signs of this field. A browser finds any other elsewhere.
 _CHARACTERS = (
     *range(0x20, 0x7F), *range(0x3B1, 0x3CA), *range(0x1D434, 0x1D468), *range(0x1D6FC, 0x1D715),
@@ -24,6 +22,8 @@ def font_file() -> Path:
 @cache
 def math_font() -> str:
     """STIX Two Math, cut down, as a data address."""
+    from fontTools import subset  # slow to import
+
     options = subset.Options(flavor="woff", hinting=False, layout_features=["ssty"], name_IDs=["*"])
     options.drop_tables += ["FFTM", "GPOS", "GDEF"]
     output = BytesIO()

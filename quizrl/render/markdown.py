@@ -1,77 +1,96 @@
-"""Reading Markdown and LaTeX, and both as HTML. Raw HTML, links and images stay text."""
+"""Reading Markdown with LaTeX, and both as HTML. Raw HTML, links and images stay text.
 
+Formulas are lifted out first, and leave numbered holes. The frame that remains is much the same
+in every variant, so the slow Markdown parser sees it once.
+"""
+
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from html import escape
-from typing import Any
-from xml.etree.ElementTree import Element, fromstring
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
-from math_core import LatexError, LatexToMathML
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from quizrl.errors import InputError
+from quizrl.render.mathml import mathml
 
-APPLY_FUNCTION = "\u2061"
+# Noncharacters, which no entity of Markdown can spell.
+_INLINE, _DISPLAY, _END = "\ufdd0", "\ufdd1", "\ufdd2"
+HOLE = re.compile(f"([{_INLINE}{_DISPLAY}][0-9]+{_END})")
+DISPLAY_HOLE = re.compile(f"{_DISPLAY}[0-9]+{_END}")
 
-_CONVERTER = LatexToMathML(fancy_error=False)
+_WITHIN = r"(?:[^$\\\n]++|\\.|\n(?![ \t]*\n))++"  # up to a dollar sign, in one paragraph
+_FORMULA = re.compile(
+    rf"""
+    \$\$ (?P<display>{_WITHIN}) \$\$
+    | \$ (?<![0-9]\$) (?!\s) (?P<inline>{_WITHIN}) (?<!\s) \$ (?![0-9])  # but not $5 or 5$
+    | \\. | (?P<ticks>`++) .+? (?<!`)(?P=ticks)(?!`)  # an escape, or code
+    | (?P<forged>[{_INLINE}-{_END}])
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
-
-@lru_cache(maxsize=4096)
-def mathml(latex: str, display: bool) -> str:
-    try:
-        converted = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
-    except LatexError as error:
-        remedy = "For a plain dollar sign, write \\$"
-        raise InputError(f"cannot typeset ${latex[:60]}$: {error} {remedy}") from None
-    converted = converted.replace("&ApplyFunction;", APPLY_FUNCTION)
-    return converted.replace("\ufe00", "").replace("\ufe01", "")
-
-
-def math_tree(latex: str, display: bool) -> Element:
-    return fromstring(mathml(latex, display))
-
-
-def _math_html(latex: str, options: dict[str, Any]) -> str:
-    return mathml(latex, options["display_mode"])
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_PARSER.disable(["image", "link", "autolink", "reference"])
+_PARSER.add_render_rule("fence", RendererHTML.code_block)
 
 
-def _math_tex(latex: str, options: dict[str, Any]) -> str:
-    latex = escape(latex.replace("<", r"\lt ").replace(">", r"\gt "), quote=False)
-    return f"$${latex}$$" if options["display_mode"] else rf"\({latex}\)"
+class Lifted(NamedTuple):
+    frame: str
+    formulas: dict[str, tuple[str, bool]]  # by its hole: the LaTeX, and whether it is displayed
+
+    def filled(self, rendered: str, typeset: Callable[[str, bool], str]) -> str:
+        """What was made of the frame, with a formula in each hole."""
+        pieces = HOLE.split(rendered)
+        pieces[1::2] = [typeset(*self.formulas[hole]) for hole in pieces[1::2]]
+        return "".join(pieces)
 
 
-def _parser(renderer: Callable[[str, dict[str, Any]], str]) -> MarkdownIt:
-    return (
-        MarkdownIt("commonmark", {"html": False})
-        .enable("table")
-        .disable(["image", "link", "autolink", "reference"])
-        .use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False,
-             double_inline=True, renderer=renderer)
-    )  # fmt: skip
+def lifted(text: str) -> Lifted:
+    formulas: dict[str, tuple[str, bool]] = {}
+
+    def hole(found: re.Match[str]) -> str:
+        kind = found.lastgroup
+        if kind not in ("inline", "display"):
+            return "" if kind == "forged" else found[0]
+        name = f"{_DISPLAY if kind == 'display' else _INLINE}{len(formulas)}{_END}"
+        formulas[name] = found[kind].strip(), kind == "display"
+        return name
+
+    return Lifted(_FORMULA.sub(hole, text), formulas)
 
 
-_PARSER, _FOR_MATHJAX = _parser(_math_html), _parser(_math_tex)
-
-
-def syntax_tree(text: str) -> SyntaxTreeNode:
-    return SyntaxTreeNode(_PARSER.parse(text))
-
-
-@lru_cache(maxsize=4096)
-def html(text: str) -> Markup:
-    return Markup(_PARSER.render(text))
+@lru_cache(maxsize=1024)
+def syntax_tree(frame: str) -> SyntaxTreeNode:
+    return SyntaxTreeNode(_PARSER.parse(frame))
 
 
 @lru_cache(maxsize=4096)
-def inline_html(text: str) -> Markup:
-    return Markup(_PARSER.renderInline(text))
+def _frame_html(frame: str, inline: bool) -> str:
+    made: str = _PARSER.renderInline(frame) if inline else _PARSER.render(frame)
+    made = re.sub(f"<p>({DISPLAY_HOLE.pattern})</p>", r"<div>\1</div>", made)
+    made = DISPLAY_HOLE.sub(r'<span class="math block">\g<0></span>', made)
+    return re.sub(f"{_INLINE}[0-9]+{_END}[.,;:?]*", r'<span class="math">\g<0></span>', made)
+
+
+@lru_cache(maxsize=4096)
+def html(text: str, inline: bool = False) -> Markup:
+    parts = lifted(text)
+    return Markup(parts.filled(_frame_html(parts.frame, inline), mathml))
 
 
 @lru_cache(maxsize=4096)
 def mathjax_html(text: str, inline: bool = False) -> Markup:
     """For another system's page, which sets the formulas itself and has none of our styles."""
-    made = _FOR_MATHJAX.renderInline(text) if inline else _FOR_MATHJAX.render(text)
-    return Markup(made.replace("<table>", '<table border="1" cellpadding="4">'))
+    parts = lifted(text)
+    frame = _frame_html(parts.frame, inline)
+    frame = frame.replace("<table>", '<table border="1" cellpadding="4">')
+    return Markup(parts.filled(frame, _delimited))
+
+
+def _delimited(latex: str, display: bool) -> str:
+    latex = escape(latex.replace("<", r"\lt ").replace(">", r"\gt "), quote=False)
+    return f"$${latex}$$" if display else rf"\({latex}\)"

@@ -1,17 +1,18 @@
 """HTML pages from templates, each one self-contained file."""
 
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 
 from quizrl.render.diagrams import drawing
 from quizrl.render.fonts import math_font
-from quizrl.render.markdown import html, inline_html
+from quizrl.render.markdown import html
 from quizrl.render.templates import environment
 
 _FILTERS: dict[str, Any] = {
     "markdown": html,
-    "inline": inline_html,
+    "inline": partial(html, inline=True),
     "svg": lambda dot: Markup(drawing(dot).svg),
 }
 _TEMPLATES = environment(_FILTERS, autoescape=True)

@@ -11,21 +11,17 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from quizrl.bank.topics.pictures import WALL
+from quizrl.bank.figures.pictures import WALL
 from quizrl.render.document import Block, Grid, Heading
-from quizrl.render.markdown import syntax_tree
-from quizrl.render.unicode_math import unicode_math
+from quizrl.render.markdown import DISPLAY_HOLE, Lifted, lifted, syntax_tree
+from quizrl.render.plain_text import plain, text_of
 
 _NUMERIC = re.compile(r"[\W0-9⁰-⁹¹²³]*")
 
 
-def plain(markdown: str) -> str:
-    """A paragraph as plain text."""
-    return _text(syntax_tree(markdown))
-
-
 def terminal(markdown: str, indent: int = 0) -> RenderableType:
-    blocks = [_block(node) for node in syntax_tree(markdown).children]
+    parts = lifted(markdown)
+    blocks = [_block(node, parts) for node in syntax_tree(parts.frame).children]
     return Padding(Group(*blocks), (0, 0, 0, indent), expand=False) if indent else Group(*blocks)
 
 
@@ -55,10 +51,10 @@ def _grid(grid: Grid) -> str:
     return "\n\n".join(layers)
 
 
-def _block(node: SyntaxTreeNode) -> RenderableType:
+def _block(node: SyntaxTreeNode, parts: Lifted) -> RenderableType:
     if node.type == "table":
         lines = (row for section in node.children for row in section.children)
-        header, *rows = [list(map(_text, line.children)) for line in lines]
+        header, *rows = [[text_of(cell, parts) for cell in line.children] for line in lines]
         table = Table(box=box.SIMPLE_HEAD, show_edge=False)
         for title, *cells in zip(header, *rows, strict=True):
             is_numeric = all(_NUMERIC.fullmatch(cell) for cell in cells)
@@ -70,17 +66,8 @@ def _block(node: SyntaxTreeNode) -> RenderableType:
         return Padding(table, (1, 0, 1, 1), expand=False)
     if node.type in ("bullet_list", "ordered_list"):
         marks = ("•" if node.type == "bullet_list" else f"{n}." for n in count(1))
-        return Text(
-            "\n".join(f"  {x} {_text(item)}" for item, x in zip(node.children, marks, strict=False))
-        )
-    if node.type == "math_block":
-        return Padding(Text(_text(node), "cyan"), (0, 0, 0, 2), expand=False)
-    return Text(_text(node))
-
-
-def _text(node: SyntaxTreeNode) -> str:
-    if node.type.startswith("math"):
-        return unicode_math(node.content.strip())
-    if node.type in ("softbreak", "hardbreak"):
-        return " "
-    return "".join(map(_text, node.children)) if node.children or node.is_root else node.content
+        items = zip(marks, node.children, strict=False)
+        return Text("\n".join(f"  {mark} {text_of(item, parts)}" for mark, item in items))
+    if node.type == "paragraph" and DISPLAY_HOLE.fullmatch(node.children[0].content):
+        return Padding(Text(text_of(node, parts), "cyan"), (0, 0, 0, 2), expand=False)
+    return Text(text_of(node, parts))

@@ -1,12 +1,11 @@
 """Markdown as Typst. All text goes in as string literals, so none of it is ever run."""
 
-import re
 from functools import lru_cache
 
 from markdown_it.tree import SyntaxTreeNode
 
 from quizrl.errors import InputError
-from quizrl.render.markdown import syntax_tree
+from quizrl.render.markdown import HOLE, lifted, syntax_tree
 from quizrl.render.typst_math import string, typst_math
 
 _WRAPPERS = {
@@ -24,7 +23,20 @@ class Typst(str):
 @lru_cache(maxsize=4096)
 def typst(text: str) -> Typst:
     """A content block."""
-    return Typst(f"[{_inside(syntax_tree(text), chr(10) * 2)}]")
+    parts = lifted(text)
+    return Typst(parts.filled(_frame(parts.frame), typst_math))
+
+
+@lru_cache(maxsize=4096)
+def _frame(frame: str) -> str:
+    return f"[{_inside(syntax_tree(frame), chr(10) * 2)}]"
+
+
+def _around_holes(text: str, form: str) -> str:
+    """The text as string literals, each put into this form."""
+    pieces = HOLE.split(text)
+    pieces[::2] = [piece and form.format(string(piece)) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def _inside(node: SyntaxTreeNode, between: str = "") -> str:
@@ -36,25 +48,22 @@ def _emit(node: SyntaxTreeNode) -> str:
         case "paragraph" | "inline":
             return _inside(node)
         case "text":
-            return f"#{string(node.content)};"
+            return _around_holes(node.content, "#{};")
         case "softbreak":
             return " "
         case "hardbreak":
             return "#linebreak();"
-        case "math_inline" | "math_block" | "math_inline_double":
-            return typst_math(node.content.strip(), node.type != "math_inline")
-        case "code_inline" | "fence" | "code_block":
-            return (
-                f"#raw({string(node.content)}, block: {str(node.type != 'code_inline').lower()});"
-            )
+        case "code_inline":
+            return _around_holes(node.content, "#raw({});")
+        case "fence" | "code_block":
+            return _around_holes(node.content, "#raw({}, block: true);")
         case "bullet_list" | "ordered_list":
             items = ", ".join(f"[{_inside(item, chr(10) * 2)}]" for item in node.children)
             return f"#{'list' if node.type == 'bullet_list' else 'enum'}({items});"
         case "table":
             rows = [row.children for section in node.children for row in section.children]
             cells = ", ".join(f"[{_inside(cell)}]" for row in rows for cell in row)
-            is_tall = re.search(r"frac\((?![0-9 ]+,[0-9 ]+\))", cells) is not None
-            return f"#ruled({len(rows[0])}, {str(is_tall).lower()}, {cells});"
+            return f"#ruled({len(rows[0])}, false, {cells});"
         case "hr":
             return "#line(length: 100%, stroke: 0.4pt);"
         case wrapper if wrapper in _WRAPPERS:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from quizrl.errors import InputError
-from quizrl.render.markdown import APPLY_FUNCTION, math_tree
+from quizrl.render.mathml import APPLY_FUNCTION, math_tree
 
 _KNOWN_ATTRIBUTES = {
     "display", "displaystyle", "scriptlevel", "stretchy", "lspace", "rspace", "movablelimits",

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from quizrl.render.markdown import APPLY_FUNCTION, math_tree
+from quizrl.render.mathml import APPLY_FUNCTION, math_tree
 
 _LOWER = dict(zip("0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 _UPPER = dict(zip("0123456789+−nkidtN′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵏⁱᵈᵗᴺ′", strict=True))

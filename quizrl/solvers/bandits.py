@@ -4,6 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import (
+    read,
+    read_number,
+    read_numbers,
+    read_option,
+    read_rows,
+    read_whole,
+)
 from quizrl.notation.tree import Name
 from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory.bandits import estimates as theory
@@ -12,7 +20,6 @@ from quizrl.theory.bandits.estimates import MAX_ARMS, check_arms, numbered, read
 from quizrl.theory.bandits.exploration import EXPLORE
 from quizrl.theory.bandits.softmax import normalised, weights
 from quizrl.theory.bandits.ucb import FORMS, TIMES, Round
-from quizrl.theory.inputs import read, read_number, read_numbers, read_option, read_rows, read_whole
 from quizrl.worksheet import Sheet
 
 Numbers: TypeAlias = str | Sequence[Numeric]

@@ -5,12 +5,12 @@ from math import log10
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.notation.tree import ONE, Expr, Name, Rational, names_in
 from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory.bounds import binomial, hoeffding, off_training, vc
 from quizrl.theory.bounds.vc_counts import read_growth
 from quizrl.theory.bounds.vc_forms import COMPARED, FORMS, GROWTH_BOUNDS, D, read_forms
-from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.worksheet import Sheet
 
 Sides: TypeAlias = Literal["two-sided", "one-sided"]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from quizrl.notation.inputs import read
 from quizrl.solvers.solution import Numeric
-from quizrl.theory.inputs import read
 from quizrl.theory.model_free.episodes import Episodes, read_episodes
 
 Experience: TypeAlias = str | Sequence[Any]  # "A, 1, B, 0; B, 2", or the same as lists

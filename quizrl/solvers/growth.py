@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read, read_option, read_rows, read_whole
 from quizrl.notation.tree import Name
 from quizrl.solvers.solution import Numeric, solver
 from quizrl.theory.growth import bounding, candidates, capacity, functions
@@ -11,7 +12,6 @@ from quizrl.theory.growth import dichotomies as labelled
 from quizrl.theory.growth.candidates import Finding
 from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS
 from quizrl.theory.growth.obstacles import SHAPES
-from quizrl.theory.inputs import read, read_option, read_rows, read_whole
 from quizrl.worksheet import Sheet
 
 Points: TypeAlias = str | Sequence[Numeric] | Sequence[Sequence[Numeric]]

@@ -10,10 +10,10 @@ from quizrl.analysis.answering import Request
 from quizrl.analysis.data import Symbolic, thresholds
 from quizrl.analysis.problem import read_problem
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read, read_option, read_table, read_whole
 from quizrl.notation.tree import Name
 from quizrl.render import document
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory.inputs import read, read_option, read_table, read_whole
 from quizrl.worksheet import Sheet
 
 Source: TypeAlias = str | Path | Mapping[str, Any]  # a file, its text, or its data

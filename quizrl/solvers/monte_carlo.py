@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from quizrl.notation.inputs import as_text, read, read_option
 from quizrl.notation.tree import Name, lift
 from quizrl.solvers.experience import Experience, PairTable, StateTable, experience
 from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory.bandits.exploration import EXPLORE
-from quizrl.theory.inputs import as_text, read, read_option
 from quizrl.theory.model_free import batch, importance
 from quizrl.theory.model_free import monte_carlo as theory
 from quizrl.theory.model_free.value_tables import (

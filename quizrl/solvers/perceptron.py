@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import (
+    read,
+    read_number,
+    read_numbers,
+    read_option,
+    read_rows,
+    read_whole,
+)
 from quizrl.notation.tree import Name, op
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory.inputs import read, read_number, read_numbers, read_option, read_rows, read_whole
 from quizrl.theory.perceptron import learning as theory
 from quizrl.theory.perceptron import margins
 from quizrl.worksheet import Sheet

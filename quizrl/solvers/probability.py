@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read, read_number, read_option
 from quizrl.notation.tree import ZERO, Name, Rational
 from quizrl.solvers.solution import Numeric, solver
-from quizrl.theory.inputs import read, read_number, read_option
 from quizrl.theory.probability.dynamics import Dynamics, read_outcomes
 from quizrl.theory.probability.events import KNOWN, Events
 from quizrl.worksheet import Sheet

@@ -7,11 +7,11 @@ from types import EllipsisType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.notation.names import GREEK
 from quizrl.notation.polynomials import NotRational
 from quizrl.notation.tree import Name, put_in
 from quizrl.solvers.solution import Numeric, given, solver
-from quizrl.theory.inputs import as_text, read, read_number, read_option, read_whole
 from quizrl.theory.mdp.file import open_mdp
 from quizrl.theory.mdp.model import MDP
 from quizrl.theory.mdp.policy_file import named_policy

@@ -6,9 +6,9 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, SupportsFloat, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read, read_number
 from quizrl.notation.names import Scope
 from quizrl.notation.tree import Expr, Name, Rational, lift, put_in, valued
-from quizrl.theory.inputs import read, read_number
 from quizrl.worksheet import Sheet, Step, solution
 
 Numeric: TypeAlias = SupportsFloat | str  # 0.9, "9/10" and Fraction(9, 10) are the same number
@@ -45,7 +45,7 @@ class Solution(Mapping[str, Any]):
 
     def __str__(self) -> str:
         """The working as plain text."""
-        from quizrl.render.terminal import plain as as_text  # slow to import
+        from quizrl.render.plain_text import plain as as_text  # slow to import
 
         return "\n".join(map(as_text, self._repr_markdown_().split("\n\n")))
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read, read_numbers, read_option, read_whole
 from quizrl.notation.tree import ZERO, Name, Num
 from quizrl.solvers.experience import Experience, PairTable, StateTable, experience
 from quizrl.solvers.solution import Numeric, given, solver
 from quizrl.theory.bandits.exploration import EXPLORE
-from quizrl.theory.inputs import read, read_numbers, read_option, read_whole
 from quizrl.theory.model_free import actor_critic as actors
 from quizrl.theory.model_free import conditioning, control, n_step, td
 from quizrl.theory.model_free.episodes import MAX_STEPS, Episodes, read_episode

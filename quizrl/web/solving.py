@@ -16,11 +16,11 @@ from quizrl.bank.record import Record
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
 from quizrl.files import parse_yaml
+from quizrl.notation.inputs import read, read_whole
 from quizrl.practice import store
 from quizrl.practice.focus import Focus
 from quizrl.practice.overview import topic_title
 from quizrl.render.document import Grid, tagged_blocks
-from quizrl.theory.inputs import read, read_whole
 from quizrl.web.examples import MDPS
 from quizrl.web.pages import page
 

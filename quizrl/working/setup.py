@@ -9,11 +9,11 @@ from typing import Any
 
 from quizrl.errors import InputError
 from quizrl.files import Document, parse_yaml
+from quizrl.notation.inputs import read, read_option, read_table
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import read, read_option, read_table
 from quizrl.theory.returns.rewards import read_rewards
 from quizrl.working.problems.problem import Problem
 from quizrl.working.problems.returns import FIRST, Returns

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from quizrl.answers.choices import Words
 from quizrl.notation.tree import Expr, Rational
@@ -24,8 +24,7 @@ class Rule:
     tex: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     name: str
     value: Value
     formula: Expr | None = None  # as the solver wrote it

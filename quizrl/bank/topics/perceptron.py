@@ -5,8 +5,8 @@ from typing import Any
 
 from quizrl.answers import Number
 from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.figures.pictures import Dot, points_dot
 from quizrl.bank.question import Figure, table
-from quizrl.bank.topics.pictures import Dot, points_dot
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
 from quizrl.theory.perceptron.learning import (

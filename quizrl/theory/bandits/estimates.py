@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import read_numbers, read_whole
 from quizrl.notation.tree import Expr, Name, Operand, Rational, lift, power, total, valued
-from quizrl.theory.inputs import read_numbers, read_whole
 from quizrl.worksheet import Formula, Rule, Sheet
 
 MAX_ARMS = 20

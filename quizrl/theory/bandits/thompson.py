@@ -8,10 +8,10 @@ from flint import fmpq_poly
 
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read_numbers
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE, Expr, Name, Rational, power, times, total, valued
 from quizrl.theory.bandits.estimates import Arms, next_arm, numbered
-from quizrl.theory.inputs import read_numbers
 from quizrl.worksheet import Rule, Sheet
 
 MAX_COUNTS = 400  # about the degree of the polynomial that an exact probability integrates

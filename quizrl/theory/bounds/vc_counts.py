@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import TooHard, evaluate
+from quizrl.notation.inputs import as_text
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse
 from quizrl.notation.tokens import tokenize
@@ -23,7 +24,6 @@ from quizrl.notation.tree import (
 from quizrl.theory.bounds.hoeffding import Known, N
 from quizrl.theory.bounds.logarithms import DIGITS, LARGEST, decimal, logarithm
 from quizrl.theory.bounds.vc_forms import COUNT, GROWTH_BOUNDS, POINTS, D
-from quizrl.theory.inputs import as_text
 
 MAX_BINOMIALS = 10_000
 LONG_BITS = 1000

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text, read_option
 from quizrl.notation.tree import ONE, Expr, Name, lift, op
 from quizrl.theory.bounds.hoeffding import DELTA, EPSILON, N
-from quizrl.theory.inputs import as_text, read_option
 
 NO_RIGHT_SIDE = "dropped the epsilon on the right side instead of solving for it"
 

@@ -9,13 +9,13 @@ from quizrl.answers.choices import Words
 from quizrl.answers.labellings import NONE, read_signs, shown
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import WORK, Evaluator, TooHard, evaluate
+from quizrl.notation.inputs import as_text
 from quizrl.notation.printer import tex
 from quizrl.notation.tokens import clean
 from quizrl.notation.tree import Expr, Name, Rational, joined, lift, op, total
 from quizrl.theory.growth.dichotomies import WITH_REPEATS
 from quizrl.theory.growth.functions import BREAK_FOR_DIMENSION
 from quizrl.theory.growth.hypotheses import N
-from quizrl.theory.inputs import as_text
 from quizrl.worksheet import Formula, Rule, Sheet
 
 MOST_POINTS = 12  # of a set of dichotomies that is written out

@@ -10,6 +10,7 @@ from quizrl.answers import Fit
 from quizrl.answers.formulas import match_formula
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import Evaluator, Undefined, evaluate
+from quizrl.notation.inputs import as_text
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse
 from quizrl.notation.printer import tex
@@ -19,7 +20,6 @@ from quizrl.theory.growth.bounding import SUM_TO_K, summed
 from quizrl.theory.growth.capacity import cover
 from quizrl.theory.growth.functions import LAST_SHATTERED
 from quizrl.theory.growth.hypotheses import HYPOTHESIS_SETS, N
-from quizrl.theory.inputs import as_text
 from quizrl.worksheet import Rule, Sheet
 
 HORIZON = 100  # the largest N that is tried

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import as_text, read_option, read_whole
 from quizrl.notation.tree import Expr, Name, Operand, lift, op, total
 from quizrl.theory.growth.dichotomies import ONE_FAILURE
 from quizrl.theory.growth.functions import BREAK_FOR_DIMENSION, LAST_SHATTERED
 from quizrl.theory.growth.hypotheses import N
-from quizrl.theory.inputs import as_text, read_option, read_whole
 from quizrl.worksheet import Sheet
 
 LARGEST_SIZE = 50

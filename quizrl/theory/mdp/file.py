@@ -7,8 +7,8 @@ from typing import Any
 
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, Place, parse_yaml, read_yaml
+from quizrl.notation.inputs import read_option
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import read_option
 from quizrl.theory.mdp.entries import Entries
 from quizrl.theory.mdp.gridworld import Gridworld, Pay, layout_of, read_picture
 from quizrl.theory.mdp.model import MDP, Outcome

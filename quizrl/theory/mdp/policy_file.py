@@ -4,7 +4,7 @@ from typing import Any
 
 from quizrl.errors import unknown
 from quizrl.files import Document, Place
-from quizrl.theory.inputs import read_mapping
+from quizrl.notation.inputs import read_mapping
 from quizrl.theory.mdp.entries import Entries
 from quizrl.theory.mdp.model import MDP, Policy
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text, read_mapping, read_number
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import as_text, read_mapping, read_number
 from quizrl.theory.model_free.episodes import Episodes, actions_of, moves, states_of
 
 Values: TypeAlias = dict[str, Rational]

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined, evaluate
+from quizrl.notation.inputs import as_text
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, Rational, lift, op, times, total
-from quizrl.theory.inputs import as_text
 from quizrl.worksheet import Rule, Sheet
 
 Vector: TypeAlias = tuple[Rational, ...]

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from quizrl.errors import InputError, unknown
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import as_text, read_number
 from quizrl.notation.names import canonical
 from quizrl.notation.printer import text
 from quizrl.notation.tree import Name, Rational, lift, total, valued
-from quizrl.theory.inputs import as_text, read_number
 from quizrl.theory.probability.events import CONDITIONAL, NOT_DIVIDED, WRONG_CONDITION
 from quizrl.worksheet import Rule, Sheet
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import as_text, read_mapping, read_number
 from quizrl.notation.printer import tex_word
 from quizrl.notation.tree import ONE, Expr, Name, Rational, joined, op, times, total
-from quizrl.theory.inputs import as_text, read_mapping, read_number
 from quizrl.theory.returns.discounting import NO_DISCOUNT, closed_form, definition, require_discount
 from quizrl.theory.returns.rewards import Rewards, read_rewards
 from quizrl.worksheet import Rule, Sheet

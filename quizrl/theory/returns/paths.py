@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from quizrl.answers.choices import Words
 from quizrl.errors import InputError, unknown
+from quizrl.notation.inputs import as_text, read_number
 from quizrl.notation.printer import tex, tex_word, text
 from quizrl.notation.tokens import clean
 from quizrl.notation.tree import Name, Rational, joined, total, valued
-from quizrl.theory.inputs import as_text, read_number
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.returns.discounting import returns
 from quizrl.theory.returns.rewards import MAX_REWARDS, Rewards

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from quizrl.errors import InputError
+from quizrl.notation.inputs import MAX_NUMBERS, read_numbers
 from quizrl.notation.printer import text as write
 from quizrl.notation.tokens import clean
 from quizrl.notation.tree import Rational
-from quizrl.theory.inputs import MAX_NUMBERS, read_numbers
 
 MAX_REWARDS = MAX_NUMBERS
 

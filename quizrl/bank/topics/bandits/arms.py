@@ -12,11 +12,11 @@ from quizrl.bank.question import table
 from quizrl.errors import InputError
 from quizrl.notation.decimals import places
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import plain, read_whole
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Op, Operand, Rational
 from quizrl.theory.bandits.estimates import MAX_ARMS, read_arms, read_counts
 from quizrl.theory.bandits.exploration import EXPLORE
-from quizrl.theory.inputs import plain, read_whole
 from quizrl.worksheet import Step
 
 Rows: TypeAlias = Mapping[str, Sequence[Operand | str]]

@@ -10,8 +10,8 @@ from quizrl.answers import Choice
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Part
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text, read_option
 from quizrl.theory.bellman.forms import EQUATIONS, Form, form
-from quizrl.theory.inputs import as_text, read_option
 from quizrl.worksheet import Sheet
 
 GAP = r"\;\square\;"

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from quizrl.bank.draws import Draws
+from quizrl.bank.figures.pictures import SHADED, WALL, Cell, grid_dot
 from quizrl.bank.question import Figure, listing, table
-from quizrl.bank.topics.pictures import SHADED, WALL, Cell, grid_dot
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read_option, read_table
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
 from quizrl.theory.bellman.grid import Board, cell_name
-from quizrl.theory.inputs import read_option, read_table
 from quizrl.theory.mdp.gridworld import MOVES
 
 UNIFORM = dict.fromkeys(MOVES, Rational(1, 4))

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from quizrl.bank.draws import Draws
 from quizrl.errors import InputError, unknown
+from quizrl.notation.inputs import read_mapping, read_number, read_whole
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Num, Rational, lift
 from quizrl.theory.bellman.modelling import Event, Model, Move
-from quizrl.theory.inputs import read_mapping, read_number, read_whole
 
 Numbers: TypeAlias = Mapping[str, Rational]
 

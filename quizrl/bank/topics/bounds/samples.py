@@ -9,10 +9,10 @@ from quizrl.bank.question import listing, table
 from quizrl.bank.topics.bounds.wording import LATE_ROUNDING, has_clear_size, is_clear
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import evaluate
+from quizrl.notation.inputs import read_numbers
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE, Expr, Name, Rational, lift, op, substitute
 from quizrl.theory.bounds.hoeffding import RANGE, hoeffding
-from quizrl.theory.inputs import read_numbers
 from quizrl.worksheet import Sheet
 
 SAMPLES = {

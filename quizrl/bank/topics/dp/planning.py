@@ -8,10 +8,10 @@ from typing import ClassVar
 
 from quizrl.bank import givens
 from quizrl.bank.draws import Draws
+from quizrl.bank.figures.mdps import mdp_figure
 from quizrl.bank.question import Part, Question, listing, table
 from quizrl.bank.topics.dp.previews import PoorDraw, Preview
 from quizrl.bank.topics.mdps.corridors import CORRIDORS, GRIDS, Maze, random_maze
-from quizrl.bank.topics.mdps.diagrams import mdp_figure
 from quizrl.bank.topics.mdps.family import MDPFamily, policy_in_words, word
 from quizrl.bank.topics.mdps.worlds import random_chain, random_mdp
 from quizrl.errors import InputError

@@ -7,8 +7,8 @@ from typing import Any
 from flint import fmpq_poly
 
 from quizrl.bank.draws import Draws
+from quizrl.bank.figures.mdps import mdp_dot
 from quizrl.bank.question import Figure, Part, Question, table
-from quizrl.bank.topics.mdps.diagrams import mdp_dot
 from quizrl.notation.polynomials import lowest_terms
 from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Name, Num, Op, Rational, lift, power, put_in, total

@@ -10,9 +10,9 @@ from quizrl.bank.question import table
 from quizrl.bank.topics.dp.previews import Preview
 from quizrl.bank.topics.mdps.corridors import random_maze
 from quizrl.errors import InputError, unknown
+from quizrl.notation import inputs
 from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Rational
-from quizrl.theory import inputs
 from quizrl.theory.mdp.model import MDP, Outcome
 
 QTable: TypeAlias = dict[str, dict[str, Rational]]

@@ -5,8 +5,8 @@ from typing import Any
 
 from quizrl.bank import Draws
 from quizrl.errors import InputError
+from quizrl.notation.inputs import as_text
 from quizrl.theory.growth.candidates import read_formula
-from quizrl.theory.inputs import as_text
 
 MOST_OTHERS = 12
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from quizrl.answers.labellings import Labellings, shown
 from quizrl.bank import Draws, Family, Part, Question, givens
+from quizrl.bank.figures.pictures import Dot, line_dot, points_dot
 from quizrl.bank.question import Figure, table
-from quizrl.bank.topics.pictures import Dot, line_dot, points_dot
 from quizrl.errors import InputError, unknown
+from quizrl.notation.inputs import as_text
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
 from quizrl.theory.growth.dichotomies import Placed
 from quizrl.theory.growth.obstacles import SHAPES, Points, named
-from quizrl.theory.inputs import as_text
 
 _GRID = [(x, y) for x in range(7) for y in range(7)]
 _AROUND = [(x, y) for x in range(-4, 5) for y in range(-4, 5) if x or y]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from quizrl.bank.draws import Draws
+from quizrl.bank.figures.pictures import SHADED, WALL, Cell, grid_dot
 from quizrl.bank.question import Figure, listing, table
-from quizrl.bank.topics.pictures import SHADED, WALL, Cell, grid_dot
 from quizrl.notation.printer import tex, tex_word, text
 from quizrl.notation.tree import Rational
 from quizrl.theory.mdp.gridworld import MOVES, Pay

@@ -7,8 +7,8 @@ from quizrl.answers import Choice, Equation, Number
 from quizrl.bank import givens
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family
+from quizrl.bank.figures.mdps import mdp_figure
 from quizrl.bank.question import Part, Question, listing
-from quizrl.bank.topics.mdps.diagrams import mdp_figure
 from quizrl.bank.topics.mdps.worlds import opening
 from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Name

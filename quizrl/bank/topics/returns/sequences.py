@@ -7,12 +7,12 @@ from quizrl.answers import Number
 from quizrl.bank import givens
 from quizrl.bank.draws import Draws
 from quizrl.bank.family import Family, Given
+from quizrl.bank.figures.mdps import mdp_dot
 from quizrl.bank.question import Figure, Part, Question, table
-from quizrl.bank.topics.mdps.diagrams import mdp_dot
 from quizrl.errors import InputError
+from quizrl.notation.inputs import read_number
 from quizrl.notation.printer import tex, tex_word
 from quizrl.notation.tree import Name, Operand, Rational, lift
-from quizrl.theory.inputs import read_number
 from quizrl.theory.mdp.model import MDP, Outcome
 from quizrl.theory.returns.discounting import (
     DISCOUNTED_FIRST,

@@ -1,0 +1,1 @@
+"""Figures in Graphviz's language."""
