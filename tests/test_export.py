@@ -1,16 +1,21 @@
 """Every family through Moodle and Canvas, and back."""
 
+import difflib
+import html
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 
 import lms
 import pytest
 from conftest import SAME, grades, run, run_json, totals
 
+import quizrl
 from quizrl.answers import Fit, Number
 from quizrl.bank import catalog
 from quizrl.exams import store
@@ -46,9 +51,15 @@ def test_the_system_and_quizrl_agree_on_every_option(exam, write, system, topic)
             question, parts = group[drawn], papers[drawn][number].parts
             boxes = [box for part in parts for box in part.boxes]
             assert len(question.gaps) in (0, len(boxes))
+            assert len({bool(other.gaps) for other in group}) == 1
+            assert ":-:" not in question.text
             for box, gap in zip(boxes, question.gaps, strict=False):
                 assert [x.is_right for x in gap].count(True) == 1
                 assert len({x.text for x in gap}) == len(gap) >= 1 + (gap[0].tolerance is None)
+                if gap[0].tolerance is None and isinstance(box.kind, Number):
+                    typed = (x.text for x in gap if not x.is_right and "∞" not in x.text)
+                    fits = [box.kind.judge(box.key, box.kind.read(x)).fit for x in typed]
+                    assert max(fits) < Fit.ROUNDED
                 if gap[0].tolerance is not None:
                     assert isinstance(box.kind, Number)
                     key = float(evaluate(box.key).number)
@@ -69,6 +80,7 @@ def test_the_system_and_quizrl_agree_on_every_option(exam, write, system, topic)
         if score["student"].startswith("right"):
             assert {k: x for k, x in score["parts"].items() if x["verdict"] != "right"} == {}
         else:
+            assert score["pending"] == 0
             assert all(
                 score["parts"][f"{n}a"]["verdict"] != "right" for n in range(1, len(groups) + 1)
             )
@@ -163,3 +175,67 @@ def test_the_key_looks_like_the_other_options(exam, key, look):
     parts = f"[{{prompt: One., key: {key}}}, {{prompt: Two., key: 1}}]"
     [variants], _ = exported("canvas", exam(f"questions: [{{parts: {parts}}}]"))
     assert all(re.fullmatch(look, x.text) for question in variants for x in question.gaps[0])
+
+
+def lists_of(exam, family):
+    folder = exam(f"questions: [{family}]", "--copies", 60, "--seed", "s", "--format", "html")
+    [variants], _ = exported("canvas", folder)
+    return [gap for question in variants for gap in question.gaps if len(gap) == 5]
+
+
+def test_the_key_is_as_often_at_each_rank(exam):
+    ranks = Counter(
+        [x.is_right for x in sorted(gap, key=lambda x: Fraction(x.text))].index(True)
+        for gap in lists_of(exam, "returns.episodic")
+    )
+    assert all(0.12 < ranks[rank] / ranks.total() < 0.28 for rank in range(5))
+
+
+def test_the_key_is_not_the_formula_most_like_the_others(exam):
+    def central(gap):
+        return max(
+            gap, key=lambda a: sum(difflib.SequenceMatcher(a=a.text, b=b.text).ratio() for b in gap)
+        )
+
+    found = [central(gap).is_right for gap in lists_of(exam, "bellman.write")]
+    assert len(found) > 100
+    assert sum(found) / len(found) < 0.35
+
+
+def test_a_count_that_may_be_infinite_is_always_a_list_with_infinity(exam):
+    folder = exam("questions: [growth.function]", "--copies", 12, "--format", "html")
+    [variants], _ = exported("moodle", folder)
+    assert all(any(x.text == "∞" for gap in q.gaps for x in gap) for q in variants)
+
+
+OWN = r"""
+instructions: Take $\ln 2 = 0.7$.
+questions:
+  - {prompt: How many?, key: 1024}
+  - {prompt: 'Find $\sqrt[3]{27}$ in $[0, 5]$.', key: 3, wrong: [2, 4]}
+"""
+
+
+def test_moodle_takes_what_quizrl_takes(exam):
+    [[count], _], _ = exported("moodle", exam(OWN, "--versions", 1, "--format", "html"))
+    assert r"\ln 2 = 0.7" in count.text
+    assert [lms.moodle_marks(count.gaps[0], x) for x in ("1023", "1025")] == [None, None]
+
+
+def test_sample_sizes_may_be_worked_to_three_digits(exam):
+    folder = exam("questions: [bounds.vc-sample-size]", "--copies", 20, "--format", "html")
+    [variants], _ = exported("moodle", folder)
+    with store.opened(folder) as database:
+        records = [database.question(paper, 1).opened().record for paper in database.papers()]
+    for question, record in zip(variants, records, strict=True):
+        worksheet = quizrl.solve(record.family, **record.givens).worksheet
+        boxes = [box for part in record.parts for box in part.boxes]
+        for box, gap in zip(boxes, question.gaps, strict=True):
+            if gap[0].tolerance:
+                by_hand = float(f"{float(evaluate(worksheet.rounded(box.step)).number):.3g}")
+                assert lms.moodle_marks(gap, str(by_hand)).is_right
+
+
+def test_canvas_keeps_a_cube_root(exam):
+    [_, [root]], _ = exported("canvas", exam(OWN, "--versions", 1, "--format", "html"))
+    assert r"\(\root 3\of{27}\) " in html.unescape(re.sub("<[^>]*>", "", root.text))

@@ -46,7 +46,7 @@ class ClosedForm(IndexedFamily):
         told = self.described(rewards.prefix, rewards.cycle, self.layout, self.ratio, bool(self.n))
         statement = (
             rf"{VENTURES[self.story]} {told} {self.defined(None)} The discount $\gamma$ lies in "
-            r"$[0, 1)$. A closed form has no $\sum$ and no dots. You may type $\gamma$ as `gamma`."
+            r"$[0, 1)$. A closed form has no $\sum$ and no dots."
         )
         formula = Expression(variables={"gamma": "[0,1)"} | count, forbid=("sum",))
         parts = [

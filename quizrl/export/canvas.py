@@ -29,17 +29,18 @@ class Entry(NamedTuple):
     lists: dict[str, Pick]  # by the name of the blank
 
 
-def _takes_number(key: Rational, count: int) -> bool:
+def _takes_number(gap: Numeric) -> bool:
     """Canvas also reads what is no number as 0."""
-    return count == 1 and abs(key) >= 1000 * _UNIT
+    return abs(gap.value) >= 1000 * _UNIT
 
 
 def canvas(database: Store, progress: Progress) -> bytes:
     settings, name = database.edition.settings, f"quizrl_{database.edition.code}"
-    groups = [list(map(_entry, items)) for items in questions(database, _takes_number, progress)]
+    groups = [list(map(_entry, items)) for items in questions(database, progress, _takes_number)]
     pictured = [entry.item for group in groups for entry in group if entry.item.image]
     if any(len(entry.lists) > 1 for group in groups for entry in group):
         progress.notice("Canvas shares a question's points equally among its boxes.")
+    progress.notice(f"The quiz has the exam's time limit, {settings.time} minutes.")
     worth = [max(entry.item.points for entry in group) for group in groups]
     values = {"name": name, "settings": settings, "total": sum(worth, Rational(0))}
     files = {
@@ -74,7 +75,9 @@ def _unbracketed(text: str) -> str:
     """Canvas takes whatever is in square brackets for a blank."""
 
     def in_formula(found: re.Match[str]) -> str:
-        return found[0].replace("[", r"\lbrack ").replace("]", r"\rbrack ")
+        latex = re.sub(r"\\sqrt\s*\[([^]]*)\]", r"\\root \1\\of", found[0])
+        latex = re.sub(r"(?<=\\\\)\[[-0-9. ]+[a-z]{2}\]", "", latex)  # extra space between rows
+        return latex.replace("[", r"\lbrack ").replace("]", r"\rbrack ")
 
     text = re.sub(r"\\\(.*?\\\)|\$\$.*?\$\$", in_formula, text, flags=re.DOTALL)
     return text.replace("[", "&#91;").replace("]", "&#93;")

@@ -1,103 +1,179 @@
-"""Wrong options for an answer box. Each is one that quizrl itself marks wrong."""
+"""Wrong options for an answer box. Each is one that quizrl itself marks wrong.
 
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
+Slips come first, but all are chosen so that the key is no likelier than any other option to be
+the middle one, or the one most like the others.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
 
-from quizrl.answers import Choice, Fit, Integer
+from quizrl.answers import Choice, Fit, Integer, Number
+from quizrl.answers.choices import Words
+from quizrl.answers.words import Term
 from quizrl.bank import Draws
 from quizrl.bank.variant import Box, Variant
-from quizrl.notation.decimals import last_place, rounded
-from quizrl.notation.evaluate import Value as Evaluated
-from quizrl.notation.evaluate import evaluate
-from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, map_leaves, names_in, walk
+from quizrl.export.candidates import Candidate, candidate, slips
+from quizrl.notation.decimals import TEN, places, rounded
+from quizrl.notation.printer import MOST_PLACES
+from quizrl.notation.tree import INFINITY, Expr, Num, Op, Rational, heads_in, map_leaves, walk
 from quizrl.worksheet import Value
 
-_TRIES = 12
+WRONG_OPTIONS = 4
+
+_FORMULA_SLIPS = 2  # each is much like the key, so more would point to it
+_TRIES = 24
+_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-class Wrong(NamedTuple):
-    value: Value
-    slip: str = ""
+def wrong_options(
+    box: Box, key: Candidate, variant: Variant | None, draws: Draws
+) -> Iterator[Candidate]:
+    """The best first. Some may look alike."""
+    kind = box.kind
+    if isinstance(kind, Choice) and not kind.every:
+        others = (candidate((option,)) for option in kind.options)
+        return (x for x in chain(slips(box, variant), others) if _is_wrong(box, key, x))
+    if isinstance(kind, Term):
+        return (x for x in _terms(kind, variant, draws) if _is_wrong(box, key, x))
+    known = (x for x in slips(box, variant) if _is_wrong(box, key, x))
+    if isinstance(kind, Number):
+        return _numbers(box, key, list(known), draws)
+    if isinstance(kind, Choice):
+        return _offspring(box, key, known, partial(_toggled, kind.options, draws), draws)
+    if isinstance(key.value, Expr):
+        return _offspring(box, key, known, partial(_altered, draws), draws)
+    return known
 
 
-def slips(box: Box, variant: Variant | None) -> Iterator[Wrong]:
-    found = variant.worksheet.slipped(box.step, singly=False) if variant else ()
-    return (Wrong(value, slip) for slip, value in found)
+def _is_wrong(box: Box, key: Candidate, other: Candidate) -> bool:
+    if key.number is None or other.number is None:
+        is_void = box.kind.name == "condition" and "oo" in heads_in(_formula(other.value))
+        return not is_void and box.fit(other.value) == Fit.WRONG
+    gap = abs(other.number - key.number)
+    if isinstance(box.kind, Integer):
+        return gap != 0
+    count = places(other.number, MOST_PLACES)
+    is_short = count is not None and gap * 10**count < 1  # 0.2 is not wrong for 0.15, but short
+    return 50 * gap > abs(key.number) and (bool(other.slip) or not is_short)
 
 
-def wrong_options(box: Box, variant: Variant | None, draws: Draws) -> Iterator[Wrong]:
-    """Slips first, and then other values that look like the key."""
-    others = map(Wrong, islice(_others(box, variant, draws), 26))
-    return (x for x in chain(slips(box, variant), others) if _is_wrong(box, x.value))
+def _formula(value: Value) -> Expr:
+    assert isinstance(value, Expr)
+    return value
 
 
-def _is_wrong(box: Box, value: Value) -> bool:
-    key, other = number_of(box.key), number_of(value)
-    is_plain = key is not None and other is not None and 2 * abs(other - key) > abs(key)
-    return is_plain or box.fit(value) == Fit.WRONG
+def _numbers(
+    box: Box, key: Candidate, known: Sequence[Candidate], draws: Draws
+) -> Iterator[Candidate]:
+    """A random count of them is below the key, where there is room. On each side, slips first."""
+    if (number := key.number) is None:
+        return chain(known, (candidate(Num(Rational(n))) for n in draws.shuffled(range(1, 9))))
+
+    def side(is_below: bool, near: list[Rational]) -> Iterator[Candidate]:
+        slipped = (x for x in known if (x.number is not None and x.number < number) == is_below)
+        made = (_written_as(key, x) for x in near)
+        seen = set()
+        for other in chain(slipped, (x for x in made if _is_wrong(box, key, x))):
+            if (look := str(other.number)) not in seen:
+                seen.add(look)
+                yield other
+
+    lower, higher = _neighbours(number, key.is_exact, isinstance(box.kind, Integer), draws)
+    below, above = side(True, lower), side(False, higher)
+    return chain(islice(below, draws.between(0, WRONG_OPTIONS)), above, below)
 
 
-@lru_cache(maxsize=4096)
-def _evaluated(value: Value) -> Evaluated | None:
-    if isinstance(value, Expr) and value != INFINITY and not names_in(value):
-        with suppress(ArithmeticError):
-            return evaluate(value)
-    return None
+def _written_as(key: Candidate, number: Rational) -> Candidate:
+    near = number if key.is_exact else rounded(number, 4)
+    return Candidate(Num(near), "", near, key.is_exact)
 
 
-def number_of(value: Value) -> Rational | None:
-    if type(value) is Num:
-        return value.value
-    return found.number if (found := _evaluated(value)) else None
+def _neighbours(
+    number: Rational, is_exact: bool, is_count: bool, draws: Draws
+) -> tuple[list[Rational], list[Rational]]:
+    """Below it and above it, and written as it is: whole, over the same denominator, or rounded.
+
+    A count stays a count, and what may be a probability stays one where there is room.
+    """
+    top, bottom = int(number.p), int(number.q)
+    if not is_exact:
+        unit = abs(number) / 9
+    elif abs(top) < 5 and (count := places(number, MOST_PLACES)):
+        unit = TEN**-count
+    else:
+        unit = Rational(max(abs(top) // 11, 1), bottom)
+    steps = draws.shuffled(range(1, 6))
+    below, above = [number - k * unit for k in steps], [number + k * unit for k in steps]
+    if is_count and top >= 0:
+        return [x for x in below if x >= 0], above
+    if 0 < top < bottom:
+        below = [x for x in below if x > 0]
+        if len(below) + len(within := [x for x in above if x < 1]) >= WRONG_OPTIONS:
+            return below, within
+    return below, above
 
 
-def is_exact(value: Value) -> bool:
-    """Whether it is a whole number or a fraction."""
-    return type(value) is Num or bool((found := _evaluated(value)) and found.exact)
+def _offspring(
+    box: Box,
+    key: Candidate,
+    known: Iterator[Candidate],
+    changed: Callable[[Value], Value],
+    draws: Draws,
+) -> Iterator[Candidate]:
+    """Some slips, and then changes: of the key seldom, and otherwise of a wrong option."""
+    family = [key]
+    for slip in known:
+        if all(slip.value != x.value for x in family):
+            family.append(slip)
+            yield slip
+            if len(family) > _FORMULA_SLIPS:
+                break
+    for _ in range(_TRIES):
+        parent = key if len(family) == 1 or draws.chance(0.1) else draws.choice(family[1:])
+        child = candidate(changed(parent.value))
+        if all(child.value != x.value for x in family) and _is_wrong(box, key, child):
+            family.append(child)
+            yield child
+    yield from known
 
 
-def _others(box: Box, variant: Variant | None, draws: Draws) -> Iterator[Value]:
-    kind, key = box.kind, box.key
-    if isinstance(key, tuple):
-        if isinstance(kind, Choice) and kind.every:
-            for toggled in draws.shuffled(kind.options):
-                yield from filter(
-                    None, [tuple(x for x in kind.options if (x in key) != (x == toggled))]
-                )
-        elif isinstance(kind, Choice):
-            yield from ((option,) for option in kind.options)
-        elif kind.name == "term":
-            pool = getattr(variant and variant.family, "pool", {}).values()
-            terms = draws.shuffled([item.key[0] for item in pool if item.form == "term"])
-            yield from ((term,) for term in (*getattr(kind, "confusions", ()), *terms))
-        return
-    if key == INFINITY:
-        yield from (Num(Rational(n)) for n in draws.shuffled(range(1, 9)))
-    elif (number := number_of(key)) is not None and kind.name in ("number", "integer"):
-        yield from (_near(number, key, isinstance(kind, Integer), draws) for _ in range(_TRIES))
-    elif numbers := [leaf for leaf in walk(key) if isinstance(leaf, Num)]:
-        for _ in range(_TRIES):
-            yield _replaced(key, draws.choice(numbers), draws)
-    if isinstance(key, Op) and key.head == "=":
-        yield from (Op("=", (key.args[0], side)) for side in (-key.args[1], 2 * key.args[1]))
-    elif kind.name == "expression":
-        yield from (key + 1, 2 * key)
+def _toggled(options: Words, draws: Draws, chosen: Value) -> Words:
+    """With an option put in, left out, or swapped for another. "None" stands alone."""
+    assert isinstance(chosen, tuple)
+    toggled = draws.sample(options, draws.between(1, 2))
+    now = tuple(x for x in options if (x in chosen) != (x in toggled))
+    if nothing := [x for x in now if x.casefold().split()[0] == "none"]:
+        now = tuple(nothing) if nothing[0] in toggled else tuple(x for x in now if x not in nothing)
+    return now or chosen
 
 
-def _near(number: Rational, key: Expr, is_count: bool, draws: Draws) -> Expr:
-    """A number that is written as the key is: whole, over the same denominator, or rounded."""
-    step = draws.choice([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
-    if not is_exact(key):
-        near = rounded(number * (1 + Rational(step, 9)), 4)
-        return Num(near, last_place(near, 4)) if near else Num(Rational(step))
-    top = number.p + step * max(abs(int(number.p)) // 11, 1)
-    return Num(Rational(abs(top) if is_count and number >= 0 else top, number.q))
+def _altered(draws: Draws, value: Value) -> Expr:
+    """With one number changed, or an inequality reversed."""
+    formula = _formula(value)
+    numbers = [leaf for leaf in walk(formula) if isinstance(leaf, Num)]
+    match formula:
+        case Op(sign, sides) if sign in _REVERSED and (not numbers or draws.chance(0.4)):
+            return Op(_REVERSED[sign], sides)
+        case Op("=", (left, right)) if not numbers:
+            return Op("=", (left, draws.choice([-right, 2 * right])))
+    if not numbers or formula == INFINITY:
+        return draws.choice([formula + 1, 2 * formula])
+    old = draws.choice(numbers)
+    below, above = _neighbours(old.value, True, old.value > 0, draws)
+    near = [x for x in (*below, *above) if x and (x < 1 or not 0 < old.value < 1)]
+    new = Num(draws.choice(near or [old.value / 2]))
+    return map_leaves(formula, lambda leaf: new if leaf is old else leaf)
 
 
-def _replaced(key: Expr, old: Num, draws: Draws) -> Expr:
-    new = _near(old.value, old, old.value > 0, draws)
-    new = new if number_of(new) else Num(2 * old.value + 1)
-    return map_leaves(key, lambda leaf: new if leaf is old else leaf)
+def _terms(kind: Term, variant: Variant | None, draws: Draws) -> Iterator[Candidate]:
+    """A confusion, and the terms of other questions. No two are spellings of one word."""
+    pool = getattr(variant and variant.family, "pool", {}).values()
+    others = draws.shuffled([item.key[0] for item in pool if item.form == "term"])
+    taken: list[set[str]] = []
+    for term in (*kind.confusions[:1], *others, *kind.confusions[1:]):
+        stems = {word[:4] for word in re.findall(r"\w+", term.casefold())}
+        if not any(stems <= other or other <= stems for other in taken):
+            taken.append(stems)
+            yield candidate((term,))

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
-from quizrl.answers import Choice, Integer, Number
+from quizrl.answers import Choice, Equation, Integer, Number
 from quizrl.bank import Draws
 from quizrl.bank.variant import Box, Variant
-from quizrl.export.distractors import Wrong, is_exact, number_of, slips, wrong_options
+from quizrl.export.candidates import Candidate, candidate, slips
+from quizrl.export.distractors import WRONG_OPTIONS, wrong_options
 from quizrl.notation.decimals import last_place, rounded
-from quizrl.notation.printer import text
-from quizrl.notation.tree import Expr, Num, Rational
+from quizrl.notation.printer import tex, text
+from quizrl.notation.tree import INFINITY, Name, Num, Op, Rational
 from quizrl.render.plain_text import plain
-from quizrl.worksheet import Value
 
-_WRONG_OPTIONS = 4
 _DIGITS = 12  # that a system's floating point is sure to keep
+_BELOW_ONE = Rational(9, 10)
 
 
 class Option(NamedTuple):
@@ -37,10 +37,6 @@ class Numeric:
     tolerance: Rational  # 0 for a count
     slips: list[tuple[Rational, Rational, str]]  # each value, its tolerance, and the slip
 
-    @property
-    def form(self) -> str:
-        return "a decimal with 4 or more significant digits" if self.tolerance else "a whole number"
-
 
 Gap: TypeAlias = Pick | Numeric
 
@@ -52,37 +48,47 @@ def decimal(value: Rational) -> str:
 
 def numeric(box: Box, variant: Variant | None) -> Numeric | None:
     """Unless the key is no decimal of a usual size, or a slip would come within its tolerance."""
-    key = number_of(box.key) if isinstance(box.kind, Number) else None
-    if key is None or not (key == 0 or Rational(1, 10**30) < abs(key) < 10**_DIGITS):
+    kind, key = box.kind, candidate(box.key).number
+    if not isinstance(kind, Number) or key is None:
         return None
-
-    def tolerance(value: Rational) -> Rational:
-        """It takes a rounding to 3 digits too, and a fourth digit that is cut off."""
-        if isinstance(box.kind, Integer) or not value:
-            return Rational(0)
-        return max(last_place(value, 3) / 2, rounded(abs(value) / 1000, 2))
-
+    if key and not Rational(1, 10**30) < abs(key) < 10**_DIGITS:
+        return None
+    tolerance = _tolerance(kind, key)
+    if kind.approximate and variant and (by_hand := variant.worksheet.rounded(box.step)):
+        drift = abs((candidate(by_hand).number or key) - key)  # where each step has three digits
+        tolerance = rounded(2 * tolerance + drift, 3)
     found: dict[Rational, str] = {}
-    for wrong in slips(box, variant):
-        value = number_of(wrong.value)
+    for _, slip, value, _ in slips(box, variant):
         if value is not None and value != key and abs(value) < 10**_DIGITS:
-            found.setdefault(value, wrong.slip)
-    if any(abs(value - key) <= tolerance(key) for value in found):
+            found.setdefault(value, slip)
+    if any(abs(value - key) <= tolerance for value in found):
         return None
-    return Numeric(key, tolerance(key), [(x, tolerance(x), slip) for x, slip in found.items()])
+    return Numeric(key, tolerance, [(x, _tolerance(kind, x), slip) for x, slip in found.items()])
 
 
-def pick(box: Box, variant: Variant | None, draws: Draws) -> Pick | None:
+def _tolerance(kind: Number, value: Rational) -> Rational:
+    """It takes a rounding to 3 digits, or a fourth that is cut off, but no other whole number."""
+    if isinstance(kind, Integer) or not value:
+        return Rational(0)
+    near = max(last_place(value, 3) / 2, rounded(abs(value) / 1000, 2))
+    return min(near, _BELOW_ONE) if value.q == 1 and not kind.approximate else near
+
+
+def pick(box: Box, variant: Variant | None, draws: Draws, may_be_endless: bool) -> Pick | None:
     """The key among wrong options, if any can be made. Of several right ones, one is offered."""
     kind = box.kind
+    if kind.name == "written":
+        return None
     is_listed = isinstance(kind, Choice) and not kind.every
-    key = (draws.choice(box.key),) if is_listed and isinstance(box.key, tuple) else box.key
-    right = _option(box, Wrong(key), is_right=True)
+    one = (draws.choice(box.key),) if is_listed and isinstance(box.key, tuple) else box.key
+    key = candidate(one)
+    right = _option(box, key, key)
     options = {right.shown.casefold(): right}
-    for wrong in islice(wrong_options(box, variant, draws), 40):
-        option = _option(box, wrong)
+    endless = [candidate(INFINITY)] if may_be_endless else []
+    for wrong in chain(endless, wrong_options(box, key, variant, draws)):
+        option = _option(box, key, wrong)
         options.setdefault(option.shown.casefold(), option)
-        if len(options) > _WRONG_OPTIONS and not is_listed:
+        if len(options) > WRONG_OPTIONS and not is_listed:
             break
     if is_listed and len(options) == 1:
         options[""] = Option("none of these", "?", False, "")
@@ -92,23 +98,23 @@ def pick(box: Box, variant: Variant | None, draws: Draws) -> Pick | None:
     return Pick(sorted(listed) if isinstance(kind, Choice) else draws.shuffled(listed))
 
 
-def _option(box: Box, wrong: Wrong, is_right: bool = False) -> Option:
-    kind, value = box.kind, wrong.value
-    if isinstance(kind, Choice):
-        shown = kind.write(value).strip("{}") if isinstance(value, tuple) else ""
-    else:
-        shown = _as_number(box, value)
-        if shown and is_exact(box.key) and is_exact(value):
-            return Option(shown, shown, is_right, wrong.slip)
-        shown = shown or plain(kind.markdown(value))
-    return Option(" ".join(shown.split()), kind.printed(value), is_right, wrong.slip)
+def _option(box: Box, key: Candidate, offered: Candidate) -> Option:
+    kind, (value, slip, number, is_exact) = box.kind, offered
+    if number is None:
+        shown, typed = " ".join(_shown(box, offered).split()), kind.printed(value)
+    elif is_exact and (key.is_exact or key.number is None):
+        shown = typed = text(Num(number))
+    else:  # beside a key that is irrational all are rounded, so that its look gives nothing away
+        is_tiny = abs(number) < Rational(1, 10**9)
+        shown = f"{float(number):.4g}" if is_tiny else decimal(rounded(number, 4))
+        typed = text(Num(number)) if is_exact else f"{float(number):#.8g}"
+    return Option(shown, typed, offered is key, slip)
 
 
-def _as_number(box: Box, value: Value) -> str:
-    """Beside a key that is irrational all are rounded, so that its look does not give it away."""
-    if not isinstance(value, Expr) or (number := number_of(value)) is None:
-        return ""
-    if is_exact(box.key) and is_exact(value):
-        return text(Num(number))
-    is_tiny = abs(number) < Rational(1, 10**9)
-    return f"{float(number):.4g}" if is_tiny else decimal(rounded(number, 4))
+def _shown(box: Box, offered: Candidate) -> str:
+    match box.kind, offered.value:
+        case Choice() as kind, tuple(words):
+            return kind.write(words).strip("{}")
+        case Equation(boxed=True, subject=subject), Op("=", (Name(left), right)) if left == subject:
+            return plain(f"${tex(right)}$")
+    return plain(box.kind.markdown(offered.value))

@@ -3,24 +3,22 @@
 import hashlib
 import html
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from markupsafe import Markup
 
 from quizrl.bank import Draws
 from quizrl.bank.record import Record
-from quizrl.bank.variant import Box, SolvedPart, Variant
+from quizrl.bank.variant import SolvedPart
 from quizrl.exams import grading
 from quizrl.exams.decisions import corrected_points
 from quizrl.exams.progress import Progress
 from quizrl.exams.store import Store
 from quizrl.exams.tags import Tagged, spelling
-from quizrl.export import gaps
-from quizrl.export.distractors import number_of
 from quizrl.export.gaps import Gap, Numeric, Pick
+from quizrl.export.layout import Asked, Gaps, TakesNumber, laid_out
 from quizrl.notation.tree import Rational
 from quizrl.parallel import collect_seldom
 from quizrl.render.diagrams import drawing
@@ -39,7 +37,7 @@ class Item:
     tag: str  # names the variant in the system's download, and gives nothing away
     record: Record
     shares: list[Rational]  # the points of each part
-    gaps: list[list[Gap]]  # for each box of each part. With none, the whole of it is an essay
+    gaps: Gaps
 
     @property
     def points(self) -> Rational:
@@ -52,12 +50,15 @@ class Item:
     def svg(self) -> bytes:
         return drawing(self.record.figure.dot).svg.encode() if self.record.figure else b""
 
-    def text(self, folder: str, blank: Callable[[int, int], str]) -> str:
+    def text(self, folder: str, blank: Callable[[int, int], str], instructions: str = "") -> str:
         """The question as HTML. `blank` gives what stands for each box of each part."""
-        forms = sorted({g.form for row in self.gaps for g in row if isinstance(g, Numeric)})
-        template = _TEMPLATES.get_template("export/question.html")
-        return template.render(
-            item=self, folder=folder, forms=forms, blank=lambda *at: Markup(blank(*at))
+        tolerances = [gap.tolerance for row in self.gaps for gap in row if isinstance(gap, Numeric)]
+        return _TEMPLATES.get_template("export/question.html").render(
+            item=self,
+            folder=folder,
+            instructions=instructions,
+            tolerances=tolerances,
+            blank=lambda *at: Markup(blank(*at)),
         )
 
     def solution(self) -> str:
@@ -69,67 +70,55 @@ def escaped(text: str) -> str:
 
 
 def questions(
-    database: Store, takes_number: Callable[[Rational, int], bool], progress: Progress
+    database: Store, progress: Progress, lone_number: TakesNumber | None = None
 ) -> Iterator[list[Item]]:
-    """The variants of each question. `takes_number` is given a key, and how many boxes there are.
-
-    Each variant's tag is stored, so that `grade` can read the system's download.
-    """
+    """The variants of each question. Their tags are stored, so that `grade` can read a download."""
     marker, edition = grading.examiner(database), database.edition
     collect_seldom()
-    papers, changes = database.papers(), defaultdict[tuple[int, str, str], int](int)
+    papers, notices = database.papers(), list[str]()
     numbers = range(1, len(edition.slots) + 1)
     for number in progress.track(numbers, "Exporting", len(numbers)):
+        solved = [marker.solved(database.question(paper, number)) for paper in papers]
+        asked = [
+            Asked(issued.record.parts, variant, Draws(f"{edition.secret} {paper} {number}"))
+            for paper, (issued, variant, _) in zip(papers, solved, strict=True)
+        ]
         items = []
-        for paper in papers:
-            issued, variant, _ = marker.solved(database.question(paper, number))
-            record, draws = issued.record, Draws(f"{edition.secret} {paper} {number}")
+        for paper, (issued, _, _), found in zip(
+            papers, solved, laid_out(asked, lone_number), strict=True
+        ):
             made = [c for c in marker.corrections if c.paper in ("", paper)]
             shares = corrected_points(number, issued.labels, issued.shares, made)
-            found = _gaps(record.parts, variant, takes_number, draws)
             tagged = Tagged(paper, number, _read_back(issued.labels, found))
             digest = hashlib.sha256(json.dumps([edition.secret, *tagged]).encode()).hexdigest()
-            items.append(Item(number, f"QZ{digest[:10]}", record, shares, found))
+            items.append(Item(number, f"QZ{digest[:10]}", issued.record, shares, found))
             database.add_tag(items[-1].tag, tagged)
-            for label, change in _changes(record.parts, found):
-                changes[number, label, change] += 1
-        if any(item.points for item in items):
-            yield [item for item in items if item.points]
-    for (number, change, count), run in groupby(
-        sorted(changes.items(), key=lambda x: (x[0][0], x[0][2], x[1], x[0][1])),
-        lambda x: (x[0][0], x[0][2], x[1]),
-    ):
-        labels = ", ".join(f"{number}{label}" for (_, label, _), _ in run)
-        some = f" in {count} of {len(papers)} variants" * (count < len(papers))
-        progress.notice(f"{labels}: {change}{some}.")
+        if worthy := [item for item in items if item.points]:
+            notices += _notices(worthy)
+            yield worthy
+    for notice in notices:
+        progress.notice(notice)
 
 
-def _gaps(
-    parts: Sequence[SolvedPart],
-    variant: Variant | None,
-    takes_number: Callable[[Rational, int], bool],
-    draws: Draws,
-) -> list[list[Gap]]:
-    count = sum(len(part.boxes) for part in parts)
-
-    def gap(box: Box) -> Gap | None:
-        key = number_of(box.key)
-        if key is not None and takes_number(key, count) and (typed := gaps.numeric(box, variant)):
-            return typed
-        return None if box.kind.name == "written" else gaps.pick(box, variant, draws)
-
-    found = [[x for box in part.boxes if (x := gap(box))] for part in parts]
-    return found if sum(map(len, found)) == count else []
+def _notices(items: Sequence[Item]) -> Iterator[str]:
+    """What had to be changed in one question."""
+    counts = Counter(change for item in items for change in _changes(item.record.parts, item.gaps))
+    labels = defaultdict[tuple[str, int], list[str]](list)
+    for (label, change), count in sorted(counts.items()):
+        labels[change, count].append(f"{items[0].number}{label}")
+    for (change, count), listed in labels.items():
+        some = f" in {count} of {len(items)} variants" if count < len(items) else ""
+        yield f"{', '.join(listed)}: {change}{some}."
 
 
-def _read_back(labels: Sequence[str], found: list[list[Gap]]) -> list[tuple[str, dict[str, str]]]:
+def _read_back(labels: Sequence[str], found: Gaps) -> list[tuple[str, dict[str, str]]]:
     def options(gap: Gap) -> dict[str, str]:
         return {spelling(x.shown): x.typed for x in gap.options} if isinstance(gap, Pick) else {}
 
     return [(x, options(gap)) for x, row in zip(labels, found, strict=False) for gap in row]
 
 
-def _changes(parts: Sequence[SolvedPart], found: list[list[Gap]]) -> Iterator[tuple[str, str]]:
+def _changes(parts: Sequence[SolvedPart], found: Gaps) -> Iterator[tuple[str, str]]:
     if not found:
         yield "", "a written answer, which the system does not mark"
     for part, row in zip(parts, found, strict=False):

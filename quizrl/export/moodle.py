@@ -13,12 +13,12 @@ _FILES = "@@PLUGINFILE@@"
 
 
 def moodle(database: Store, progress: Progress) -> bytes:
-    quiz, title = Element("quiz"), database.edition.settings.title
-    for items in questions(database, lambda key, count: True, progress):
-        names = (title, f"{items[0].number:02} {items[0].record.title}")
+    quiz, settings = Element("quiz"), database.edition.settings
+    for items in questions(database, progress):
+        names = (settings.title, f"{items[0].number:02} {items[0].record.title}")
         path = "/".join(["$course$", "top", *(name.replace("/", "∕") for name in names)])
         _text(SubElement(quiz, "question", type="category"), "category", path)
-        quiz.extend(map(_question, items))
+        quiz.extend(_question(item, settings.instructions) for item in items)
     return bytes(tostring(quiz, encoding="utf-8", xml_declaration=True))
 
 
@@ -27,7 +27,8 @@ def _text(parent: Element, name: str, text: str, **attributes: str) -> Element:
     return holder
 
 
-def _question(item: Item) -> Element:
+def _question(item: Item, instructions: str) -> Element:
+    """Each has the exam's instructions, since the file makes no quiz that could hold them."""
     question = Element("question", type="cloze" if item.gaps else "essay")
     _text(question, "name", f"{item.number}. {item.record.title} {item.tag}")
     each = [share / len(row) for share, row in zip(item.shares, item.gaps, strict=False)]
@@ -36,7 +37,7 @@ def _question(item: Item) -> Element:
     def blank(part: int, box: int) -> str:
         return f"{{{each[part] * scale}:{_gap(item.gaps[part][box])}}}"
 
-    body = _text(question, "questiontext", item.text(_FILES, blank), format="html")
+    body = _text(question, "questiontext", item.text(_FILES, blank, instructions), format="html")
     if item.image:
         file = SubElement(body, "file", name=item.image, path="/", encoding="base64")
         file.text = b64encode(item.svg()).decode()

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 import pygraphviz
 
@@ -22,6 +23,7 @@ _SPACINGS: tuple[Mapping[str, str], ...] = (
 )
 _LABEL = re.compile(r'text-anchor="start" x="([-0-9.]+)" y="([-0-9.]+)"[^>]*>([^<]*)')
 _SETTING = "FONTCONFIG_FILE"
+_GRAPHVIZ = Lock()  # it keeps its state in globals, and the server has threads
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,10 @@ def _load_fonts() -> None:
 
     Fontconfig reads its settings once, at the first layout, and warns of the host's even so.
     """
-    with TemporaryDirectory() as folder, Path(os.devnull).open("w") as nowhere:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        Path(os.devnull).open("w") as nowhere,
+    ):
         settings = Path(folder, "fonts.conf")
         places = (
             f"<dir>{escape(str(font_file().parent))}</dir><cachedir>{escape(folder)}</cachedir>"
@@ -57,10 +62,11 @@ def _load_fonts() -> None:
 @lru_cache(maxsize=64)
 def drawing(dot: str) -> Drawing:
     """The first of a few layouts in which no arrow crosses a label, or else the best of them."""
-    _load_fonts()
     tried = []
     for spacing in _SPACINGS:
-        svg = _laid_out(dot, spacing)
+        with _GRAPHVIZ:
+            _load_fonts()
+            svg = _laid_out(dot, spacing)
         tried.append((collisions(svg), svg))
         if not tried[-1][0]:
             break
@@ -72,25 +78,36 @@ def drawing(dot: str) -> Drawing:
 
 def _laid_out(dot: str, spacing: Mapping[str, str]) -> str:
     graph = pygraphviz.AGraph(string=dot)
-    graph.graph_attr.update(spacing)
+    if spacing:
+        graph.graph_attr.update(spacing)
     svg: str = graph.draw(format="svg", prog="dot").decode()
     svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"", "", svg[svg.index("<svg") :])
-    return re.sub(r"\n+", "\n", re.sub(r'font-family="[^"]*"', f'font-family="{FONTS}"', svg))
+    return re.sub(r'font-family="[^"]*"', f'font-family="{FONTS}"', svg.replace("\n\n", "\n"))
 
 
 def collisions(svg: str) -> int:
     """How many labels of arrows have a line through them."""
-    points = []
-    for path in re.findall(r' d="(M[^"]*)"', svg):
-        knots = [complex(float(x), float(y)) for x, y in re.findall(r"([-0-9.]+),([-0-9.]+)", path)]
-        for a, b, c, d in (knots[i : i + 4] for i in range(0, len(knots) - 3, 3)):
-            steps = int(abs(d - a) / 4) + 2
-            points += [
-                a * (1 - t) ** 3 + 3 * b * t * (1 - t) ** 2 + 3 * c * t * t * (1 - t) + d * t**3
-                for t in (step / steps for step in range(steps + 1))
+    labels = ((float(x), float(y), len(text)) for x, y, text in _LABEL.findall(svg))
+    clear = [(x - 1, x + 4.3 * size, y - 8, y + 1.5) for x, y, size in labels]
+    count = len(clear)
+    for path in re.findall(r' d="M([^"]*)"', svg) if clear else ():
+        numbers = list(map(float, re.findall(r"[-0-9.]+", path)))
+        for start in range(0, len(numbers) - 7, 6):
+            xs, ys = numbers[start : start + 8 : 2], numbers[start + 1 : start + 8 : 2]
+            left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+            near = [
+                b for b in clear if b[0] < right and left < b[1] and b[2] < bottom and top < b[3]
             ]
-    boxes = [(float(x), float(y), len(text)) for x, y, text in _LABEL.findall(svg)]
-    return sum(
-        any(x - 1 < p.real < x + 4.3 * size and y - 8 < p.imag < y + 1.5 for p in points)
-        for x, y, size in boxes
-    )
+            for p in _curve(*map(complex, xs, ys)) if near else ():
+                for box in near:
+                    if box[0] < p.real < box[1] and box[2] < p.imag < box[3] and box in clear:
+                        clear.remove(box)
+    return count - len(clear)
+
+
+def _curve(a: complex, b: complex, c: complex, d: complex) -> list[complex]:
+    """Points along a Bezier curve, about 4 pt apart."""
+    steps = int(abs(d - a) / 4) + 2
+    first, second, third = 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)
+    times = (step / steps for step in range(steps + 1))
+    return [a + t * (first + t * (second + t * third)) for t in times]

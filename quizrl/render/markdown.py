@@ -70,7 +70,9 @@ def syntax_tree(frame: str) -> SyntaxTreeNode:
 
 @lru_cache(maxsize=4096)
 def _frame_html(frame: str, inline: bool) -> str:
-    made: str = _PARSER.renderInline(frame) if inline else _PARSER.render(frame)
+    """With `inline`, the first paragraph runs on from what is before it."""
+    first, _, rest = frame.partition("\n\n") if inline else ("", "", frame)
+    made: str = (first and _PARSER.renderInline(first)) + (rest and _PARSER.render(rest))
     made = re.sub(f"<p>({DISPLAY_HOLE.pattern})</p>", r"<div>\1</div>", made)
     made = DISPLAY_HOLE.sub(r'<span class="math block">\g<0></span>', made)
     return re.sub(f"{_INLINE}[0-9]+{_END}[.,;:?]*", r'<span class="math">\g<0></span>', made)

@@ -79,8 +79,9 @@ class Worksheet:
         """
         values = {step: value for step, value in (own or {}).items() if step != name}
         throughout = [(slip, "") for slip, _ in self._places(name, values)]
-        known = {*values, *sound} - {name}
-        singles = self._places(name, known)[:MAX_SINGLE_SLIPS] if singly else []
+        singles = (
+            self._places(name, {*values, *sound} - {name})[:MAX_SINGLE_SLIPS] if singly else []
+        )
         # Where a slip can be made only once, the two runs are the same.
         singles = [(slip, at) for slip, at in singles if self._chances[slip] > 1]
         for slip, at in dict.fromkeys(throughout + singles):

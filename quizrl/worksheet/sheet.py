@@ -6,9 +6,9 @@ only on what `argmax`, `choose`, `select` and `holds` return.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import combinations, islice
-from typing import Any, TypeVar
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 
 from quizrl.answers.choices import Words
 from quizrl.notation import regions
@@ -36,11 +36,10 @@ from quizrl.worksheet.systems import solve_rows
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(NamedTuple):
     """How one run of a solver departs from the key."""
 
-    values: Mapping[str, Value] = field(default_factory=dict)  # a student's own, by step
+    values: Mapping[str, Value] = MappingProxyType({})  # a student's own, by step
     slip: str = ""  # a slip to make...
     slip_at: str = ""  # ...at this step, or else wherever it can be made
     digits: int = 0  # round each step to so many significant digits
@@ -66,7 +65,7 @@ class Sheet:
         """Until a slip is made, the steps of `key` are reused: a run with the same values."""
         self.limit, self._unchanged, self._with_slips = limit, key or {}, with_slips
         self.is_key = changes is None
-        self.changes = changes or Changes()
+        self.changes = Changes() if changes is None else changes
         self.steps: dict[str, Step] = {}
         self.givens: list[Name] = []
         self._branches: frozenset[str] = frozenset()
