@@ -28,6 +28,6 @@
 {% elif kind == "Plot" %}
 #align(center, image(bytes({{ item.svg }}), format: "svg", alt: {{ item.description }}, width: 90%))
 {% else %}
-#fitted({{ item | markdown }})
+#{{ item | markdown }}
 {% endif %}
 {% endfor %}

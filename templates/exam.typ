@@ -5,61 +5,62 @@
 {% include "pieces.typ" %}
 
 #set document(title: {{ blueprint.title }})
+// Were the header itself to name the student, no two papers would have a style in common.
+#let heading-text = state("heading")
 #set page(
   paper: {{ "us-letter" if blueprint.paper == "letter" else "a4" }},
   margin: margin,
-  header: context if here().page() > 1 {
-    set text(9pt, fill: faint)
-    [#{{ blueprint.title }}#if solved [: solutions] #h(1fr) {% if version %}Version #{{ version }}{% else %}#{{ student.name }} #h(2mm) ID #{{ student.id }}{% endif %}]
-  },
+  header: context if here().page() > 1 { text(9pt, fill: faint, heading-text.get()) },
   footer: page-number,
 )
+#heading-text.update[#{{ blueprint.title }}#if solved [: solutions] #h(1fr) {% if version %}Version #{{ version }}{% else %}#{{ student.name }} #h(2mm) ID #{{ student.id }}{% endif %}]
 
-#let answer-box(caption, width) = box(grid(
-  columns: 2, column-gutter: 4pt, align: horizon,
-  caption, rect(width: width, height: 9mm, stroke: 0.6pt, radius: 1.5pt),
-))
-
-#let answer-boxes(captions, wide, columns) = align(right, {
+#let answer-boxes(captions, wide, columns) = {
   let width = if wide { 115mm } else if columns > 2 { 22mm } else if captions.len() > 2 { 28mm } else { 38mm }
-  let boxes = captions.map(caption => answer-box(caption, width))
-  let rows(count) = grid(columns: count, column-gutter: 4mm, row-gutter: 2mm, ..boxes)
-  if columns > 0 or boxes.len() == 1 { rows(calc.max(columns, 1)) } else {
+  let blank = rect(width: width, height: 9mm, stroke: 0.6pt, radius: 1.5pt)
+  let rows(count) = align(right, grid(
+    columns: (auto, width) * count, rows: 9mm, column-gutter: (4pt, 4mm) * count, row-gutter: 2mm,
+    align: right + horizon, ..captions.map(caption => (caption, blank)).flatten(),
+  ))
+  if columns > 0 { rows(columns) } else if captions.len() == 1 {
+    block(width: 100%, height: 9mm, inset: (right: width + 4pt), {
+      place(right, dx: width + 4pt, blank)
+      align(right + horizon, captions.first())
+    })
+  } else {
     // As few rows as fit, and those of about one length.
     context {
-      let most = calc.max(calc.floor((text-width + 4mm) / (calc.max(..boxes.map(b => measure(b).width)) + 4mm)), 1)
-      rows(calc.ceil(boxes.len() / calc.ceil(boxes.len() / most)))
+      let each = calc.max(..captions.map(caption => measure(caption).width)) + 4pt + width
+      let most = calc.max(calc.floor((text-width + 4mm) / (each + 4mm)), 1)
+      rows(calc.ceil(captions.len() / calc.ceil(captions.len() / most)))
     }
   }
-})
+}
 
 #let worked(body, answer) = {
   set par(spacing: 0.75em)
   set block(spacing: 0.75em)
-  block(sticky: true, width: 100%, fitted(body))
-  block(fill: luma(238), inset: (x: 6pt, y: 6pt), radius: 2pt)[*Answer:* #answer]
+  block(sticky: true, width: 100%, inset: (left: 7mm), body)
+  block(inset: (left: 7mm), block(fill: luma(238), inset: 6pt, radius: 2pt)[*Answer:* #answer])
 }
 
-#let part-heading(part) = block(sticky: true, above: 1.1em, grid(
-  columns: (7mm, 1fr, auto), column-gutter: (0mm, 4mm),
-  [(#part.label)],
-  {
-    unbroken(part.prompt)
-    if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.85em, ..part.options)) }
-  },
-  text(9pt, fill: faint)[\[#part.points\]],
-))
+#let part-heading(part) = block(sticky: true, above: 1.1em, width: 100%, inset: (left: 7mm, right: 11mm), {
+  place(dx: -7mm)[(#part.label)]
+  place(right, dx: 11mm, text(9pt, fill: faint)[\[#part.points\]])
+  part.prompt
+  if part.options.len() > 0 { pad(left: 3mm, stack(spacing: 0.85em, ..part.options)) }
+})
 
 #let question(q) = {
   ruled-heading[
     #text(12pt, weight: "bold")[#q.number. #q.title] #h(1fr) #q.points
   ]
-  block(sticky: true, width: 100%, unbroken(q.statement))
+  block(sticky: true, width: 100%, q.statement)
   q.figure
   for part in q.parts {
     part-heading(part)
     if solved {
-      pad(left: 7mm, worked(part.solution, part.answer))
+      worked(part.solution, part.answer)
     } else {
       v(1fr * part.weight)
       block(breakable: false, above: 1mm, below: 0pt, width: 100%, answer-boxes(part.captions, part.wide, part.columns))
@@ -157,6 +158,6 @@
 #pagebreak(weak: true)
 #ruled-heading(text(12pt, weight: "bold")[Formulas])
 {% for formula in formulas %}
-#block(breakable: false, above: 1.2em, fitted({{ formula | markdown }}))
+#block(breakable: false, above: 1.2em, {{ formula | markdown }})
 {% endfor %}
 {% endif %}

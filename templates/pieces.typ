@@ -6,47 +6,62 @@
   Page #counter(page).display() of #counter(page).final().first()
 ])
 
-// A short formula stays on one line.
-#let unbroken(body) = { show math.equation.where(block: false): box; body }
+#show math.equation.where(block: true): set align(left)
+#show math.equation.where(block: true): set block(inset: (left: 4mm))
 
-// A `tall` table has fractions of formulas. Only a long table is split between pages.
-#let ruled(columns, tall, ..cells) = align(center, block(
+// In a table, a fraction of formulas has its full size.
+#let tall-fractions(body) = {
+  show math.frac: it => if it.num.has("text") and it.denom.has("text") { it } else { math.display(it) }
+  body
+}
+
+// A matrix is laid out in one pass, and so far sooner than a table.
+#let words(body) = box(text(font: "Libertinus Serif", weight: "regular", body))
+#let small-table(columns, ..cells) = align(center, block(
+  stroke: (y: 0.6pt), inset: (x: 5pt, y: 3pt), breakable: false,
+  tall-fractions({
+    set block(inset: 0pt)
+    show math.equation: set block(inset: 0pt)
+    math.equation(block: true, math.mat(
+      delim: none, column-gap: 10pt, row-gap: 3.5pt, augment: (hline: 1, stroke: 0.4pt),
+      ..cells.pos().chunks(columns),
+    ))
+  }),
+))
+
+// Its cells wrap, and a long one is split between pages.
+#let large-table(columns, ..cells) = align(center, block(
   stroke: (y: 0.6pt), breakable: cells.pos().len() > 22 * columns,
-  {
-    show math.frac: it => if tall { math.display(it) } else { it }
+  tall-fractions({
+    show math.frac: it => box(inset: (y: 2pt), $it$)
     table(
-      columns: columns, align: center + horizon, inset: if tall { (x: 5pt, y: 9pt) } else { (x: 5pt, top: 3pt, bottom: 4.5pt) },
+      columns: columns, align: center + horizon, inset: (x: 5pt, top: 3pt, bottom: 4.5pt),
       stroke: (_, y) => if y == 1 { (top: 0.4pt) },
       table.header(..cells.pos().slice(0, columns)), ..cells.pos().slice(columns),
     )
-  },
+  }),
 ))
 
 // Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
 #let diagram(svg, width, legend, listed) = block(breakable: false, width: 100%, context {
-  let picture(room) = {
+  let picture(room) = align(center, {
     image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
     text(8.5pt, fill: faint, legend)
-  }
+  })
   let room = text-width - measure(listed).width - 5mm
   if room >= 0.8pt * width {
-    grid(columns: (1fr, auto), align: center + horizon, picture(room), listed)
+    stack(dir: ltr, spacing: 5mm, ..(block(width: room, picture(room)), block(listed)).map(align.with(horizon)))
   } else {
-    align(center, picture(text-width))
-    align(center, listed)
+    picture(text-width)
+    listed
   }
 })
 
-// Displayed formulas go to the left, and shrink where they are too wide.
-#let fitted(body) = {
-  show math.equation.where(block: true): it => {
-    let width = measure(it).width
-    let fit = (text-width - 11mm) / width
-    let shown = box(width: width, it)
-    if fit < 1 { shown = scale(100% * fit, origin: left, reflow: true, shown) }
-    pad(left: 4mm, align(left, shown))
-  }
-  unbroken(body)
+// A displayed formula that may be too wide for the page.
+#let fitted(formula) = context {
+  let width = measure(formula).width
+  let fit = (text-width - 7mm) / width
+  if fit < 1 { scale(100% * fit, origin: left, reflow: true, block(width: width, formula)) } else { formula }
 }
 
 #let ruled-heading = block.with(

@@ -7,15 +7,15 @@ import pytest
 import quizrl
 from quizrl import InputError
 from quizrl.render.diagrams import collisions, drawing
-from quizrl.render.markdown import html
-from quizrl.render.pdf import _compile
+from quizrl.render.document import as_pdf
+from quizrl.render.markdown import html, lifted
 from quizrl.render.typst_markup import typst
 from quizrl.render.unicode_math import unicode_math
 
 
 def printed(markdown):
-    with pypdfium2.PdfDocument(_compile(f"#{typst(markdown)}")) as document:
-        return "".join(document[0].get_textpage().get_text_range().split())
+    with pypdfium2.PdfDocument(as_pdf("", [markdown])) as document:
+        return "".join(document[0].get_textpage().get_text_range().split()).removesuffix("Page1of1")
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,54 @@ def test_start_up_imports_nothing_slow():
     )
     assert "click" in loaded.stdout.split()
     assert not {"sympy", "numpy", "flint", "rich", "pydantic"} & set(loaded.stdout.split())
+
+
+def test_a_list_keeps_its_numbers_and_spaces_of_any_width_print():
+    assert printed("3. one\n4. two") == "3.one4.two"
+    assert printed(r"$1\!2\hspace{1cm}3\kern2pt 4$") == "1234"
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("$a$ and $$b\n+ c$$", [("a", False), ("b\n+ c", True)]),
+        ("from $5 to $6", []),
+        ("5$ and 6$", []),
+        (r"\$a$ and `$b$`", []),
+        ("$a\n\nb$", []),
+        (r"$\text{\$}$", [(r"\text{\$}", False)]),
+        ("\ufdd00\ufdd2 &#xfdd0;0&#xfdd2;", []),
+    ],
+)
+def test_what_is_a_formula(text, formulas):
+    assert list(lifted(text).formulas.values()) == formulas
+    assert html(text).count("<math") == len(formulas)
+
+
+def test_a_prompt_may_end_in_a_table():
+    made = html("Which?\n\n| a |\n|---|\n| $|x|$ |", inline=True)
+    assert made.startswith("Which?<table>")
+    assert made.count("<math") == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$" + " + ".join(["W"] * 18) + "$$",
+        "$$" + " + ".join(["x_1"] * 60) + "$$",
+        "Thus $" + " + ".join(["x_1"] * 60) + "$.",
+        "| a | b |\n|---|---|\n| " + "word " * 60 + r"| $\frac{a+b}{c}$ |",
+    ],
+)
+def test_nothing_runs_into_the_margin(text):
+    with pypdfium2.PdfDocument(as_pdf("", [text])) as document:
+        page = document[0]
+        ends = [thing.get_bounds()[2] for thing in page.get_objects()]
+        assert page.get_width() / 2 < max(ends) < page.get_width() - 50
+
+
+def test_diagrams_may_be_drawn_from_several_threads_at_once():
+    code = """from concurrent.futures import ThreadPoolExecutor
+from quizrl.render.diagrams import drawing
+print(len(list(ThreadPoolExecutor(8).map(drawing, [f"graph {{ n{i} }}" for i in range(8)]))))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "8"

@@ -55,7 +55,11 @@ def _compile(source: str) -> bytes:
 
 
 def pdf(template: str, **values: Any) -> bytes:
-    return _compile(_TEMPLATES.get_template(template).render(**values))
+    """Typst remembers what it has laid out, by content and by place in the source. In an `eval`
+    all has one place, so that what papers have in common is laid out once.
+    """
+    source = _TEMPLATES.get_template(template).render(**values)
+    return _compile(f'#eval({string(source)}, mode: "markup")')
 
 
 @cache

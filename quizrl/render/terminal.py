@@ -65,7 +65,10 @@ def _block(node: SyntaxTreeNode, parts: Lifted) -> RenderableType:
             table.add_row(*map(Text, row))
         return Padding(table, (1, 0, 1, 1), expand=False)
     if node.type in ("bullet_list", "ordered_list"):
-        marks = ("•" if node.type == "bullet_list" else f"{n}." for n in count(1))
+        marks = (
+            "•" if node.type == "bullet_list" else f"{n}."
+            for n in count(int(node.attrs.get("start", 1)))
+        )
         items = zip(marks, node.children, strict=False)
         return Text("\n".join(f"  {mark} {text_of(item, parts)}" for mark, item in items))
     if node.type == "paragraph" and DISPLAY_HOLE.fullmatch(node.children[0].content):

@@ -1,7 +1,7 @@
 """MathML as Typst's mathematics. What is not known here is refused, never guessed at."""
 
 import re
-from functools import lru_cache
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from quizrl.errors import InputError
@@ -16,32 +16,37 @@ _SCRIPTS = {
     "munder": ("b",), "mover": ("t",), "munderover": ("b", "t"),
 }  # fmt: skip
 _ACCENTS = {"ˆ": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "˙": "dot", "̲": "overline"}
+_PADDING = re.compile(r"(padding-(left|right):[0-9.]+em;)+")
 _OPENING, _CLOSING = "([{⌊⌈|‖⟨", ")]}⌋⌉|‖⟩"
 
 
 def string(text: str) -> str:
     """A Typst string literal, in which no character has a meaning."""
-    plain = (c if c.isprintable() and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in text)
-    return f'"{"".join(plain)}"'
+    text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else _glyphs(c) for c in text)
+    return f'"{text}"'
 
 
-@lru_cache(maxsize=4096)
 def typst_math(latex: str, display: bool) -> str:
+    """What goes between the dollar signs."""
     try:
-        body = _emit(math_tree(latex, display))
+        return _emit(math_tree(latex, display)).strip() or '""'
     except NotImplementedError as what:
         raise InputError(f"cannot typeset ${latex[:60]}$ in a PDF: it uses {what}") from None
-    return f"$ {body} $" if display else f"${body.strip()}$"
 
 
 def _emit(node: Element) -> str:
     tag, text = node.tag, node.text or ""
-    if tag == "mpadded" and re.fullmatch(
-        r"(padding-(left|right):[0-9.]+em;)+", node.get("style", "")
-    ):
-        return _row(list(node))  # Typst spaces brackets by its own rules
-    if strange := set(node.attrib) - _KNOWN_ATTRIBUTES - ({"style"} if tag == "mtd" else set()):
-        raise NotImplementedError(f"{tag} with {', '.join(strange)}")
+    if node.attrib:
+        if tag == "mspace":
+            size = re.search(r"(-?[0-9.]+)r?em", node.get("width") or node.get("style", ""))
+            return f"#h({float(size[1]):.3f}em);" if size and float(size[1]) else ""
+        if tag == "mpadded" and _PADDING.fullmatch(node.get("style", "")):
+            return _row(list(node))  # Typst spaces brackets by its own rules
+        strange = node.attrib.keys() - _KNOWN_ATTRIBUTES
+        if strange and (tag, strange) != ("mtd", {"style"}):
+            raise NotImplementedError(f"{tag} with {', '.join(strange)}")
     if tag in ("math", "mrow", "mtd"):
         return _row(list(node))
     if tag == "mn":
@@ -55,8 +60,7 @@ def _emit(node: Element) -> str:
     if tag == "mo":
         return _operator(node, text)
     if tag == "mspace":
-        width = node.get("width", "0em")
-        return f"#h({float(width.removesuffix('em')):.3f}em);" if width != "0em" else ""
+        return ""
     if tag == "mtable":
         return _table(node)
     inner = [_emit(child) or '""' for child in node]
@@ -79,6 +83,7 @@ def _emit(node: Element) -> str:
     raise NotImplementedError(tag)
 
 
+@cache
 def _glyphs(text: str) -> str:
     return "".join(f"\\u{{{ord(c):x}}}" for c in text)
 
