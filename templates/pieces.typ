@@ -23,7 +23,7 @@
     set block(inset: 0pt)
     show math.equation: set block(inset: 0pt)
     math.equation(block: true, math.mat(
-      delim: none, column-gap: 10pt, row-gap: 3.5pt, augment: (hline: 1, stroke: 0.4pt),
+      delim: none, column-gap: 10pt, row-gap: 4pt, augment: (hline: 1, stroke: 0.4pt),
       ..cells.pos().chunks(columns),
     ))
   }),
@@ -33,7 +33,7 @@
 #let large-table(columns, ..cells) = align(center, block(
   stroke: (y: 0.6pt), breakable: cells.pos().len() > 22 * columns,
   tall-fractions({
-    show math.frac: it => box(inset: (y: 2pt), $it$)
+    show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
     table(
       columns: columns, align: center + horizon, inset: (x: 5pt, top: 3pt, bottom: 4.5pt),
       stroke: (_, y) => if y == 1 { (top: 0.4pt) },
