@@ -1,6 +1,7 @@
 """The autograder's script, in a tree like Gradescope's. `.ci/installed` runs setup.sh."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -65,9 +66,10 @@ def test_every_bad_submission_gets_valid_results_and_a_reason(autograder, tmp_pa
     for (results, shown, _), reason in [
         (graded(root, {}), "is empty"),
         (graded(root, {"answers.json": "{"}), "no kind of answers file"),
-        (graded(root, {"a.txt": "student: s2\n1a: 8642"}), "names both"),
+        (graded(root, {"a.txt": "student: s2\n1a: 8642"}), "another student's id"),
         (graded(root, {"a.csv": "student,1a points\ns1,2"}), "holds points"),
-        (graded(root, answers, users=[]), "one student"),
+        (graded(root, answers, users=[]), "test run"),
+        (graded(root, answers, users=[{"sid": "s1"}, {"sid": "s2"}]), "one student"),
         (graded(root, answers, users=[{"email": "x@example.edu"}]), "no one paper was issued"),
     ]:
         assert (results["score"], reason in shown, "8642" in json.dumps(results)) == (
@@ -75,8 +77,20 @@ def test_every_bad_submission_gets_valid_results_and_a_reason(autograder, tmp_pa
             True,
             False,
         )
+        assert not re.search("--[a-z]|grade a copy|Ask for|s2", shown)
     (root / "source" / "lib" / "quizrl" / "errors.py").unlink()
     assert "failed" in graded(root, answers)[0]["output"]
+
+
+def test_a_photo_is_no_fault_and_a_test_run_is_marked_by_the_id_in_its_file(autograder, tmp_path):
+    autograder()
+    root, text = tmp_path / "root", "student: s2\n1a: 8642"
+    results, shown, total = graded(root, {"a.txt": "1a: 8642", "work.jpg": "x"})
+    assert (results["tests"][0]["status"], total, "work.jpg" in shown) == ("passed", 2, True)
+    _, shown, total = graded(root, {"a.txt": text}, users=[])
+    assert (total, "marked as the paper of s2" in shown) == (2, True)
+    results, shown, _ = graded(root, {"a.csv": "student,1a,notes\ns1,8642,x"})
+    assert (results["tests"][0]["name"], "--column" in shown) == ("Check your file", False)
 
 
 def test_every_family_and_a_courses_own_are_marked(autograder, tmp_path):

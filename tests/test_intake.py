@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 from conftest import SAME, grades, run, run_json, totals
 
+from quizrl.exams.submissions import Submission
+
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
 "One, Student",501,s1,s1@example.edu,A
 "Two, Student",502,s2,s2@example.edu,A
@@ -47,6 +49,17 @@ def zipped(path, members):
         ("s1.txt", "1a - 20\n1b – 23\n1c => 12.5"),
         ("s1.txt", "1a: 20, 1b: 23; 1c: 12.5"),
         ("s1.txt", "1. a) 20\n   b) 23\n   c) 12.5"),
+        ("s1.txt", "1. a) 20 b) 23 c) 12.5"),
+        ("s1.txt", "Question 1\n(a) (7 + 13), (b) 23; (c) 12.5"),
+        ("s1.txt", "1.1 20\n1.2: 23\n1.3) 12.5"),
+        ("s1.txt", "1а) 20\n1b) 23\n1с) 12,5"),  # a and c are Cyrillic
+        ("s1.txt", "１ａ：20\n1B: 23\n1С: 12,5"),
+        ("a.csv", "student,1а,1b,1с\ns1,20,23,12.5"),
+        ("s1.txt", "1a: 20\n1b: we go back a step\nG = 13 + 20/2\nAnswer: 23\n1c: 12.5"),
+        ("s1.txt", "1a: 20\n1b: 23\n1c: go back\n\nG = 1 + 23/2\n\nFinal answer = 12.5"),
+        ("s1.txt", "1a: 20\n1b: 23\n1b: 23\n1c: 12.5\n\n-----"),
+        ("a.txt", "Student One s1\nMidterm 2\n1a: 20\n1b: 23\n1c: 12.5"),
+        ("a.txt", "Name: student one (S1)\n1a: 20\n1b: 23\n1c: 12.5"),
         ("a.csv", 'Student;s1\n1a;20\n1b;23\n1c;"12,5"'),
         ("a.csv", "student,part,answer\ns1,1c,12.5\nS1,1a,20\ns1,1(b),23"),
         ("a.tsv", "ID\tQuestion\tPart\tResponse\ns1\t1\ta\t20\ns1\t1\tb\t23\ns1\t1\tc\t12.5"),
@@ -123,7 +136,8 @@ def test_a_zip_is_graded_and_all_that_is_left_out_is_named(folder, tmp_path):
         assert message in told
     assert [(x["status"], x["total"]) for x in grades(folder)] == [
         ("final", "6"),
-        *[("absent", "")] * 2,
+        ("unread", ""),
+        ("absent", ""),
     ]
 
 
@@ -131,6 +145,106 @@ def test_a_zip_is_graded_and_all_that_is_left_out_is_named(folder, tmp_path):
 def test_a_line_that_is_unclear_is_pending_and_not_wrong(folder, write, text):
     [score] = run_json("grade", folder, write("s1.txt", text))
     assert [part["verdict"] for part in score["parts"].values()] == ["right", "pending", "right"]
+
+
+@pytest.mark.parametrize(
+    ("text", "pending", "reason"),
+    [
+        ("1a: 26\n1b: 26\n1c: 14\n\nsorry, 1a should be 13", ["1a"], "1a should be 13"),
+        ("1a: 26\n1b: 26\n1c: 14\nsorry, 1a should be 13", ["1a", "1c"], "1a should be 13"),
+        ("1a: 26\n1b: 26\n1b: 14", ["1b", "1c"], "answered twice: '26', and then '14'"),
+        ("1a: 26\n1b: 26\n1c: 15\n1c: 14", ["1c"], "answered twice: '15', and then '14'"),
+        ("1a: 26\n1b: 26\n\n14", ["1b", "1c"], "line 4 may be about it: '14'"),
+        ("1a: 26\n1b: 26\n1c: 14\n\nor rather 15", ["1c"], "or rather 15"),
+        ("1a: 26\n1b: 26\n1d: 14", ["1c"], "1d: 14"),
+        ("1a: 26\n1b: 26\n1.3 14", ["1b", "1c"], ""),
+        ("1а) 26\n1б) 26\n1в) 14", ["1a", "1b", "1c"], "1б) 26"),
+        ("1a: 26\n\nG = 13 + 13\nAnswer: 26\n1c: 14", ["1a", "1b"], "Answer: 26"),
+        ("1a - 26\n1b 26\n1c 14", ["1a"], "it may begin with a dash, or with a minus"),
+        ("1a: 26\n1b: 26\n1c: 14\n\nThanks!\nOne", [], ""),
+    ],
+)
+def test_no_line_is_dropped_from_a_total_that_is_final(folder, write, text, pending, reason):
+    [score] = run_json("grade", folder, write("s1.txt", text))
+    waiting = {k: x["remark"] for k, x in score["parts"].items() if x["verdict"] == "pending"}
+    assert list(waiting) == pending
+    assert reason in next(iter(waiting.values()), "")
+    assert totals(folder, write("s1.txt", "1a: 26\n1b: 26\n1c: 14"), "--accept-late") == {"s1": 6}
+
+
+@pytest.mark.parametrize("line", ["I worked with s2", "Student One s2", "Midterm 501"])
+def test_an_id_in_a_heading_is_not_taken_without_its_own_name(folder, write, line):
+    told = run("grade", folder, write("a.txt", f"{line}\n1a: 26"), status=2).stderr
+    assert "there is no student id" in told
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_second_saved_file_keeps_what_it_leaves_blank(exam, write, together):
+    folder = exam()
+    first = write("a.txt", "student: 1\nsaved: 2026-03-02T09:00Z\n1a: 26\n1b: 0\n1c: 14")
+    second = write("b.txt", "student: 1\nsaved: 2026-03-02T09:30Z\n1a: \n1b: 26\n1c: ")
+    if not together:
+        run("grade", folder, first)
+    assert "earlier work, which counts for 1a, 1c" in run("grade", folder, first, second).stderr
+    assert totals(folder) == {"1": 6}
+    assert totals(folder, second, "--latest") == {"1": 2}
+
+
+def test_answers_to_two_variants_never_mix():
+    def after(cells):
+        earlier = {"1a": "26", "1b": "14", "1 variant": "A"}
+        return Submission("s", cells, "", datetime(2026, 1, 1)).over(earlier)
+
+    assert after({"1a": "", "1b": "", "1 variant": "B"}) == {
+        "1a": "26",
+        "1b": "14",
+        "1 variant": "A",
+    }
+    assert after({"1a": "3", "1b": "", "1 variant": "B"}) == {"1a": "3", "1b": "", "1 variant": "B"}
+
+
+def test_one_whose_only_file_is_refused_is_unread_and_can_be_marked(folder, tmp_path, write):
+    run("grade", folder, zipped(tmp_path / "a.zip", {"one_501_9_answers.rtf": "{}"}))
+    assert "Unread: 1 (s1)" in run("grade", folder).stderr
+    assert [x["status"] for x in grades(folder)] == ["unread", "absent", "absent"]
+    assert "answers.rtf is no kind of answers file" in run("review", folder, "s1").stdout
+    assert run_json("review", folder) == []
+    run("review", folder, "s1", "1a", "--points", 2)
+    assert grades(folder)[0]["status"] == "provisional"
+    run("review", folder, stdin="1\n\n0\n\n")
+    assert (grades(folder)[0]["status"], grades(folder)[0]["total"]) == ("final", "3")
+    for option, status in ((["--points", 1], "provisional"), (["--clear"], "absent")):
+        run("review", folder, "s2", "1a", *option)
+        assert grades(folder)[1]["status"] == status
+    run("grade", folder, zipped(tmp_path / "b.zip", {"three_503_9_paper.html": "<p>"}))
+    assert totals(folder, write("003.txt", "1a: 26")) == {"s1": 3, "003": 2}
+
+
+def test_work_after_the_due_time_never_replaces_earlier_work(exam, write):
+    folder = exam()
+    run("grade", folder, write("1.txt", "1a: 26"))
+    run("regrade", folder, "--due", "2026-03-02")
+    assert "so their earlier work counts" in run("grade", folder, write("1.txt", "1a: 0")).stderr
+    again = run("grade", folder).stderr
+    assert ("Notices" in again, "Late, and not counted: 1 (1)" in again) == (False, True)
+    assert "--accept-late" not in run("review", folder, 1, "1b", "--comment", "Hm.").stderr
+    assert totals(folder, write("1.txt", "1b: 26"), "--accept-late") == {"1": 4}
+    assert totals(folder, write("class.csv", "student,1c\n1,14\n2,14")) == {"1": 6, "2": 2}
+
+
+def test_a_pattern_that_the_shell_has_left_is_expanded(folder, tmp_path, write):
+    (tmp_path / "in [2]").mkdir()
+    for name in ("s1", "s2"):
+        write(f"in [2]/{name}.txt", "1a: 26")
+    assert totals(folder, tmp_path / "in [2]" / "*.txt") == {"s1": 2, "s2": 2}
+    assert "no file matches" in run("grade", folder, tmp_path / "*.tsv", status=2).stderr
+
+
+def test_blanks_are_counted_and_notices_come_last(folder, write):
+    shown = run("grade", folder, write("s1.txt", "1a: 13\n9z: 1\n1b:\n1c:")).output.splitlines()
+    assert shown[0].endswith("0 of 6  2 blank")
+    assert shown[1].startswith("    1a  wrong   '13': probably")
+    assert (shown[3], "no part of this exam" in shown[4]) == ("Notices: 1.", True)
 
 
 def test_a_second_copy_in_a_zip_is_the_later(folder, tmp_path):
@@ -205,7 +319,7 @@ def test_a_file_again_changes_nothing_and_a_blank_paper_loses_nothing(exam, writ
     assert totals(folder, first, "--latest") == {"1": 2}
     assert totals(folder, write("1.txt", "1b: 52/2")) == {"1": 4}
     assert totals(folder, write("blank.csv", "student,1a,1b,1c\n1,,,")) == {"1": 4}
-    for typed, total in (("26,26,14", 6), ("26,,", 2)):  # edited, and edited back
+    for typed, total in (("26,26,14", 6), ("26,0,0", 2)):  # edited, and edited back
         assert totals(folder, write("a.csv", f"student,1a,1b,1c\n1,{typed}")) == {"1": total}
     assert "holds grades" in run("grade", folder, folder / "results/grades.csv", status=2).stderr
 

@@ -46,7 +46,7 @@ def test_a_mark_by_hand_survives_regrading_and_lapses_with_its_answer(marked, wr
     assert "0 to 2 points" in run("review", folder, 1, "1c", "--points", 3, status=2).stderr
     run("review", folder, 1, "1c", "--points", 1.5, "--comment", "A small slip.")
     run("regrade", folder, "--points", "1c=4")
-    assert totals(folder, write("b.csv", "student,1a,1b,1c\n1,26,,15")) == {"1": 5}
+    assert totals(folder, write("b.csv", "student,1a,1b,1c\n1,26,0,15")) == {"1": 5}
     assert "marked afresh" in run("grade", folder, write("c.csv", "student,1c\n1,14")).stderr
     part = run_json("grade", folder)[0]["parts"]["1c"]
     assert (part["points"], part["comment"]) == (4, "A small slip.")
@@ -94,3 +94,42 @@ def test_a_bad_correction_changes_nothing(marked, options, message):
     folder = marked("1,26,26,15")
     assert message in run("regrade", folder, "--full", "1c", *options, status=2).stderr
     assert totals(folder) == {"1": 4}
+
+
+POOL = """
+pick: 2
+questions:
+  - {id: unfair, prompt: One., key: "true"}
+  - {id: fair, prompt: Two., key: "true"}
+  - {id: other, prompt: Three., key: "true"}
+"""
+
+
+@pytest.mark.parametrize("option", ["--full={}", "--accept={}=false"])
+def test_a_correction_follows_its_item_and_never_hits_another(exam, write, tmp_path, option):
+    (tmp_path / "bank" / "own").mkdir(parents=True)
+    write("bank/own/pool.yaml", POOL)
+    blueprint = f"bank: {tmp_path / 'bank'}\nquestions: [{{family: own.pool, points: 2}}]"
+    folder = exam(blueprint, "--copies", 8, "--seed", 1, "--format", "html")
+    rows = "".join(f"{n},false,false\n" for n in range(1, 9))
+    run("grade", folder, write("a.csv", f"student,1a,1b\n{rows}"))
+    places = [(str(n), label) for n in range(1, 9) for label in ("1a", "1b")]
+    asked = [x for x in places if "own.pool/unfair" in run("review", folder, *x).stdout]
+    assert ({label for _, label in asked}, len(asked) < 8) == ({"1a", "1b"}, True)
+    assert "a different item" in run("regrade", folder, option.format("1b"), status=2).stderr
+    for name in ("own.pool/unfair", f"{asked[0][1]}@{asked[0][0]}"):
+        run("regrade", folder, option.format(name))
+        marks = {x["student"]: x["parts"] for x in run_json("grade", folder)}
+        assert [(who, label) for who, label in places if marks[who][label]["points"]] == asked
+    assert run("regrade", folder).stdout.count("Correction") == 1
+
+
+def test_one_part_is_shown_whole_and_a_name_gets_a_suggestion(exam, write):
+    roster = write("r.csv", 'id,name\ns6,"Иванова, Мария"\ns7,Eva Berg')
+    folder, typed = exam(SAME, "--roster", roster, "--format", "html"), " + ".join(["1"] * 15)
+    run("grade", folder, write("s6.txt", f"1c: {typed}"))
+    shown = run("review", folder, "s6", "1c").stdout
+    assert all(text in shown for text in ("every reward is", "Key:", "14", typed, "It is wrong"))
+    assert typed in run("review", folder, "s6").stdout
+    for name in ("Иванова", "мария иванов"):
+        assert "mean s6 (Иванова, Мария)?" in run("review", folder, name, status=2).stderr

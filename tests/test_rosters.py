@@ -39,6 +39,20 @@ def test_a_canvas_class_goes_back_under_canvas_own_ids(exam, write, text):
     assert [row["name"] for row in grades(folder)] == ["Çelik, Student", *["Twin, Student"] * 2]
 
 
+def test_the_upload_fills_the_rosters_own_assignment_at_its_points(exam, write):
+    roster = write("r.csv", CANVAS.replace("6.00", "20.00"))
+    folder = exam(f"title: quiz{SAME}", "--roster", roster, "--format", "html")
+    told = run("grade", folder, write("t1.txt", "1a: 26")).stderr
+    assert "canvas.csv fills 'Quiz (77)', scaled from 6 points to its 20." in told
+    assert lines(folder, "canvas.csv") == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (77)",
+        "    Points Possible,,,,,20.00",
+        '"Twin, Student",502,t1,t1@example.edu,Monday,6.67',
+    ]
+    run("add", folder, "--roster", write("r.csv", CANVAS.replace("Quiz", "Essay")))
+    assert "No one assignment of the roster is named 'quiz'" in run("grade", folder).stderr
+
+
 def test_a_moodle_class_gets_an_upload_and_a_mail_merge(exam, write):
     folder = exam(SAME, "--roster", write("r.csv", MOODLE), "--format", "html")
     run("grade", folder, write("a.csv", "Username,1a,1b,1c\ns1@example.edu,26,26,1"))

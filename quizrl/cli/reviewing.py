@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from quizrl.cli.grading import print_outcome
+from quizrl.cli.grading import notices_last, print_changes, print_outcome
 from quizrl.cli.output import console, folder_argument, json_option, print_json, printable
 from quizrl.errors import InputError
 
@@ -46,17 +46,20 @@ def review(
     \b
       quizrl review DIR                       go through what is pending
       quizrl review DIR s001                  show one student's work and marks
+      quizrl review DIR s001 2a               show one question, answer and key
       quizrl review DIR s001 2a --points 3 --comment "Sound method."
     """
-    from quizrl.cli.progress import ShownProgress
     from quizrl.exams import grading
     from quizrl.exams import review as cases
 
     is_ruling = bool(points or read_as or clear or comment is not None)
-    if is_ruling != bool(part) or (accept_late and not student) or (clear and (points or read_as)):
+    is_lacking = (is_ruling and not part) or (accept_late and (part or not student))
+    if is_lacking or (clear and (points or read_as)):
         usage = "STUDENT PART with --points, --read-as, --comment or --clear"
         raise InputError(f"give {usage}, or STUDENT with --accept-late.")
     first = None
+    if student and part and not is_ruling:
+        return _print_part(folder, student, part)
     if student and part:
         first = partial(cases.override, who=student, title=part, points=points, read_as=read_as,
                         comment=comment)  # fmt: skip
@@ -68,8 +71,10 @@ def review(
         return _print_queue(cases.grouped(cases.waiting(folder)), as_json)
     elif not _go_through(folder):
         return None
-    graded = grading.grade(folder, progress := ShownProgress(), first, None)
-    return print_outcome(folder, graded, len(progress.notices))
+    with notices_last() as progress:
+        graded = grading.grade(folder, progress, first, None)
+        print_changes(graded)
+    return print_outcome(folder, graded)
 
 
 def _go_through(folder: Path) -> bool:
@@ -82,7 +87,8 @@ def _go_through(folder: Path) -> bool:
         click.echo("Nothing is pending.")
     while left := [x for x in pending if (x.student.id, x.part.label) not in skipped]:
         group = apart.pop(0) if apart else cases.grouped(left)[0]
-        _print_group(group, len(left))
+        _print_group(group, f"{len(left)} pending")
+        click.echo(printable(f"It is pending: {group[0].reason}"))
         try:
             choice, rulings = _ask(group)
         except click.Abort:
@@ -107,7 +113,7 @@ def _ask(group: Sequence["Case"]) -> tuple[str, list["Ruling"]]:
 
     most = group[0].part.points
     offers = [f"0 to {points(most)} points", "[r]ight"] if are_alike(group) else []
-    offers += ["[w]rong", "=ANSWER to read it so", *["[e]ach alone"] * (len(group) > 1)]
+    offers += ["[w]rong", "=ANSWER to read it so", *(["[e]ach alone"] if group[1:] else [])]
     while True:
         typed = click.prompt(f"{', '.join(offers)}, [s]kip, [q]uit").strip()
         choice = {x: x[0] for x in ("right", "wrong", "each", "skip", "quit")}.get(typed.lower())
@@ -127,31 +133,47 @@ def _ask(group: Sequence["Case"]) -> tuple[str, list["Ruling"]]:
 
 def _who(group: Sequence["Case"]) -> str:
     named = ", ".join(case.student.id for case in group[:_MOST_NAMED])
-    return named + f" and {len(group) - _MOST_NAMED} more" * (len(group) > _MOST_NAMED)
+    return f"{named} and {len(group) - _MOST_NAMED} more" if group[_MOST_NAMED:] else named
 
 
-def _print_group(group: Sequence["Case"], left: int) -> None:
+def _print_group(group: Sequence["Case"], aside: str) -> None:
     from quizrl.answers.words import Written
     from quizrl.exams.review import are_alike
     from quizrl.render.terminal import terminal
 
     case, screen = group[0], console()
     part, kind = case.part.part, case.part.part.boxes[0].kind
-    screen.rule(printable(f"{case.part.label}: {case.record.title} ({left} pending)"))
+    screen.rule(printable(f"{case.part.label}: {case.record.title} ({aside})"))
     is_alike, figure = are_alike(group), case.record.figure.table if case.record.figure else ""
-    texts = [case.record.statement, figure, part.full_prompt, f"**Key:** {part.answer}"] * is_alike
+    texts = [case.record.statement, figure, part.full_prompt, f"**Key:** {part.answer}"]
     if is_alike and isinstance(kind, Written) and kind.rubric:
         texts.append("**Rubric:**\n\n" + "\n".join(f"- {point}" for point in kind.rubric))
-    screen.print(terminal("\n\n".join(texts)))
+    screen.print(terminal("\n\n".join(texts) if is_alike else ""))
     for other in group[:_MOST_NAMED] if not is_alike else ():
         click.echo(printable(f"The key of {other.student.id} is {other.part.part.key[:70]}"))
     for before in (x for x in case.earlier if is_alike and x.outcome != "right"):
         told = f"Their {before.label}, {before.outcome}: '{before.typed[:60]}'"
         click.echo(printable(f"{told}. Its key is {before.part.key[:60]}"))
-    click.echo(printable(f"\n{_who(group)} typed:"))
+    click.echo(printable(f"\n{_who(group)} typed{':' if case.part.typed else ' nothing for it.'}"))
     for line in case.part.typed[:5000].splitlines():
         click.secho(printable(f"    {line}"), bold=True)
-    click.echo(printable(f"It is pending: {case.reason}"))
+
+
+def _print_part(folder: Path, student: str, title: str) -> None:
+    from quizrl.exams.review import one_part
+    from quizrl.notation.printer import points
+
+    case, item = one_part(folder, student, title)
+    part = case.part
+    _print_group([case], f"{points(part.earned)} of {points(part.points)}")
+    for mark in part.marks:
+        read = f"read as {mark.read_as}, and " if mark.read_as else ""
+        slip = f". Probably they {mark.slip}" if mark.slip else ""
+        click.echo(printable(f"It is {mark.outcome}: {read}{mark.reason}{slip}"))
+    for note in filter(None, (part.decided, part.comment)):
+        click.echo(printable(f"Staff: {note}"))
+    if item:
+        click.echo(printable(f"To correct it on every paper, give regrade this part: {item}"))
 
 
 def _print_queue(groups: Sequence[Sequence["Case"]], as_json: bool) -> None:
@@ -177,18 +199,23 @@ def _print_history(folder: Path, student: str) -> None:
     submissions, work, cases = history(folder, student)
     for one in sorted(submissions, key=lambda one: one.order):
         when = f"Handed in {shown(one.time)}" if one.time else f"Taken in  {shown(one.received)}"
+        aside = "  (late, not counted)" if one in work.held else ""
+        click.echo(printable(f"{when}  {one.source}{aside}"))
+        if one.contents.unread:
+            click.echo(printable(f"    Not read: {one.contents.unread}"))
+        for label, text in one.cells.items():
+            if text and text != work.cells.get(label) and not one.contents.unread:
+                click.echo(printable(f"    {label} was '{text}'"))
+    if not cases:
         click.echo(
-            printable(f"{when}  {one.source}" + "  (late, not counted)" * (one in work.held))
+            f"There is nothing to mark: {work.lack}. Grade their answers in a text file, or:"
         )
-        for label, text in one.answers.items():
-            if text != work.answers.get(label):
-                click.echo(printable(f"    {label} was '{text[:70]}'"))
-    for part in (case.part for case in cases):
-        mark = (
-            f"{part.label:<4}{part.outcome:<8}{points(part.earned):>5} of {points(part.points):<5}"
-        )
-        notes = "".join(f"  ({note})" for note in (part.decided, part.comment) if note)
-        click.echo(printable(f"{mark}'{part.typed[:40]}'  key: {part.part.key[:40]}{notes}"))
+        click.echo(printable(f"    quizrl review {folder} {student} 1a --points N"))
+    for case in cases:
+        part, earned = case.part, points(case.part.earned)
+        mark = f"{part.label:<4}{part.outcome:<8}{earned:>5} of {points(part.points):<5}"
+        notes = "".join(f"  ({x})" for x in (case.reason, part.decided, part.comment) if x)
+        click.echo(printable(f"{mark}'{part.typed}'  key: {part.part.key}{notes}"))
 
 
 COMMANDS = (review,)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from quizrl.answers.kind import is_blank
 from quizrl.errors import InputError, unknown
-from quizrl.exams.decisions import Correction, Remedy
-from quizrl.exams.intake.labels import as_part, read_label
-from quizrl.exams.intake.people import People, Sender
-from quizrl.exams.scores import PartScore, number_of
+from quizrl.exams.decisions import Correction, Remedy, pool_items
+from quizrl.exams.intake.labels import as_part, question_of, read_label
+from quizrl.exams.intake.people import People
 from quizrl.exams.store import Store
 from quizrl.exams.times import read_due
 from quizrl.notation.inputs import read_number
+
+_MOST_LISTED = 12  # items in a message
 
 
 def correct(
@@ -35,7 +36,7 @@ def correct(
 
 def _paper(database: Store, typed: str) -> str:
     if not (letters := list(database.edition.versions)):
-        return typed and People(database.students(), is_open=False).identify([typed], Sender()).id
+        return typed and People(database.students(), is_open=False).find(typed).id
     if typed and typed.upper() not in letters:
         raise unknown("version", typed, letters)
     return typed.upper()
@@ -47,14 +48,9 @@ def _read(database: Store, remedy: Remedy, text: str, paper: str) -> Correction:
             raise InputError("a due time is the whole class's. For one student, use --accept-late.")
         return Correction(remedy, "", read_due(text).isoformat())
     title, _, value = (piece.strip() for piece in text.partition("="))
-    labels = database.points
-    target, rest = read_label(title, labels)
-    if remedy == Remedy.ACCEPT:
-        target = as_part(target, labels)
-    if not target or rest:
-        raise unknown("part" if remedy == Remedy.ACCEPT else "part or question", title, labels)
+    target = _target(database, remedy, title, paper)
     if remedy != Remedy.FULL and is_blank(value):
-        raise InputError(f"write it as {target}=VALUE.")
+        raise InputError(f"write it as {title}=VALUE.")
     if remedy == Remedy.SLIP and not any(value.casefold() in x for x in _slips(database, target)):
         raise InputError(f"no answer to {target} has such a slip. The class report names them.")
     if remedy == Remedy.POINTS:
@@ -62,10 +58,49 @@ def _read(database: Store, remedy: Remedy, text: str, paper: str) -> Correction:
     return Correction(remedy, target, value, paper)
 
 
+def _target(database: Store, remedy: Remedy, title: str, paper: str) -> str:
+    """A part, a question, or an item: by its name, or as `8b@ID` for the one on that paper."""
+    labels, (part, _, owner) = database.points, title.partition("@")
+    if "/" in part:
+        numbers = range(1, len(database.edition.slots) + 1)
+        items = {item for number in numbers for _, _, item in _asked(database, number)}
+        if title not in items:
+            raise unknown("item", title, sorted(items))
+        return title
+    target, rest = read_label(part.strip(), labels)
+    is_part = remedy == Remedy.ACCEPT or bool(owner)
+    target = as_part(target, labels) if is_part else target
+    if not target or rest:
+        raise unknown("part" if is_part else "part or question", part, labels)
+    if not owner and (paper or target not in labels):
+        return target
+    asked = {x: item for x, label, item in _asked(database, question_of(target)) if label == target}
+    if owner:
+        if (owner := _paper(database, owner)) not in asked:
+            raise InputError(f"{target} on paper {owner} is from no pool. Leave out the @.")
+        return asked[owner]
+    if len(examples := {item: x for x, item in reversed(asked.items())}) > 1:
+        listed = ", ".join(
+            f"{target}@{x} ({item})" for item, x in sorted(examples.items())[:_MOST_LISTED]
+        )
+        raise InputError(
+            f"{target} is a different item on different papers. To correct one wherever it was "
+            f"asked, say whose {target} it is: {listed}. For one paper alone, add --paper."
+        )
+    return target
+
+
+def _asked(database: Store, number: int) -> Iterator[tuple[str, str, str]]:
+    """The paper, label and name of each item that this question has drawn from a pool."""
+    for paper in database.papers():
+        if not (items := pool_items(database.question(paper, number).opened())):
+            return
+        yield from ((paper, label, item) for label, item in items.items())
+
+
 def _slips(database: Store, target: str) -> Iterator[str]:
     """Those that the last run found, or accepted."""
     for student in database.submitters():
-        for label, data in database.last_marks(student.id).items():
-            if target in (label, str(number_of(label))):
-                part = PartScore(*data)
+        for label, part in database.last_marks(student.id).items():
+            if target in (label, str(question_of(label))):
                 yield f"{part.remark} {part.decided}".casefold()

@@ -1,10 +1,11 @@
 """What staff have decided: rulings on one student's answer, and corrections for a whole class."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
+from quizrl.exams.paper import IssuedQuestion
 from quizrl.exams.times import shown
 from quizrl.notation.tree import Rational
 
@@ -20,6 +21,11 @@ class Ruling:
     read_as: str = ""  # what the student meant, to be marked in place of what they typed
     comment: str = ""
 
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is more than a comment."""
+        return bool(self.read_as) or self.share is not None
+
 
 class Remedy(StrEnum):
     ACCEPT = "accept"
@@ -32,7 +38,7 @@ class Remedy(StrEnum):
 @dataclass(frozen=True)
 class Correction:
     remedy: Remedy
-    target: str  # a part such as 2a, or a question such as 2
+    target: str  # a part such as 2a, a question such as 2, or an item of a pool
     value: str = ""
     paper: str = ""  # the one paper or version that it is for
 
@@ -45,7 +51,25 @@ class Correction:
             Remedy.POINTS: "is dropped" if self.value == "0" else f"is worth {self.value}",
             Remedy.FULL: "gets full marks",
         }[self.remedy]
-        return f"{self.target} {what}" + f", on paper {self.paper}" * bool(self.paper)
+        return f"{self.target} {what}" + (f", on paper {self.paper}" if self.paper else "")
+
+
+def pool_items(question: IssuedQuestion) -> dict[str, str]:
+    """For each part that was drawn from a pool, the name that it has on every paper."""
+    record = question.record
+    if "questions" not in record.givens:
+        return {}
+    parts = zip(question.labels, record.parts, strict=True)
+    return {label: f"{record.family}/{part.boxes[0].step}" for label, part in parts}
+
+
+def corrections_on(
+    question: IssuedQuestion, paper: str, corrections: Iterable[Correction]
+) -> list[Correction]:
+    """Those for this paper, with each item's under the label that it has in this question."""
+    made = [c for c in corrections if c.paper in ("", paper)]
+    labels = {item: label for label, item in pool_items(question).items()} if made else {}
+    return [replace(c, target=labels[c.target]) if c.target in labels else c for c in made]
 
 
 def due_time(issued: datetime | None, corrections: Iterable[Correction]) -> datetime | None:

@@ -1,21 +1,21 @@
 """Marking all that has been handed in, and writing the results and the key."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
+from quizrl.errors import InputError
 from quizrl.exams import store
-from quizrl.exams.marked import MarkedQuestion, Script
+from quizrl.exams.marked import Script
 from quizrl.exams.marks import Examiner
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import Student
 from quizrl.exams.scores import Graded, Score, changes, scored
 from quizrl.exams.sheets import as_text, write_table
-from quizrl.exams.submissions import VARIANT, VERSION, Work, counting
-from quizrl.exams.times import shown
+from quizrl.exams.submissions import VERSION, Work, counting
 from quizrl.files import staged
 from quizrl.parallel import mapped, workers_for
 
@@ -34,15 +34,24 @@ def work_of(database: store.Store, student: Student) -> Work:
     return counting(database.submissions(student.id), database.due())
 
 
-def script_of(database: store.Store, student: Student, work: Work) -> Script:
+def is_markable(database: store.Store, student: Student, work: Work) -> bool:
+    """Whether they have answers, or a person has begun to mark them without."""
+    return not work.lack or any(x.is_mark for x in database.rulings(student.id).values())
+
+
+def script_of(database: store.Store, student: Student, work: Work | None = None) -> Script:
     """A learning system may have drawn each question from another paper."""
-    answers, numbers = work.answers, range(1, len(database.edition.slots) + 1)
-    drawn = [answers.get(f"{number}{VARIANT}", "") for number in numbers]
-    paper = "" if any(drawn) else answers[VERSION] if database.edition.versions else student.id
+    work = work or work_of(database, student)
+    drawn, numbers = work.contents.variants, range(1, len(database.edition.slots) + 1)
+    paper = "" if drawn else work.contents.version if database.edition.versions else student.id
+    if not (paper or drawn):
+        remedy = "Grade a sheet that has it, with their points or answers."
+        raise InputError(f"the version that {student.id} sat is not known. {remedy}")
     questions = [
-        database.question(x or paper or max(drawn), n) for n, x in enumerate(drawn, start=1)
+        database.question(drawn.get(n) or paper or max(drawn.values()), n) for n in numbers
     ]
-    return Script(student, paper, questions, answers, database.rulings(student.id), work.late)
+    rulings = database.rulings(student.id)
+    return Script(student, paper, questions, work.cells, rulings, work.late, work.lack)
 
 
 def key_table(folder: Path) -> str:
@@ -53,9 +62,9 @@ def key_table(folder: Path) -> str:
         if not edition.versions:
             papers = set(database.papers())
             students = [student for student in students if student.id in papers]
-        rows = [["student", *[VERSION] * bool(edition.versions), *labels]]
+        rows = [["student", VERSION, *labels] if edition.versions else ["student", *labels]]
         for student, turn in zip(students, cycle(edition.versions or [""])):
-            version = turn and work_of(database, student).answers.get(VERSION, turn)
+            version = turn and (work_of(database, student).contents.version or turn)
             questions = (marker.solved(x)[0] for x in database.questions(version or student.id))
             keys = {f"{q.number}{p.label}": p.key for q in questions for p in q.record.parts}
             rows.append([as_text(student.id), *version, *(keys.get(x, "") for x in labels)])
@@ -87,7 +96,10 @@ def grade(
             if draft:
                 from quizrl.exams.results import write_results  # slow to import
 
-                write_results(draft, database, graded, feedback)
+                upload = write_results(
+                    draft, database, graded, results / FEEDBACK if pages else None
+                )
+                graded = graded._replace(upload=upload)
         if dry_run:
             database.connection.rollback()
         elif has_pages and not feedback:
@@ -96,63 +108,46 @@ def grade(
 
 
 def _marked(database: store.Store, pages: Path | None, progress: Progress) -> Graded:
-    students, edition = database.submitters(), database.edition
-    scripts = _scripts(database, students, progress)
+    edition = database.edition
+    works = {student: work_of(database, student) for student in database.submitters()}
+    present = {x: work for x, work in works.items() if is_markable(database, x, work)}
+    scripts = (script_of(database, student, work) for student, work in present.items())
     batches = iter(lambda: list(islice(scripts, _BATCH * (5 if edition.versions else 1))), [])
-    workers = workers_for(len(students) * len(edition.slots) * _SECONDS * (2 if pages else 1))
+    workers = workers_for(len(present) * len(edition.slots) * _SECONDS * (2 if pages else 1))
     done = mapped(partial(_batch, examiner(database), pages), batches, workers)
-    scores, changed, notes = [], {}, Counter[str]()
-    for score in progress.track((x for batch in done for x in batch), "Marking", len(students)):
-        if found := changes(database.last_marks(score.student.id), score):
-            changed[score.student.id] = found
-        database.keep_marks(score.student.id, score.parts)
-        for notice in score.notices:
-            progress.notice(notice)
+    scores, changed, new, notes = [], {}, set(), Counter[str]()
+    for score in progress.track((x for batch in done for x in batch), "Marking", len(present)):
+        who = score.student.id
+        if not (last := database.last_marks(who)):
+            new.add(who)
+        elif found := changes(last, score):
+            changed[who] = found
+        database.keep_marks(who, score.parts)
+        for label in score.lapsed:
+            if label not in last or last[label].typed != score.parts[label].typed:
+                progress.notice(
+                    f"{who}: the answer to {label} has changed since it was marked by hand, "
+                    "so the new one is marked afresh."
+                )
         notes.update(score.notes)
         scores.append(score)
     for note, count in notes.items():
         progress.notice(f"On {count} of the papers, {note}.")
-    present = set(students)
     is_drawn = database.is_numbered and not all(score.paper for score in scores)
-    enrolled = students if is_drawn else database.students()  # or else the copies would be absent
-    return Graded(scores, changed, enrolled, [x for x in enrolled if x not in present])
+    enrolled = list(works) if is_drawn else database.students()  # or the copies would be absent
+    unread = {x: work for x, work in works.items() if work.cells and x not in present}
+    absent = [x for x in enrolled if x not in present and x not in unread]
+    held = [student for student, work in works.items() if work.held]
+    return Graded(scores, changed, enrolled, absent, list(unread), held, new)
 
 
-def _scripts(
-    database: store.Store, students: Iterable[Student], progress: Progress
-) -> Iterator[Script]:
-    for student in students:
-        work = work_of(database, student)
-        for late in work.held[-1:]:
-            when = f"handed in at {shown(late.time)}" if late.time else "taken in"
-            progress.notice(
-                f"{student.id}: {late.source} was {when} after the due time, so their earlier work "
-                f"counts. To accept it: quizrl review {database.folder} {student.id} --accept-late"
-            )
-        yield script_of(database, student, work)
-
-
-def _batch(
-    marker: Examiner,
-    pages: Path | None,
-    scripts: Sequence[Script],
-) -> list[Score]:
+def _batch(marker: Examiner, pages: Path | None, scripts: Sequence[Script]) -> list[Score]:
     scores = []
     for script in scripts:
         questions = marker.mark(script)
-        scores.append(scored(script, questions, list(_lapsed(script, questions))))
+        scores.append(scored(script, questions))
         if pages:
             from quizrl.exams.results.feedback import write_feedback  # slow to import
 
             write_feedback(pages, marker.settings, scores[-1], questions)
     return scores
-
-
-def _lapsed(script: Script, questions: Sequence[MarkedQuestion]) -> Iterator[str]:
-    for part in (part for question in questions for part in question.parts):
-        ruling = script.rulings.get(part.label)
-        if ruling and ruling.typed != part.typed and (ruling.read_as or ruling.share is not None):
-            yield (
-                f"{script.student.id}: the answer to {part.label} has changed since it was marked "
-                "by hand, so the new one is marked afresh."
-            )

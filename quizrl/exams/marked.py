@@ -1,20 +1,24 @@
 """One student's script, and its parts once they are marked."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
+from quizrl.answers import Response
 from quizrl.bank.record import Record
 from quizrl.bank.variant import SolvedPart
 from quizrl.exams.decisions import Ruling
 from quizrl.exams.paper import StoredQuestion
 from quizrl.exams.roster import Student
-from quizrl.exams.submissions import POINTS
+from quizrl.exams.submissions import Contents
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Mark, Outcome
 
 BY_HAND = "marked by hand"
 NONE, ALL = Rational(0), Rational(1)
+FINAL_ANSWER = re.compile(r"(?im)^\W{0,3}(?:final )?(?:answer|ans|ответ)\**\s*[:=]\**")
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,28 @@ class Script:
     student: Student
     paper: str
     questions: Sequence[StoredQuestion]
-    answers: Mapping[str, str]
+    cells: Mapping[str, str]
     rulings: Mapping[str, Ruling]
     late: bool
+    lack: str = ""  # why there are no answers, so that a person must mark every part
 
     @cached_property
-    def has_points(self) -> bool:
-        return any(label.endswith(POINTS) for label in self.answers)
+    def contents(self) -> Contents:
+        return Contents.of(self.cells)
+
+    def doubt(self, label: str) -> str:
+        return self.lack or self.contents.doubts.get(label, "")
+
+    def answer(self, label: str, part: SolvedPart) -> str | Response[Any]:
+        """What there is to judge. Of working that ends in `Answer: 26`, it is that last line."""
+        if doubt := self.doubt(label):
+            return Response(trouble=doubt)
+        text = self.contents.texts.get(label, "")
+        if "\n" in text and part.kind != "written":
+            _, *ends = FINAL_ANSWER.split(text)
+            if len(ends) == 1 and ends[0].strip():
+                return ends[0].strip()
+        return text
 
 
 @dataclass(frozen=True)
@@ -45,6 +64,7 @@ class MarkedPart:
     decided: str = ""  # what staff have decided that gives it this mark
     comment: str = ""
     is_on_paper: bool = False  # a person gave it points, which `typed` holds
+    doubt: str = ""  # why `typed` may not be their answer
 
     @property
     def earned(self) -> Rational:

@@ -11,7 +11,7 @@ from quizrl.bank.marking import mark_parts
 from quizrl.bank.regrade import current
 from quizrl.bank.variant import SolvedPart, Variant
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.decisions import Correction, corrected_points
+from quizrl.exams.decisions import Correction, corrected_points, corrections_on
 from quizrl.exams.marked import ALL, NONE, MarkedPart, MarkedQuestion, Script
 from quizrl.exams.overriding import accepting, by_hand, with_decisions, with_points
 from quizrl.exams.paper import IssuedQuestion, StoredQuestion
@@ -57,7 +57,7 @@ class Examiner:
         for letter, stored in self.versions.items() if is_poor else ():
             fitting = 0
             for question in (self.solved(x)[0] for x in stored):
-                typed = [script.answers.get(label, "") for label in question.labels]
+                typed = [script.contents.texts.get(label, "") for label in question.labels]
                 marks = mark_parts(question.record.parts, typed, None)
                 fitting += sum(all(m.outcome == Outcome.RIGHT for m in boxes) for boxes in marks)
             if fitting >= max(2 * right, right + 3):
@@ -76,22 +76,25 @@ class Examiner:
     def _question(self, stored: StoredQuestion, script: Script) -> MarkedQuestion:
         question, variant, note = self.solved(stored)
         labels, parts = question.labels, question.record.parts
-        made = [c for c in self.corrections if c.paper in ("", script.paper)]
+        made = corrections_on(question, script.paper, self.corrections)
         worth = corrected_points(question.number, labels, question.shares, made)
-        typed = [script.answers.get(label, "") for label in labels]
+        typed = [script.contents.texts.get(label, "") for label in labels]
         entered = [by_hand(script, question, label) for label in labels]
         seen = [points or text for (points, _), text in zip(entered, typed, strict=True)]
         rulings = [
             ruling if (ruling := script.rulings.get(label)) and ruling.typed == text else None
             for label, text in zip(labels, seen, strict=True)
         ]
-        meant = [(r and r.read_as) or _checked(x) for r, x in zip(rulings, typed, strict=True)]
+        meant = [
+            (ruling and ruling.read_as) or _checked(script.answer(label, part))
+            for ruling, label, part in zip(rulings, labels, parts, strict=True)
+        ]
         marks = mark_parts(parts, meant, variant.worksheet if variant else None)
         marked = []
         for i, label in enumerate(labels):
             mine = [c for c in made if c.target in (label, str(question.number))]
             part = self._part(label, parts[i], meant[i], marks[i], worth[i], mine)
-            part = with_points(replace(part, typed=seen[i]), *entered[i])
+            part = with_points(replace(part, typed=seen[i], doubt=script.doubt(label)), *entered[i])
             marked.append(with_decisions(part, mine, rulings[i], script.rulings.get(label)))
         return MarkedQuestion(question.record, marked, note)
 
@@ -117,8 +120,8 @@ class Examiner:
         return MarkedPart(label, part, "", marks, points, share, outcome, decided)
 
 
-def _checked(typed: str) -> str | Response[Any]:
-    return Response(trouble=SPOILT) if _DATE.fullmatch(typed) else typed
+def _checked(typed: str | Response[Any]) -> str | Response[Any]:
+    return Response(trouble=SPOILT) if isinstance(typed, str) and _DATE.fullmatch(typed) else typed
 
 
 def _doubted(mark: Mark) -> Mark:

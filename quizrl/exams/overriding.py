@@ -12,7 +12,6 @@ from quizrl.errors import InputError
 from quizrl.exams.decisions import Correction, Remedy, Ruling
 from quizrl.exams.marked import ALL, BY_HAND, NONE, MarkedPart, Script
 from quizrl.exams.paper import IssuedQuestion
-from quizrl.exams.submissions import POINTS
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Mark, Outcome, mark_alone
@@ -45,14 +44,13 @@ def accepting(
 
 def by_hand(script: Script, question: IssuedQuestion, label: str) -> tuple[str, Rational | None]:
     """What a sheet of points has for the part or its question, and the most that may be."""
-    answers = script.answers
-    own, whole = label + POINTS, f"{question.number}{POINTS}"
-    is_marked = own in answers or whole in answers
-    if not is_marked and (label in answers or not script.has_points):
+    points, whole = script.contents.points, str(question.number)
+    is_marked = label in points or whole in points
+    if not is_marked and (label in script.contents.texts or not points):
         return "", None
-    if answers.get(own) or whole not in answers:
-        return answers.get(own, ""), question.shares[question.labels.index(label)]
-    return answers[whole], question.points
+    if points.get(label) or whole not in points:
+        return points.get(label, ""), question.shares[question.labels.index(label)]
+    return points[whole], question.points
 
 
 def with_points(part: MarkedPart, text: str, most: Rational | None) -> MarkedPart:

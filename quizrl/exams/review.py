@@ -7,13 +7,12 @@ from pathlib import Path
 from quizrl.bank.record import Record
 from quizrl.errors import InputError, unknown
 from quizrl.exams import grading, store
-from quizrl.exams.decisions import Ruling
-from quizrl.exams.intake.labels import as_part, read_label
-from quizrl.exams.intake.people import People, Sender
+from quizrl.exams.decisions import Ruling, pool_items
+from quizrl.exams.intake.labels import as_part, question_of, read_label
+from quizrl.exams.intake.people import People
 from quizrl.exams.marked import MarkedPart, MarkedQuestion
 from quizrl.exams.roster import Student
-from quizrl.exams.scores import PartScore, number_of
-from quizrl.exams.submissions import Submission, Timing, Work
+from quizrl.exams.submissions import Submission, Work
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Outcome
@@ -63,10 +62,13 @@ def waiting(folder: Path, among: Collection[str] | None = None) -> list[Case]:
 
 def _may_wait(database: store.Store, student: Student) -> bool:
     """By the last run, unless that was before their latest answers."""
-    last = {k: PartScore(*part) for k, part in database.last_marks(student.id).items()}
-    answers = grading.work_of(database, student).answers
+    last, work = database.last_marks(student.id), grading.work_of(database, student)
+    if not grading.is_markable(database, student, work):
+        return False
     return not last or any(
-        part.outcome == Outcome.PENDING or part.decided or part.typed != answers.get(label, "")
+        part.outcome == Outcome.PENDING
+        or part.decided
+        or part.typed != work.contents.texts.get(label, "")
         for label, part in last.items()
     )
 
@@ -74,8 +76,7 @@ def _may_wait(database: store.Store, student: Student) -> bool:
 def _cases(database: store.Store, students: Iterable[Student]) -> Iterator[Case]:
     marker = grading.examiner(database)
     for student in students:
-        script = grading.script_of(database, student, grading.work_of(database, student))
-        for question in marker.mark(script):
+        for question in marker.mark(grading.script_of(database, student)):
             yield from (Case(student, question, part) for part in question.parts)
 
 
@@ -84,8 +85,8 @@ def grouped(cases: Iterable[Case]) -> list[list[Case]]:
     groups: dict[tuple[object, ...], list[Case]] = {}
     for case in cases:
         label, typed = case.part.label, " ".join(case.part.typed.casefold().split())
-        own = case.student.id if case.part.is_on_paper else ""
-        groups.setdefault((number_of(label), len(label), label, typed, own), []).append(case)
+        own = case.student.id if case.part.is_on_paper or case.part.doubt else ""
+        groups.setdefault((question_of(label), len(label), label, typed, own), []).append(case)
     return [groups[key] for key in sorted(groups, key=lambda key: (key[:3], -len(groups[key])))]
 
 
@@ -115,35 +116,48 @@ def rule(folder: Path, rulings: Iterable[Ruling]) -> None:
             database.add_ruling(ruling)
 
 
-def _submitter(database: store.Store, typed: str) -> Student:
-    student = People(database.students(), is_open=False).identify([typed], Sender())
-    if not database.submissions(student.id):
-        raise InputError(f"{student.id} has handed nothing in. Grade a file of theirs first.")
-    return student
+def _student(database: store.Store, typed: str) -> Student:
+    return People(database.students(), is_open=False).find(typed)
+
+
+def _case(database: store.Store, who: str, title: str) -> Case:
+    cases = {case.part.label: case for case in _cases(database, [_student(database, who)])}
+    if not (label := as_part(read_label(title, cases)[0], cases)):
+        raise unknown("part", title, cases)
+    return cases[label]
+
+
+def one_part(folder: Path, who: str, title: str) -> tuple[Case, str]:
+    """A student's marked part, and its name if it is an item of a pool."""
+    with store.opened(folder) as database:
+        case = _case(database, who, title)
+        script, label = grading.script_of(database, case.student), case.part.label
+        return case, pool_items(script.questions[question_of(label) - 1].opened()).get(label, "")
 
 
 def history(folder: Path, who: str) -> tuple[list[Submission], Work, list[Case]]:
     """All that a student has handed in, what of it counts, and its marks."""
     with store.opened(folder) as database:
-        student = _submitter(database, who)
+        student = _student(database, who)
         work = grading.work_of(database, student)
-        return database.submissions(student.id), work, list(_cases(database, [student]))
+        marked = [student] if grading.is_markable(database, student, work) else []
+        return database.submissions(student.id), work, list(_cases(database, marked))
 
 
 def accept_late(database: store.Store, who: str) -> None:
-    database.set_timing(Timing.ACCEPTED, _submitter(database, who).id)
+    student = _student(database, who)
+    if not database.submissions(student.id):
+        raise InputError(f"{student.id} has handed nothing in. Grade a file of theirs first.")
+    database.accept(student.id)
 
 
 def override(
     database: store.Store, who: str, title: str, points: str, read_as: str, comment: str | None
 ) -> None:
     """Rule on any part. A comment alone leaves the mark, and nothing at all clears the ruling."""
-    student = _submitter(database, who)
-    cases = {case.part.label: case for case in _cases(database, [student])}
-    if not (label := as_part(read_label(title, cases)[0], cases)):
-        raise unknown("part", title, cases)
-    ruling = ruling_on(cases[label], points, read_as, comment or "")
-    if old := database.rulings(student.id).get(label):
+    case = _case(database, who, title)
+    ruling = ruling_on(case, points, read_as, comment or "")
+    if old := database.rulings(case.student.id).get(case.part.label):
         if points or read_as:
             ruling = replace(ruling, comment=old.comment) if comment is None else ruling
         elif comment is not None:

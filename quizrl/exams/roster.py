@@ -1,9 +1,11 @@
 """Who sits an exam."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from quizrl.errors import InputError
@@ -15,6 +17,7 @@ MAX_STUDENTS = 20_000
 MAX_FIELD = 200
 ALL_PAPERS = "all-papers"
 CANVAS_ID = "canvasid"  # Canvas's own number for a student, which is not the school's
+ASSIGNMENTS = "assignments"  # a Canvas gradebook's columns and their points possible, as JSON
 
 # Headers of a column that says who a row is about, the surest first.
 ID_HEADERS = (
@@ -23,6 +26,7 @@ ID_HEADERS = (
     "netid", "copy", "email", "emailaddress",
 )  # fmt: skip
 
+_ASSIGNMENT = re.compile(r".+ \([0-9]+\)")
 _SAFE = re.compile(r"[^\W_][\w@.+-]{0,59}(?<!\.)")
 _RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d|{ALL_PAPERS})(\..*)?", re.IGNORECASE)
 
@@ -36,11 +40,11 @@ class Student:
     @property
     def logins(self) -> list[str]:
         """Every id that the roster has for them."""
-        return [self.id, *(text for header, text in self.details.items() if header != "section")]
+        return [self.id, *(x for h, x in self.details.items() if h not in ("section", ASSIGNMENTS))]
 
     @property
     def email(self) -> str:
-        return next((text for text in (*self.details.values(), self.id) if "@" in text), "")
+        return next((text for text in (*self.logins[1:], self.id) if "@" in text), "")
 
     @property
     def file_name(self) -> str:
@@ -80,8 +84,9 @@ def read_roster(path: Path, progress: Progress) -> list[Student]:
 def _listed(table: Table, progress: Progress) -> Iterator[tuple[int, Student]]:
     """A student's id is the surest that they have."""
     columns = {h: c for h in (*ID_HEADERS, "section") if (c := table.column([h])) is not None}
-    has_points_row = any(row[0] == "Points Possible" for _, row in table.rows[:3])
-    is_canvas = "id" in columns and ("sisloginid" in columns or has_points_row)
+    possible = next((row for _, row in table.rows[:3] if row[0] == "Points Possible"), [])
+    is_canvas = "id" in columns and ("sisloginid" in columns or bool(possible))
+    course = _assignments(table.header, possible) if is_canvas else {}
     if is_canvas:
         columns[CANVAS_ID] = columns.pop("id")
         columns.pop("student", None)
@@ -109,9 +114,16 @@ def _listed(table: Table, progress: Progress) -> Iterator[tuple[int, Student]]:
             title = table.header[columns[ids[0]]]
             progress.notice(f"{place}: there is no {title}, so the id is {details[header]}.")
         try:
-            yield line, enrolled(details[header], name, details)
+            yield line, enrolled(details[header], name, details | course)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
+
+
+def _assignments(header: list[str], possible: list[str]) -> dict[str, str]:
+    """The detail that lets an upload fill the exam's own column."""
+    pairs = zip_longest(header, possible, fillvalue="")
+    found = {title: points for title, points in pairs if _ASSIGNMENT.fullmatch(title)}
+    return {ASSIGNMENTS: json.dumps(found)} if found else {}
 
 
 def enrolled(typed: str, name: str = "", details: Mapping[str, str] | None = None) -> Student:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
-from string import ascii_lowercase
 from sys import intern
 from typing import Any, NamedTuple
 
+from quizrl.exams.intake.labels import question_of
 from quizrl.exams.marked import BY_HAND, MarkedPart, MarkedQuestion, Script
 from quizrl.exams.roster import Student
 from quizrl.notation.tree import Rational
 from quizrl.worksheet.marking import Outcome
 
 _LONGEST_FEATURE = 40
+
+number_of = question_of  # as intake/downloads.py imports it
 
 
 class PartScore(NamedTuple):
@@ -35,7 +37,7 @@ class Score(NamedTuple):
     parts: dict[str, PartScore]
     features: list[tuple[str, ...]]  # of each question's variant, such as "gamma = 1/2"
     notes: list[str]  # what has changed in its families
-    notices: list[str]
+    lapsed: list[str]  # the parts whose answer has changed since a ruling
 
 
 class Change(NamedTuple):
@@ -50,29 +52,31 @@ class Graded(NamedTuple):
     changes: dict[str, list[Change]]  # by student, since the last run
     enrolled: list[Student]
     absent: list[Student]
+    unread: list[Student]  # all that they handed in was refused
+    held: list[Student]  # some of their work is late, and does not count
+    new: set[str]  # the students who had no marks before
+    upload: str = ""  # what Canvas will do with its upload
 
 
 @lru_cache(maxsize=4096)
-def rounded(points: float) -> float:
+def to_hundredths(points: float) -> float:
     """To two places, with halves going up, and as a whole number where it is one."""
     near = Decimal(repr(points)).quantize(Decimal("0.01"), ROUND_HALF_UP)
     return int(near) if near == int(near) else float(near)
 
 
-def number_of(label: str) -> int:
-    return int(label.rstrip(ascii_lowercase))
-
-
-def scored(script: Script, questions: Sequence[MarkedQuestion], notices: list[str]) -> Score:
+def scored(script: Script, questions: Sequence[MarkedQuestion]) -> Score:
     parts = {intern(p.label): _part(p, q.note) for q in questions for p in q.parts}
     total = sum((question.earned for question in questions), Rational(0))
     most = sum((question.points for question in questions), Rational(0))
     pending = sum(part.outcome == Outcome.PENDING for part in parts.values())
     features = [tuple(map(intern, _features(q.record.givens))) for q in questions]
     notes = sorted({question.note for question in questions if question.note})
+    rulings = (x for x in script.rulings.values() if x.is_mark and x.label in parts)
+    lapsed = [x.label for x in rulings if x.typed != parts[x.label].typed]
     return Score(
         script.student, script.paper, float(total), float(most), pending, script.late,
-        parts, features, notes, notices,
+        parts, features, notes, lapsed,
     )  # fmt: skip
 
 
@@ -92,14 +96,14 @@ def _features(givens: Mapping[str, Any]) -> Iterator[str]:
             yield f"{name} = {value}"
 
 
-def changes(last: Mapping[str, Sequence[Any]], score: Score) -> list[Change]:
+def changes(last: Mapping[str, PartScore], score: Score) -> list[Change]:
     """The parts whose points have changed, or that have begun or ceased to be pending."""
-    pairs = {k: (PartScore(*last[k]), new) for k, new in score.parts.items() if k in last}
+    pairs = {k: (last[k], new) for k, new in score.parts.items() if k in last}
     reasons = {label: why for label, pair in pairs.items() if (why := _reason(*pair))}
     found = []
     for label, (old, new) in pairs.items():
         if _standing(old) != _standing(new):
-            near = (f"it follows from {k}" for k in reasons if number_of(k) == number_of(label))
+            near = (f"it follows from {k}" for k in reasons if question_of(k) == question_of(label))
             why = reasons.get(label) or next(near, new.decided or "the paper or quizrl has changed")
             found.append(Change(label, old, new, why))
     return found
@@ -111,7 +115,7 @@ def _standing(part: PartScore) -> tuple[float, float, bool]:
 
 def _reason(old: PartScore, new: PartScore) -> str:
     if old.points != new.points:
-        return f"it is now worth {rounded(new.points)}" if new.points else "it is dropped"
+        return f"it is now worth {to_hundredths(new.points)}" if new.points else "it is dropped"
     if old.typed != new.typed and new.decided != BY_HAND:
         return f"the answer is now '{new.typed[:40]}'"
     if old.decided != new.decided:

@@ -2,13 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import astuple
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from quizrl.bank import catalog
 from quizrl.bank.variant import part_label
@@ -18,9 +17,11 @@ from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.decisions import Correction, Remedy, Ruling, due_time
 from quizrl.exams.paper import Edition, StoredQuestion
 from quizrl.exams.roster import Student
+from quizrl.exams.scores import PartScore
 from quizrl.exams.submissions import Submission, Timing
 from quizrl.exams.tags import Tagged
 from quizrl.notation.tree import Rational
+from quizrl.worksheet.marking import Outcome
 
 FILE_NAME = "exam.db"
 BANK = "bank"  # beside it: a copy of the course's own families
@@ -93,9 +94,9 @@ class Store:
 
     def enrol(self, student: Student) -> None:
         """Add a student, or bring their name and other ids up to date."""
-        query = "INSERT INTO students VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE SET"
+        query = "INSERT INTO students VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET"
         row = (student.id, student.name, json.dumps(student.details))
-        self.run(f"{query} name = ?2, details = ?3", row)
+        self.run(f"{query} name = excluded.name, details = excluded.details", row)
 
     @cached_property
     def points(self) -> dict[str, Rational]:
@@ -147,7 +148,9 @@ class Store:
             copy.execute("VACUUM")
 
     def submitters(self) -> list[Student]:
-        ids = {who for (who,) in self.run("SELECT DISTINCT student FROM submissions")}
+        """Those who have handed in a file, or have been marked without one."""
+        rows = self.run("SELECT student FROM submissions UNION SELECT student FROM rulings")
+        ids = {who for (who,) in rows}
         return [student for student in self.students() if student.id in ids]
 
     def submissions(self, student: str) -> list[Submission]:
@@ -169,14 +172,14 @@ class Store:
     def add_submission(self, new: Submission) -> None:
         query = "INSERT INTO submissions (student, source, answers, received, time, timing)"
         times = (new.received.astimezone(UTC).isoformat(), new.time and new.time.isoformat())
-        row = (new.student, new.source, json.dumps(new.answers), *times, new.timing)
+        row = (new.student, new.source, json.dumps(new.cells), *times, new.timing)
         self.run(f"{query} VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def set_timing(self, timing: Timing, student: str, same_as: Submission | None = None) -> None:
-        """Of all that the student has handed in, or of what has the same answers as this."""
-        query = "UPDATE submissions SET timing = ? WHERE student = ? AND timing != 'accepted'"
-        answers = same_as and json.dumps(same_as.answers)
-        self.run(f"{query} AND answers = coalesce(?, answers)", (timing, student, answers))
+    def accept(self, student: str, same_as: Submission | None = None) -> None:
+        """Count all that the student has handed in, or what has the same cells as this."""
+        query = "UPDATE submissions SET timing = ? WHERE student = ? AND timing != ?"
+        row = (Timing.ACCEPTED, student, Timing.LATEST, same_as and json.dumps(same_as.cells))
+        self.run(f"{query} AND answers = coalesce(?, answers)", row)
 
     def rulings(self, student: str) -> dict[str, Ruling]:
         """The latest for each part."""
@@ -206,12 +209,13 @@ class Store:
     def remove_correction(self, number: int) -> None:
         self.run("DELETE FROM corrections WHERE id = ?", (number,))
 
-    def last_marks(self, student: str) -> Any:
+    def last_marks(self, student: str) -> dict[str, PartScore]:
         """What the last run gave, which is kept only to tell what has changed."""
         row = self.run("SELECT parts FROM last_marks WHERE student = ?", (student,)).fetchone()
-        return json.loads(row[0]) if row else {}
+        parts = json.loads(row[0]) if row else {}
+        return {label: PartScore(Outcome(x[0]), *x[1:]) for label, x in parts.items()}
 
-    def keep_marks(self, student: str, parts: object) -> None:
+    def keep_marks(self, student: str, parts: Mapping[str, PartScore]) -> None:
         self.run("REPLACE INTO last_marks VALUES (?, ?)", (student, json.dumps(parts)))
 
 

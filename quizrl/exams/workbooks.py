@@ -32,7 +32,10 @@ def read_workbook(data: bytes, source: str) -> dict[str, list[list[str]]]:
         raise InputError(f"{source} cannot be read: {error}. {remedy}") from None
     return {
         name: [
-            [x if value[:1] in "#" else value for x, value in zip(*pair, strict=True)]
+            [
+                x if not value or value.startswith("#") else value
+                for x, value in zip(*pair, strict=True)
+            ]
             for pair in zip(rows, values[name], strict=True)
         ]
         for name, rows in typed.items()

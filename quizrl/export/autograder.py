@@ -16,7 +16,7 @@ from quizrl.errors import InputError
 from quizrl.exams import grading, store
 from quizrl.exams.intake.people import People, Sender
 from quizrl.exams.intake.taking import Options, take_in
-from quizrl.exams.marked import MarkedPart, MarkedQuestion
+from quizrl.exams.marked import MarkedPart, MarkedQuestion, Script
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import Student
 from quizrl.files import write_whole
@@ -29,17 +29,18 @@ _HOW = "Hand in the file that your paper's Save button makes, or text with lines
 def results(root: Path) -> dict[str, Any]:
     progress, tests = Progress(), list[dict[str, Any]]()
     try:
-        questions = _marked(root, progress)
-        told, is_read = _parsed(questions)
+        script, questions, asides = _marked(root, progress)
+        told, is_read = _parsed(script, questions)
+        told += asides
         tests = [_test(question, part) for question in questions for part in question.parts]
     except InputError as error:
-        told, is_read = [str(error), "Nothing was marked."], False
+        told, is_read = [str(error), "Nothing was marked.", _HOW], False
     text = "\n".join([*progress.notices, *told]).replace(f"{root / 'submission'}/", "")
+    is_sound = is_read and not progress.notices
     reading = {
-        "name": "Your file could be read" if is_read else "Check your file",
-        "status": "passed" if is_read and not progress.notices else "failed",
-        "output": text.replace(str(root / "submission"), "Your submission")
-        + f"\n{_HOW}" * (not tests),
+        "name": "Your file could be read" if is_sound else "Check your file",
+        "status": "passed" if is_sound else "failed",
+        "output": text.replace(str(root / "submission"), "Your submission"),
         "visibility": "visible",
     }
     return {
@@ -52,17 +53,35 @@ def results(root: Path) -> dict[str, Any]:
     }
 
 
-def _marked(root: Path, progress: Progress) -> list[MarkedQuestion]:
+def _marked(root: Path, progress: Progress) -> tuple[Script, list[MarkedQuestion], list[str]]:
+    """The script, its marks, and what is worth saying but is no fault, such as a photo left out."""
     users = json.loads((root / "submission_metadata.json").read_text("utf-8")).get("users") or []
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(root / "source" / "exam", Path(scratch, "exam"))
         with store.opened(folder, writing=True) as database:
-            student = _submitter(database, users)
-            take_in(database, [root / "submission"], Options(sender=student), progress)
+            if users:
+                student = _submitter(database, users)
+                options = Options(accept_late=True, sender=student)
+                asides = take_in(database, [root / "submission"], options, progress)
+            else:
+                student, asides = _tried_out(database, root / "submission", progress)
             if not database.submissions(student.id):
                 raise InputError("there are no answers of yours here.")
-            script = grading.script_of(database, student, grading.work_of(database, student))
-            return grading.examiner(database).mark(script)
+            script = grading.script_of(database, student)
+            return script, grading.examiner(database).mark(script), asides
+
+
+def _tried_out(database: store.Store, files: Path, progress: Progress) -> tuple[Student, list[str]]:
+    """A test run by staff has no submitter, so the file says whose paper it answers."""
+    run, remedy = "This is a test run", "Give one student's answers, under a line 'student: ID'."
+    try:
+        asides = take_in(database, [files], Options(accept_late=True), progress)
+    except InputError as error:
+        raise InputError(f"{error}\n{run}. {remedy}") from None
+    found = [x for x in database.submitters() if not grading.work_of(database, x).lack]
+    if len(found) != 1:
+        raise InputError(f"{run}. {remedy}")
+    return found[0], [*asides, f"{run}, marked as the paper of {found[0].id}."]
 
 
 def _submitter(database: store.Store, users: Sequence[dict[str, Any]]) -> Student:
@@ -78,23 +97,26 @@ def _submitter(database: store.Store, users: Sequence[dict[str, Any]]) -> Studen
         raise InputError(f"no one paper was issued to {known}. Tell your course's staff.") from None
 
 
-def _parsed(questions: Sequence[MarkedQuestion]) -> tuple[list[str], bool]:
+def _parsed(script: Script, questions: Sequence[MarkedQuestion]) -> tuple[list[str], bool]:
     parts = [part for question in questions for part in question.parts]
-    blank = [part.label for part in parts if not part.typed]
+    blank = [part.label for part in parts if not (part.typed or part.doubt)]
     unread = [
         f"{part.label} cannot be read: {trouble}"
         for part in parts
         for trouble in dict.fromkeys(
-            x.trouble for x in responses(part.part, part.typed) if not x.blank
+            x.trouble
+            for x in responses(part.part, script.answer(part.label, part.part))
+            if not x.blank
         )
         if trouble
     ]
     counted = f"It answers {len(parts) - len(blank)} of {len(parts)} parts."
-    return [counted, *[f"Blank: {', '.join(blank)}."] * bool(blank), *unread], not unread
+    blanks = [f"Blank: {', '.join(blank)}."] if blank else []
+    return [counted, *blanks, *unread], not unread
 
 
 def _test(question: MarkedQuestion, part: MarkedPart) -> dict[str, Any]:
-    flag = "PENDING, for staff to mark: " * (part.outcome == Outcome.PENDING)
+    flag = "PENDING, for staff to mark: " if part.outcome == Outcome.PENDING else ""
     return {
         "name": f"{flag}{part.label} {question.record.title}",
         "score": float(part.earned),
@@ -109,8 +131,8 @@ def _test(question: MarkedQuestion, part: MarkedPart) -> dict[str, Any]:
 def _feedback(question: MarkedQuestion, part: MarkedPart) -> Iterator[str]:
     yield f"You typed: {part.typed[:2000]}"
     for mark in part.marks:
-        read = f"read as {mark.read_as}, and " * bool(mark.read_as)
-        slip = f" Probably you {mark.slip}." * bool(mark.slip)
+        read = f"read as {mark.read_as}, and " if mark.read_as else ""
+        slip = f" Probably you {mark.slip}." if mark.slip else ""
         yield f"{mark.outcome.capitalize()}: {read}{mark.reason.rstrip('.')}.{slip}"
     yield f"\nAnswer: {plain(part.part.answer)}\n"
     working = question.record.solutions[question.parts.index(part)]

@@ -14,3 +14,4 @@ class Entry:
     time: datetime | None = None
     answers: dict[str, str] = field(default_factory=dict)
     details: dict[str, str] = field(default_factory=dict)  # the ids in a learning system's download
+    heading: list[str] = field(default_factory=list)  # the lines above a text's answers

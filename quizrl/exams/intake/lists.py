@@ -5,24 +5,33 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
+from string import ascii_lowercase
 
 from quizrl.errors import InputError
 from quizrl.exams.intake.entries import Entry
-from quizrl.exams.intake.labels import LABEL, as_part, read_label
+from quizrl.exams.intake.labels import LABEL, as_part, in_latin, question_of, read_label
+from quizrl.exams.intake.strays import Stray, following, mentioned, within
 from quizrl.exams.intake.uploads import TYPED_ONLINE
+from quizrl.exams.marked import FINAL_ANSWER
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import ID_HEADERS
 from quizrl.exams.sheets import SheetFile, cleaned, fold
+from quizrl.exams.submissions import doubted
 from quizrl.exams.times import read_times
 
 CONTINUED = "|"  # begins a further line of one answer, whatever that line holds
 _MOST_LINES = 10_000
+_MOST_TOLD = 5  # notices of one file
 
 _SIGN = r"(?P<sign>\s*(?:[-=]+>|→)|\s*[:=,;\t]|[.)](?![0-9])[:=]?|(?<=[)\]])|\s|$)"
 _LABELLED = re.compile(rf"{LABEL}{_SIGN}(?P<text>.*)", re.IGNORECASE)
 _LETTERED = re.compile(r"\(?(?P<letter>[a-z])(?:\)[:.]?|[:.](?=\s|$))(?P<text>.*)", re.IGNORECASE)
-_MENTION = re.compile(r"(?<![\w.])Q?([0-9]{1,3})\(?([a-z])\b\)?(?=.*[^\W_])", re.IGNORECASE)
-_NEXT = re.compile(r"[,;]?\s+(?=Q?[0-9]{1,3}\(?[a-z]\)?\s*[:)])", re.IGNORECASE)  # 1a: 6, 1b: 9
+_FOREIGN = re.compile(r"(?P<number>[0-9]{1,3})?[ .]{0,2}\(?[^\W\d_a-zA-Zα-ω](?:\)|[.:]\s).*")  # 1б)
+_DOTTED = re.compile(r"Q?([0-9]{1,3})\.([1-9])(?=[:)]|\.\s|\s+[^\s*/+^×·])", re.IGNORECASE)  # 1.2 9
+_NEXT = re.compile(  # 1a: 6, 1b: 9
+    r"[,;]?\s+(?=Q?[0-9]{1,3}(?:\(?[a-z]\)?\s*[:)]|\.\s*\(?a\)))", re.IGNORECASE
+)
+_BRACKETED = re.compile(r"(?:Q?[0-9]{1,3}[.)]?\s*)?\(?([a-z])\)", re.IGNORECASE)  # a) 6 b) 9
 _DASH = re.compile(r"[-–—]\s+(?=\S)")
 _ABOUT = re.compile(r"([^\W\d][\w -]{0,24}?)\s*[:=,;\t](.*)")
 _LAYOUT = re.compile(r"^(?:[-*•#>]+\s+)?(?:\*\*(.{1,20}?)\*\*)?")
@@ -36,16 +45,16 @@ def read_list(
     for number, line in _lines(file, labels):
         if number > _MOST_LINES:
             raise InputError(f"{file.source} has more than {_MOST_LINES:,} lines.")
-        is_run = _LABELLED.match(line.strip()) and "saved" not in reader.about
-        for piece in _NEXT.split(line.strip()) if is_run else [line]:
+        is_run = "saved" not in reader.about and not line.startswith(CONTINUED)
+        for piece in _pieces(line.strip()) if is_run else [line]:
             reader.take(number, piece)
-    reader.finish()
     if not reader.answers:
         raise InputError(
             f"{file.source} holds no answers. It needs lines such as '1a: 26', or a "
             f"header row with the columns student, {', '.join(list(labels)[:3])} and so on."
         )
-    for number, trouble in reader.troubles[:5]:
+    cells = reader.cells()
+    for number, trouble in sorted(reader.troubles.items())[:_MOST_TOLD]:
         progress.notice(f"{file.source}, line {number}: {trouble}")
     about = reader.about
     return Entry(
@@ -55,8 +64,34 @@ def read_list(
         about.get("exam", ""),
         about.get("version", ""),
         read_times([about["saved"]], near)[0] if "saved" in about else None,
-        {label: cleaned("\n".join(lines)) for label, lines in reader.answers.items()},
+        cells,
+        heading=[about.get("name", ""), *reader.heading],
     )
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """The answers of a line that has several."""
+    is_labelled = _LABELLED.match(in_latin(line))
+    while line:
+        latin = in_latin(line)
+        gaps = [_NEXT.search(latin) if is_labelled else None, _next_letter(latin)]
+        if not (gap := min(filter(None, gaps), key=re.Match.start, default=None)):
+            break
+        yield line[: gap.start()]
+        line = line[gap.end() :]
+    yield line
+
+
+def _next_letter(line: str) -> re.Match[str] | None:
+    """The space before `b)` in `a) 6 b) 9`, but not in `a) (a + b)` or `a) b)`."""
+    if not (first := _BRACKETED.match(line)):
+        return None
+    letter = re.escape(chr(ord(first[1]) + 1))
+    for gap in re.compile(rf"[,;]?\s+(?=\(?{letter}\)\s*\S)").finditer(line, first.end()):
+        before = line[first.end() : gap.start()]
+        if before.strip() and before.count("(") <= before.count(")"):
+            return gap
+    return None
 
 
 def _lines(file: SheetFile, labels: Collection[str]) -> Iterator[tuple[int, str]]:
@@ -83,43 +118,90 @@ def _lines(file: SheetFile, labels: Collection[str]) -> Iterator[tuple[int, str]
 
 class _Reader:
     def __init__(self, labels: Collection[str]) -> None:
-        self.labels = labels
+        self.labels = list(labels)
         self.about: dict[str, str] = {}
+        self.heading: list[str] = []
         self.answers: dict[str, list[str]] = {}
-        self.troubles: list[tuple[int, str]] = []
-        self.strays: dict[str, str] = {}  # prose that names a part, for a person to read
-        self.unsigned: list[str] = []  # the parts with only a space after their label
+        self.replaced: list[tuple[int, str, list[str]]] = []  # answers whose label came again
+        self.troubles: dict[int, str] = {}  # by line
+        self.strays: list[Stray] = []
+        self.loose: list[Stray] = []  # those with no label, since the last part began
+        self.unsigned: set[str] = set()  # the parts with only a space after their label
+        self.has_letters = False  # or else 1.2 may be a label
         self.question = ""  # the number that a line such as `(b) 26` belongs to
+        self.last = ""  # the part that began last
         self.open: list[str] | None = None  # the answer that a line with no label continues
 
     def take(self, number: int, typed: str) -> None:
         line = _LAYOUT.sub(r"\1", cleaned(typed).strip("`"))
-        found, about = _LABELLED.fullmatch(line), _ABOUT.fullmatch(line)
-        lettered = _LETTERED.fullmatch(line)
-        if line.startswith(CONTINUED) and self.open is not None and typed[1:2] in " ":
+        is_dotted = self._is_dotted(number, line)
+        line = _DOTTED.sub(_with_letter, line, count=1) if is_dotted else line
+        latin, about = in_latin(line), _ABOUT.fullmatch(line)
+        found, lettered = _LABELLED.fullmatch(latin), _LETTERED.fullmatch(latin)
+        if line.startswith(CONTINUED) and self.open is not None and typed[1:2] in ("", " "):
             self.open.append(line[1:].strip())
         elif not line:
             self.open = self.open if self.open == [""] else None
+        elif self.open != [""] and (foreign := _FOREIGN.fullmatch(latin)):
+            self.question = foreign["number"] or self.question
+            self._unknown(Stray(number, line, parts=self._parts()))
         elif found and self._is_label(found):
-            self._labelled(number, found)
+            self._labelled(number, line, found)
+            self.has_letters |= bool(found["letter"]) and not is_dotted
         elif lettered and (label := self.question + lettered["letter"].lower()) in self.labels:
-            self._begin(number, label, lettered["text"])
+            self._begin(number, label, line[lettered.start("text") :])
+            self.has_letters = True
         elif about and fold(about[1]) in _FIELDS:
             self.about[fold(about[1])], self.open = about[2].strip(" ,;\t"), None
         elif self.open is not None:
             self.open.append(cleaned(typed))
-        elif self.answers or self._mentioned(line):
-            self.troubles.append((number, f"'{line[:40]}' follows no part's label."))
-            self.strays |= {(x[1] + x[2]).lower(): line for x in self._mentioned(line)}
+            self.strays.append(within(number, line, self.last, is_first=False))
+        elif self.last and FINAL_ANSWER.match(line):
+            self._rejoin(number, line)
+        elif any(map(str.isalnum, line)):
+            self._unlabelled(number, line, is_lettered=bool(lettered))
 
-    def finish(self) -> None:
+    def cells(self) -> dict[str, str]:
+        """The answers, and the doubts."""
+        doubts = self._dashes() | self._repeats()
+        for stray in [*self.strays, *self.loose]:
+            reason = f"line {stray.number} may be about it: '{stray.line[:200]}'"
+            doubts = doubted(stray.doubts(self.labels, self.answers), reason) | doubts
+        return {label: _text(lines) for label, lines in self.answers.items()} | doubts
+
+    def _dashes(self) -> dict[str, str]:
         """In `1a - 18` the dash is no minus if every line has one, and is else unclear."""
-        dashed = [x for x in self.unsigned if _DASH.match(self.answers[x][0])]
-        for lines in (self.answers[label] for label in set(dashed)):
-            is_layout = len(dashed) == len(self.unsigned)
-            lines[0] = lines[0][1:] if is_layout else f"{lines[0]} (a dash, or a minus?)"
-        for label, line in self.strays.items() if self.answers else ():
-            self.answers.setdefault(label, [line])
+        dashed = [x for x in self.answers if x in self.unsigned and _DASH.match(self.answers[x][0])]
+        if len(dashed) < len(self.unsigned):
+            return doubted(dashed, "it may begin with a dash, or with a minus")
+        for label in dashed:
+            self.answers[label][0] = self.answers[label][0][1:]
+        return {}
+
+    def _repeats(self) -> dict[str, str]:
+        """A label that comes twice may be a change of mind, or a slip for the next one."""
+        doubts: dict[str, str] = {}
+        for number, label, lines in self.replaced:
+            if not _text(self.answers[label]):
+                self.answers[label] = lines
+            old, new = _text(lines), _text(self.answers[label])
+            place = self.labels.index(label)
+            near = self.labels[max(place - 1, 0) : place + 2]
+            unsure = [x for x in near if x not in self.answers or (x == label and old != new)]
+            if old != new or set(unsure) & set(following(label, self.labels)):
+                self.troubles[number] = f"{label} is answered twice."
+                reason = f"{label} is answered twice: '{old[:200]}', and then '{new[:200]}'"
+                doubts |= doubted(unsure, reason)
+        return doubts
+
+    def _is_dotted(self, number: int, line: str) -> bool:
+        """Whether it begins with a label such as 1.2. Among labels with letters, that is unsure."""
+        dotted = _DOTTED.match(line)
+        if not dotted or f"{dotted[1]}a" not in self.labels:
+            return False
+        if self.has_letters:
+            self.strays.append(Stray(number, line, if_missing=[_with_letter(dotted)]))
+        return not self.has_letters
 
     def _is_label(self, found: re.Match[str]) -> bool:
         """`26`, `2 + 3` and `2x + 1` go on with an answer."""
@@ -133,22 +215,70 @@ class _Reader:
             or (label in self.labels and self.open is None)
         )
 
-    def _labelled(self, number: int, found: re.Match[str]) -> None:
-        self.question, self.open = found["number"], None
-        label, text = self.question + (found["letter"] or "").lower(), found["text"].strip()
-        if not found["letter"] and (lettered := _LETTERED.fullmatch(text)) and lettered["text"]:
-            label, text = label + lettered["letter"].lower(), lettered["text"]
+    def _labelled(self, number: int, line: str, found: re.Match[str]) -> None:
+        is_new, self.question, self.open = found["number"] != self.question, found["number"], None
+        label = self.question + (found["letter"] or "").lower()
+        text = line[found.start("text") :].strip()
+        lettered = None if found["letter"] else _LETTERED.fullmatch(in_latin(text))
+        if lettered and lettered["text"]:
+            label, text = label + lettered["letter"].lower(), text[lettered.start("text") :]
+            self.has_letters = True
         if part := as_part(label, self.labels):
             self._begin(number, part, text)
-            self.unsigned += [part] * bool(text and not found["sign"].strip())
-        elif found["letter"] or (text and not text[0].isalpha()):
-            self.troubles.append((number, f"{label} is no part of this exam."))
+            if text.strip("-–—") and not found["sign"].strip():
+                self.unsigned.add(part)
+        elif label != self.question or (text and not text[0].isalpha()):
+            after = self.labels[self.labels.index(self.last) + 1 :][:1] if self.last else []
+            self._unknown(Stray(number, line, if_missing=self._parts() or after))
+        elif text and is_new and self._parts():  # its title, or else its first answer
+            self.strays.append(Stray(number, line, "", mentioned(line), self._parts()[:1]))
+        elif text:
+            self._unlabelled(number, line, is_lettered=False)
 
     def _begin(self, number: int, label: str, text: str) -> None:
         if any(self.answers.get(label, ())):
-            self.troubles.append((number, f"{label} is answered twice. The later counts."))
+            self.replaced.append((number, label, self.answers[label]))
+        for stray in self.loose:
+            stray.below = label
+        self.strays += self.loose
+        if "saved" not in self.about:
+            self.strays.append(within(number, text, label, is_first=True))
+        self.unsigned.discard(label)
         self.answers[label] = self.open = [text.strip()]
+        self.last, self.loose = label, []
 
-    def _mentioned(self, line: str) -> list[re.Match[str]]:
-        """The labels in a line that have something after them."""
-        return [x for x in _MENTION.finditer(line) if x[1].lower() + x[2].lower() in self.labels]
+    def _rejoin(self, number: int, line: str) -> None:
+        """`Answer: 26` ends the working above it, even across empty lines."""
+        self.open = self.answers[self.last]
+        for stray in self.loose:
+            self.open.append(stray.line)
+            self.troubles.pop(stray.number, None)
+            self.strays.append(within(stray.number, stray.line, self.last, is_first=False))
+        self.open.append(line)
+        self.strays.append(Stray(number, line, self.last, is_joined=True))
+        self.loose = []
+
+    def _unlabelled(self, number: int, line: str, is_lettered: bool) -> None:
+        named = [label for label in mentioned(line) if label in self.labels]
+        if not (self.last or named or is_lettered):
+            self.heading.append(line)
+            return
+        self.troubles[number] = f"'{line[:40]}' follows no part's label."
+        first = self.labels[:1] if is_lettered else []
+        self.loose.append(Stray(number, line, "" if named else self.last, named, first))
+
+    def _unknown(self, stray: Stray) -> None:
+        self.troubles[stray.number] = f"the label of '{stray.line[:40]}' is no part of this exam."
+        self.strays.append(stray)
+        self.open = None
+
+    def _parts(self) -> list[str]:
+        return [label for label in self.labels if str(question_of(label)) == self.question]
+
+
+def _with_letter(dotted: re.Match[str]) -> str:
+    return dotted[1] + ascii_lowercase[int(dotted[2]) - 1]
+
+
+def _text(lines: list[str]) -> str:
+    return cleaned("\n".join(lines))

@@ -41,6 +41,11 @@ class Columns:
     labels: Collection[str]
     mapped: Mapping[str, str]  # roles that staff have given, by the folded header
     as_points: bool = False
+    is_for_staff: bool = True  # or else a student reads the messages
+
+    def advice(self, text: str) -> str:
+        """A sentence to add to a message, of an option that only staff can give."""
+        return f" {text}" if self.is_for_staff else ""
 
     def role(self, title: str) -> str:
         """One of `ROLES`, a part, a part's or a question's points, or else nothing."""
@@ -113,24 +118,24 @@ def _roles(table: Table, columns: Columns, progress: Progress) -> list[str]:
     folded, roles = list(map(fold, table.header)), list(map(columns.role, table.header))
     if {"status", "total", "max", "pending"} <= set(folded):
         raise InputError(f"{table.source} holds grades, and not answers.")
-    is_chosen = "student" in columns.mapped.values() and set(folded) & set(columns.mapped)
+    is_replaced = any(columns.mapped.get(x) == "student" for x in folded)
     for index, (title, role) in enumerate(zip(table.header, roles, strict=True)):
         is_counter = index == 0 and folded[0] == "id" and "completiontime" in folded  # of a form
         if role == "student" and folded[index] not in columns.mapped:
-            is_replaced = is_chosen and any(columns.mapped.get(x) == "student" for x in folded)
             roles[index] = "ignore" if is_counter or is_replaced else role
         elif role[:1].isdigit() and role in roles[:index]:
-            remedy = f'Keep one of them, or add --column "{title[:60]}=ignore".'
-            raise InputError(f"{table.source} has two columns for {role}. {remedy}")
+            remedy = columns.advice(f'Keep one of them, or add --column "{title[:60]}=ignore".')
+            raise InputError(f"{table.source} has two columns for {role}.{remedy}")
         elif not role or (not title and any(row[index] for _, row in table.rows)):
-            remedy = (
+            remedy = columns.advice(
                 f'If it is one, say which: --column "{title[:60]}={next(iter(columns.labels))}"'
             )
             progress.notice(
-                f"{table.source}: the column '{title[:60]}' is no part of this exam. {remedy}"
+                f"{table.source}: the column '{title[:60]}' is no part of this exam.{remedy}"
             )
     if "student" not in roles:
-        raise InputError(f'{table.source} has no student ids. Add --column "HEADER=student".')
+        remedy = columns.advice('Add --column "HEADER=student".')
+        raise InputError(f"{table.source} has no student ids.{remedy}")
     covered = {role.removesuffix(POINTS) for role in roles if role[:1].isdigit()}
     missing = [x for x in columns.labels if not covered & {x, re.sub(r"\D", "", x)}]
     if covered and missing:

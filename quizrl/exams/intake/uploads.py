@@ -4,11 +4,13 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from glob import glob
 from io import BytesIO
 from pathlib import Path, PurePath, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from quizrl.errors import InputError
+from quizrl.exams.intake.refusals import Refusal
 from quizrl.exams.sheets import WORKBOOKS
 from quizrl.files import MAX_BYTES, read_bytes
 
@@ -24,17 +26,27 @@ TYPED_ONLINE = ("onlinetext.html", "_text.html")  # into a Moodle or a Canvas as
 class Upload:
     source: str  # for messages
     path: PurePath  # its name, and the folders under the one that was given
-    data: bytes
+    data: bytes | InputError  # or why it cannot be had
     is_named: bool = False  # staff gave this very file
 
 
-def uploads(paths: Iterable[Path]) -> Iterator[Upload | InputError]:
-    """Each file, or why it cannot be read."""
+def expanded(typed: str) -> list[Path]:
+    """The file or folder, or else those that match it as a pattern. Windows' shells leave those."""
+    if Path(typed).exists():
+        return [Path(typed)]
+    patterns = (typed, typed.replace("[", "[[]"))  # a folder's name may have brackets
+    found = next(filter(None, map(glob, patterns)), None)
+    if not found:
+        raise InputError(f"{typed} does not exist, and no file matches it.")
+    return sorted(map(Path, found), key=_numbered)
+
+
+def uploads(paths: Iterable[Path]) -> Iterator[Upload]:
     for given in paths:
         found = [x for x in given.rglob("*") if x.is_file()] if given.is_dir() else [given]
         found.sort(key=lambda path: (path.stat().st_mtime, _numbered(path)))
         if not found:
-            yield InputError(f"{given} is empty.")
+            yield Upload(str(given), PurePath(), InputError(f"{given} is empty."))
         for path in found:
             inner = path.relative_to(given) if path != given else PurePath(*path.parts[-2:])
             try:
@@ -43,9 +55,9 @@ def uploads(paths: Iterable[Path]) -> Iterator[Upload | InputError]:
                 elif path == given or _is_wanted(str(path), inner):
                     yield Upload(str(path), inner, read_bytes(path), path == given)
             except InputError as error:
-                yield error
+                yield Upload(str(path), inner, error)
             except OSError as error:
-                yield InputError(f"{path}: {error.strerror}.")
+                yield Upload(str(path), inner, InputError(f"{path}: {error.strerror}."))
 
 
 def _numbered(path: PurePath) -> str:
@@ -59,12 +71,11 @@ def _is_wanted(source: str, path: PurePath) -> bool:
         return False
     if path.suffix.lower() in _READ or path.name.endswith(TYPED_ONLINE):
         return True
-    raise InputError(f"{source} is no kind of answers file. Ask for plain text, CSV or .xlsx.")
+    fact, kinds = f"{source} is no kind of answers file.", "plain text, CSV or .xlsx"
+    raise Refusal(f"{fact} Ask for {kinds}.", f"{fact} Only {kinds} is read.")
 
 
-def _unzipped(
-    source: str, file: Path | BytesIO, within: PurePath, depth: int
-) -> Iterator[Upload | InputError]:
+def _unzipped(source: str, file: Path | BytesIO, within: PurePath, depth: int) -> Iterator[Upload]:
     try:
         archive = ZipFile(file)
     except (BadZipFile, NotImplementedError, UnicodeError):
@@ -95,6 +106,6 @@ def _unzipped(
                 else:
                     yield Upload(name, path, data)
             except InputError as error:
-                yield error
+                yield Upload(name, path, error)
             except (BadZipFile, RuntimeError, EOFError, zlib.error):
-                yield InputError(f"{name} is damaged, or has a password.")
+                yield Upload(name, path, InputError(f"{name} is damaged, or has a password."))

@@ -10,20 +10,26 @@ from quizrl.exams.store import Store
 from quizrl.exams.workbooks import write_workbook
 
 
-def write_results(folder: Path, database: Store, graded: Graded, has_feedback: bool) -> None:
-    scores, changes, students, _ = graded
-    edition = database.edition
+def write_results(folder: Path, database: Store, graded: Graded, pages: Path | None) -> str:
+    """Gives what Canvas will do with its upload. `pages` is where fresh feedback is to be found."""
+    scores, edition = graded.scores, database.edition
     title, labels = edition.settings.title, list(database.points)
-    grades = list(gradebooks.grades(students, scores, labels, edition))
+    grades = list(gradebooks.grades(graded, labels, edition))
     for_people = {
         "grades.csv": grades,
-        "mail-merge.csv": gradebooks.mail_merge(scores, folder.parent if has_feedback else None),
-        **({"changes.csv": gradebooks.changed(changes)} if changes else {}),
+        "mail-merge.csv": gradebooks.mail_merge(scores, pages),
+        **({"changes.csv": gradebooks.changed(graded.changes)} if graded.changes else {}),
     }
     for name, rows in for_people.items():
         cells = ([as_text(x) if isinstance(x, str) else x for x in row] for row in rows)
         (folder / name).write_bytes(write_table(cells).encode("utf-8-sig"))
-    for name, upload in (("canvas.csv", gradebooks.canvas), ("moodle.csv", gradebooks.moodle)):
-        (folder / name).write_bytes(write_table(upload(title, scores)).encode())
+    column = gradebooks.canvas_column(title, graded)
+    uploads = {
+        "canvas.csv": gradebooks.canvas(column, scores),
+        "moodle.csv": gradebooks.moodle(title, scores),
+    }
+    for name, rows in uploads.items():
+        (folder / name).write_bytes(write_table(rows).encode())
     write_workbook(folder / "grades.xlsx", grades, [16, 24, 12], numbers=True)
-    (folder / "report.html").write_bytes(report(database, len(students), scores).encode())
+    (folder / "report.html").write_bytes(report(database, graded).encode())
+    return column.remark if scores else ""

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from quizrl.exams.blueprint_file import Settings
 from quizrl.exams.marked import MarkedQuestion
-from quizrl.exams.scores import Score, rounded
+from quizrl.exams.scores import Score, to_hundredths
 from quizrl.render.pages import page
 
 
 def write_feedback(
     folder: Path, settings: Settings, score: Score, questions: Sequence[MarkedQuestion]
 ) -> None:
-    total = f"{rounded(score.total)} of {rounded(score.most)}"
+    total = f"{to_hundredths(score.total)} of {to_hundredths(score.most)}"
     text = page("feedback.html", blueprint=settings, score=score, total=total, questions=questions)
     folder.mkdir(exist_ok=True)
     (folder / f"{score.student.file_name}.html").write_bytes(text.encode())

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quizrl.exams.intake.labels import question_of
 from quizrl.exams.results import statistics
-from quizrl.exams.scores import Score, number_of, rounded
+from quizrl.exams.scores import Graded, Score, to_hundredths
 from quizrl.exams.store import Store
 from quizrl.render.templates import environment
 from quizrl.worksheet.marking import Outcome
 
 _MOST_SLIPS = 15
-_TEMPLATES = environment({"rounded": rounded}, autoescape=True)
+_TEMPLATES = environment({"to_hundredths": to_hundredths}, autoescape=True)
 
 
 class Item(NamedTuple):
@@ -27,12 +28,14 @@ class Item(NamedTuple):
     pending: int
 
 
-def report(database: Store, enrolled: int, scores: Sequence[Score]) -> str:
+def report(database: Store, graded: Graded) -> str:
+    scores = graded.scores
     values = _analysis(database, scores) if scores else {}
     return _TEMPLATES.get_template("report.html").render(
         title=database.edition.settings.title,
         marked=len(scores),
-        absent=enrolled - len(scores),
+        absent=len(graded.absent),
+        unread=len(graded.unread),
         provisional=sum(bool(score.pending) for score in scores),
         corrections=list(database.corrections().values()),
         fewest=statistics.FEWEST,
@@ -47,7 +50,7 @@ def _analysis(database: Store, scores: Sequence[Score]) -> dict[str, Any]:
     cells = [[score.parts.get(label) for label in labels] for score in scores]
     earned = np.array([[part.earned if part else 0.0 for part in row] for row in cells])
     worth = np.array([[part.points if part else 0.0 for part in row] for row in cells])
-    numbers = np.array(list(map(number_of, labels)))
+    numbers = np.array(list(map(question_of, labels)))
     in_question = (numbers[:, None] == np.arange(1, len(titles) + 1)).astype(float)
     by_question, question_worth = earned @ in_question, worth @ in_question
     totals, most = np.array([score.total for score in scores]), max(x.most for x in scores)
@@ -86,7 +89,7 @@ def _items(
     for column, label in enumerate(labels):
         parts = [score.parts.get(label) for score in scores]
         rows = [i for i, x in enumerate(parts) if x and x.points and x.outcome != Outcome.PENDING]
-        number = number_of(label)
+        number = question_of(label)
         yield Item(
             label,
             titles[number - 1] if label == f"{number}a" else "",
@@ -103,5 +106,5 @@ def _slips(scores: Sequence[Score]) -> Counter[tuple[int, str]]:
     counts = Counter[tuple[int, str]]()
     for score in scores:
         wrong = ((k, x) for k, x in score.parts.items() if x.outcome == Outcome.WRONG and x.remark)
-        counts.update(sorted({(number_of(k), s) for k, x in wrong for s in x.remark.split("; ")}))
+        counts.update(sorted({(question_of(k), s) for k, x in wrong for s in x.remark.split("; ")}))
     return counts
