@@ -40,7 +40,7 @@ def test_a_canvas_class_goes_back_under_canvas_own_ids(exam, write, text):
 
 
 def test_the_upload_fills_the_rosters_own_assignment_at_its_points(exam, write):
-    roster = write("r.csv", CANVAS.replace("6.00", "20.00"))
+    roster = write("r.csv", CANVAS.replace("6.00", '"20,00"').replace("Points P", "Points\xa0P"))
     folder = exam(f"title: quiz{SAME}", "--roster", roster, "--format", "html")
     told = run("grade", folder, write("t1.txt", "1a: 26")).stderr
     assert "canvas.csv fills 'Quiz (77)', scaled from 6 points to its 20." in told

@@ -84,7 +84,7 @@ def read_roster(path: Path, progress: Progress) -> list[Student]:
 def _listed(table: Table, progress: Progress) -> Iterator[tuple[int, Student]]:
     """A student's id is the surest that they have."""
     columns = {h: c for h in (*ID_HEADERS, "section") if (c := table.column([h])) is not None}
-    possible = next((row for _, row in table.rows[:3] if row[0] == "Points Possible"), [])
+    possible = next((row for _, row in table.rows[:3] if "pointspossible" in map(fold, row)), [])
     is_canvas = "id" in columns and ("sisloginid" in columns or bool(possible))
     course = _assignments(table.header, possible) if is_canvas else {}
     if is_canvas:

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from quizrl.errors import InputError
 from quizrl.exams.intake.entries import Entry
 from quizrl.exams.intake.labels import LABEL, as_part, in_latin, question_of, read_label
-from quizrl.exams.intake.strays import Stray, following, mentioned, within
+from quizrl.exams.intake.strays import LONGEST_SEARCHED, Stray, following, mentioned, within
 from quizrl.exams.intake.uploads import TYPED_ONLINE
 from quizrl.exams.marked import FINAL_ANSWER
 from quizrl.exams.progress import Progress
@@ -72,7 +72,7 @@ def read_list(
 def _pieces(line: str) -> Iterator[str]:
     """The answers of a line that has several."""
     is_labelled = _LABELLED.match(in_latin(line))
-    while line:
+    while len(line) <= LONGEST_SEARCHED:
         latin = in_latin(line)
         gaps = [_NEXT.search(latin) if is_labelled else None, _next_letter(latin)]
         if not (gap := min(filter(None, gaps), key=re.Match.start, default=None)):

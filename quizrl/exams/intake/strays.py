@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from quizrl.exams.intake.labels import in_latin, question_of
 
-_MENTION = re.compile(r"(?<![\w.])Q?([0-9]{1,3}) ?\(?([a-z])\b\)?(?=.*[^\W_])", re.IGNORECASE)
+LONGEST_SEARCHED = 5000  # characters of a line in which to look for labels
+
+_MENTION = re.compile(r"(?i)(?<![\w.])Q?([0-9]{1,3})(?: ?\()?([a-z])\b\)?(?=.*[^\W_])")
 _NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:[.,][0-9]+)?")
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}[ ,:]")
 _AMENDS = re.compile(r"(?i)\b(sorry|meant?|should|actually|correction|instead|ignore|oops)\b")
@@ -14,8 +16,8 @@ _AMENDS = re.compile(r"(?i)\b(sorry|meant?|should|actually|correction|instead|ig
 
 def mentioned(line: str) -> list[str]:
     """The labels in a line that have something after them."""
-    found = _MENTION.finditer(in_latin(line))
-    return [(x[1] + x[2]).lower() for x in found if " " not in x[0] or "(" in x[0]]
+    found = _MENTION.finditer(in_latin(line[:LONGEST_SEARCHED]))
+    return [(x[1] + x[2]).lower() for x in found]
 
 
 @dataclass
