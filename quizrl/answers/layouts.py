@@ -4,12 +4,11 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeAlias
 
-from quizrl.notation.tokens import Token, Unreadable, split
+from quizrl.notation.tokens import CLOSING, Token, Unreadable, split
 
 Cell: TypeAlias = list[Token]
 Grid: TypeAlias = list[list[Cell]]
 
-_OPENING = {"(": ")", "[": "]", "{": "}"}
 _ENDS = {"number", "fraction", "name", ")", "]", "}", "!", "%"}
 
 
@@ -34,7 +33,7 @@ def layouts(tokens: list[Token], text: str) -> list[Grid]:
 def _closing(tokens: list[Token], start: int) -> int:
     depth = 0
     for index in range(start, len(tokens)):
-        depth += (tokens[index].kind in _OPENING) - (tokens[index].kind in _OPENING.values())
+        depth += (tokens[index].kind in CLOSING) - (tokens[index].kind in CLOSING.values())
         if depth == 0:
             return index
     raise Unreadable(f"this '{tokens[start].text}' is never closed", tokens[start].start)
@@ -42,8 +41,8 @@ def _closing(tokens: list[Token], start: int) -> int:
 
 def _unwrapped(tokens: list[Token]) -> list[Token] | None:
     """What is inside, if one pair of brackets holds all the tokens."""
-    if tokens and tokens[0].kind in _OPENING and _closing(tokens, 0) == len(tokens) - 1:
-        if tokens[-1].kind != _OPENING[tokens[0].kind]:
+    if tokens and tokens[0].kind in CLOSING and _closing(tokens, 0) == len(tokens) - 1:
+        if tokens[-1].kind != CLOSING[tokens[0].kind]:
             raise Unreadable("these brackets do not match", tokens[-1].start)
         return tokens[1:-1]
     return None
@@ -57,7 +56,7 @@ def _factored(tokens: list[Token]) -> tuple[Cell, Cell, Cell]:
     while index < len(tokens):
         end = _closing(tokens, index)
         is_call = index > 0 and tokens[index - 1].kind == "function"
-        if end > index and not is_call and any(t.kind in ",;" for t in tokens[index:end]):
+        if not is_call and any(t.kind in (",", ";") for t in tokens[index:end]):
             lists.append((index, end + 1))
         index = end + 1
     if len(lists) != 1:
@@ -134,7 +133,8 @@ def _cells(tokens: list[Token]) -> list[Cell]:
 
 def _starts_entry(before: Token, token: Token, after: Token | None) -> bool:
     """Whether only a space, or `][`, parts two entries: `[1 -2 3]` has three, `[1 - 2]` one."""
-    if before.kind not in _ENDS or (before.end == token.start and before.kind + token.kind != "]["):
+    is_tight = before.end == token.start and (before.kind, token.kind) != ("]", "[")
+    if before.kind not in _ENDS or is_tight:
         return False
     if token.kind in ("+", "-"):
         return after is not None and after.start == token.end
@@ -144,7 +144,7 @@ def _starts_entry(before: Token, token: Token, after: Token | None) -> bool:
 def _cut(tokens: list[Token], is_gap: Callable[[Token, Token, Token | None], bool]) -> list[Cell]:
     pieces, depth = [tokens[:1]], 0
     for index, (before, token) in enumerate(pairwise(tokens), start=2):
-        depth += (before.kind in _OPENING) - (before.kind in _OPENING.values())
+        depth += (before.kind in CLOSING) - (before.kind in CLOSING.values())
         if depth == 0 and is_gap(before, token, tokens[index] if index < len(tokens) else None):
             pieces.append([])
         pieces[-1].append(token)

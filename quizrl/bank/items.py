@@ -48,8 +48,9 @@ class Item:
         if self.form == "true-false":
             prompt = f"True or false: {prompt}"
         elif isinstance(self.kind, Choice) and self.kind.lettered:
-            prompt += " Give the letter of every right option." * self.kind.every
-            caption = "Letters:" if self.kind.every else "Letter:"
+            caption = "Letter:"
+            if self.kind.every:
+                prompt, caption = f"{prompt} Give the letter of every right option.", "Letters:"
         return Part(prompt, step, self.kind, self.weight, caption, may_repeat=True)
 
 

@@ -9,6 +9,9 @@ from quizrl.notation.tree import Num
 
 MAX_DEPTH = 50
 
+_STARTS = frozenset(
+    {"number", "fraction", "name", "unknown", "function", "(", "[", "{", "⌊", "⌈", "C"}
+)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]*)?")
 _GROUPED_WITH_COMMA = re.compile(r"[1-9][0-9]{0,2}([. ][0-9]{3})+,[0-9]+")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][+-]?[0-9]+)?")
@@ -30,6 +33,10 @@ class Cursor:
     def previous(self) -> Token:
         return self.tokens[self.index - 1]
 
+    def ahead(self, count: int) -> Token:
+        """The token so many places after the next one."""
+        return self.tokens[self.index + count]
+
     def take(self) -> Token:
         token = self.next
         self.index += 1
@@ -37,10 +44,19 @@ class Cursor:
         return token
 
     def accept(self, kind: str) -> bool:
-        return self.next.kind == kind and bool(self.take())
+        if self.next.kind != kind:
+            return False
+        self.take()
+        return True
 
-    def close(self, opening: Token, kinds: str) -> Token:
-        if self.next.kind in tuple(kinds):
+    def adjoins(self) -> bool:
+        """Whether a factor follows with no sign before it."""
+        if self.next.kind == "number":
+            return self.previous.kind in (")", "]", "}", "!", "⌋", "⌉")
+        return self.next.kind in _STARTS or (self.next.kind == "|" and not self.in_bars)
+
+    def close(self, opening: Token, kinds: tuple[str, ...]) -> Token:
+        if self.next.kind in kinds:
             return self.take()
         if self.next.kind in ("end", ")", "]", "}"):
             raise Unreadable(f"this '{opening.text}' is never closed", opening.start)
@@ -74,7 +90,7 @@ class Cursor:
         text = first.text
         while True:
             gap = self.next.start - self.previous.end
-            after = self.tokens[self.index + 1]
+            after = self.ahead(1)
             if self.next.kind == "," and after.kind == "number":
                 is_group = len(after.text) == 3 and after.text.isdigit() and after.text[0] == "0"
                 if gap or after.start > self.next.end or (self.lists and not is_group):

@@ -15,6 +15,7 @@ from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, LATEX_ONLY, SIGNS
 
 MAX_LENGTH = 2000
 MAX_EXPONENT = 100_000
+CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
 class Unreadable(InputError):
