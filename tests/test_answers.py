@@ -283,3 +283,139 @@ def test_compare_batch(write):
     assert verdicts == {row["id"]: row["verdict"] for row in rows("answers.jsonl")}
     broken = write("rows.jsonl", '{"key": "1", "response": "1"}\n{"key": ')
     assert "line 2" in run("compare", "--batch", broken, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "right", "wrong", "unclear"),
+    [
+        (
+            "number",
+            "10/3",
+            ["10/3 (3.33)", "3.3 (10/3)", "3,33 (10/3)", "G = 10/3 (≈ 3.3)"],
+            ["10/3 (5)", "5 (10/3)"],
+            ["10/3(3.33)", "10/3 (3.34)", "3 (10/3)"],
+        ),
+        ("number", "6.25", ["6.25 (25/4)"], [], []),
+        ("number", "0.15", ["0.15 (15%)"], [], []),
+        ("number", "6", ["6 (32-26)"], ["6 (32-25)", "6 (6)"], []),
+        ("number", "36", ["6 (6)", "6(32-26)"], [], ["6 (32-26)"]),
+        ("number", "954", ["954 (953.6)"], [], []),
+        ("integer", "954", ["954 (953.6)", "954 (953.2 rounded up)"], ["953 (953.6)"], []),
+        ("number", "13", ["0.5 (26)"], ["13 (26)", "26 (13)"], ["13 (13.4)"]),
+        ("number", "4.5", ["0.9 (2 + 3)", "3 (1.5)"], [], []),
+        ("number", "0.5", ["0.5 (50%)"], ["0.5 (26)"], ["0.5 (1 - 0.5)", "0.5 (1/2)"]),
+        ("number", "2.71", ["1 + 0.9 (1.9)"], [], []),
+        ("number", "1.9", [], [], ["1 + 0.9 (1.9)"]),
+        ("vector", "[10/3, 2]", ["[10/3 (3.33), 2]"], ["[10/3 (2), 2]"], []),
+        ("condition", "gamma <= 5/12", ["gamma <= 5/12 (0.417)"], ["gamma < 5/12 (0.417)"], []),
+        (
+            "number",
+            "14",
+            ["14 (G = 18)", "14 (down)", "14 emails", "14?", "14, since 13 + 1", "14 per pull"],
+            ["15 emails", "15 (down)", "15?"],
+            ["18 (G = 14)", "14 (no, 26)", "14 (actually 26)", "14 (ans = 26)", "14 (fifteen)"],
+        ),
+        ("number", "3", [], [], ["3 thousands", "3 tenths", "3 (negative)", "3 (gamma)", "3 + ?"]),
+        ("number", "19/3", ["6.33.."], [], ["6.33..7"]),
+        ("number", "-11.97", ["0.9 x -13.3"], [], ["0.9x - 13.3"]),
+        ("expression", "2*x - 3", ["2 x -3"], [], []),
+        (
+            "condition",
+            "10 <= x <= 16",
+            ["x is between 10 and 16 inclusive"],
+            ["between 10 and 17", "strictly between 10 and 16"],
+            ["between 10 and 16", "not between 10 and 16"],
+        ),
+        (
+            "action",
+            "left",
+            ["left, since 29.4 > 19.4", "left (higher value)"],
+            ["right, since it pays"],
+            ["left (right too)", "left - both are equal", "right (best = left)", "left, rigth"],
+        ),
+        (
+            "term",
+            "bootstrapping",
+            [],
+            ["sampling", "not bootstrapping", "non-bootstrapping"],
+            [
+                "bootstraping method",
+                "bootstrap",
+                "bootstrapping the return",
+                "бутстрэппинг",
+                "自举",
+            ],
+        ),
+        ("expression", "N*(N+1)/2+1", ["C(N+1,2)+1"], ["C(N,2)+1"], []),
+        ("expression", "C(N+1,2)+1", ["N*(N+1)/2+1"], ["N^2"], []),
+        ("expression", "N", [], ["N + 1"], ["floor(N/2) + ceil(N/2)"]),
+        ("expression", "|x|", [], ["x"], ["C(x,1)"]),
+    ],
+)
+def test_what_students_add_to_an_answer(kind, key, right, wrong, unclear):
+    for verdict, responses in {"right": right, "wrong": wrong, "unclear": unclear}.items():
+        for response in responses:
+            assert compare(key, response, kind).verdict == verdict, response
+
+
+@pytest.mark.parametrize(
+    ("response", "verdict"),
+    [
+        ("A - it waits for the return", "right"),
+        ("\N{CYRILLIC CAPITAL LETTER A}", "right"),
+        ("B - it is a guess", "wrong"),
+        ("A - value iteration", "unclear"),
+        ("A (C is close)", "unclear"),
+        ("\N{CYRILLIC CAPITAL LETTER VE}", "unclear"),
+    ],
+)
+def test_a_letter_with_a_reason_or_in_cyrillic(response, verdict):
+    assert compare("A", response, "choice", **OPTIONS).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("args", "reason"),
+    [
+        (("4/(1-gamma)", "4/(1+γ)", "expression"), "at gamma = 1/2 it is 8/3, but the key is 8"),
+        (("[x, 2]", "[2x, 2]", "vector"), "entry 1: at x = 1/2 it is 1, but the key is 0.5"),
+        (
+            ("4/(1-gamma)", "4/1-γ", "expression"),
+            "brackets are probably missing: 4/(1 - gamma) would be right",
+        ),
+        (
+            ("1/(2*N)", "1/2N", "expression"),
+            "this has two fair readings, 1/2*N or 1/(2*N): make plain which is meant",
+        ),
+        (
+            ("left", "left, go north", "action"),
+            "give the option alone, with no reason (at character 7)",
+        ),
+        (
+            ("left", "left up 19.4", "action"),
+            "'19.4' is not one of the options (at character 9). "
+            "Choose from: left, right, up, down.",
+        ),
+        (
+            ("5.26", "1/0.19"),
+            "it does not equal the key, which looks like this answer rounded: use the exact key",
+        ),
+        (("0.85", "0.86"), "it does not equal the key"),
+    ],
+)
+def test_reasons(args, reason):
+    assert compare(*args).reason == reason
+
+
+def test_lettered_options_are_listed_by_letter():
+    assert compare("B", "SARSA", "choice", **OPTIONS).reason.endswith("Choose from: A, B, C.")
+
+
+def test_a_key_that_is_no_number_suggests_its_kind():
+    said = run("compare", "1/(1-gamma^2)", "1/((1-γ)(1+γ))", status=2).stderr
+    assert "Try --kind expression." in said
+
+
+def test_a_judgement_is_true_only_when_right_and_prints_its_verdict():
+    assert [bool(compare("65", x)) for x in ("65", "60", "sixty")] == [True, False, False]
+    assert str(compare("10/3", "3.33")) == "right: it is within 0.1% of the key (read as 3.33)"
+    assert repr(compare("1", "2")).startswith("Judgement(verdict='wrong'")

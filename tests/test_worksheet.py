@@ -164,3 +164,34 @@ def test_solution_and_hints_come_from_the_steps():
     assert r"G_{0} = R_{1} + \gamma\,G_{1} = 1 + 0.5 \cdot 26 = 14" in variant.solutions()[2]
     hints = [hint for label, hint in variant.hints() if label == "c"]
     assert hints[1:] == [r"$G_{0} = R_{1} + \gamma\,G_{1}$", r"$G_{0} = 1 + 0.5 \cdot 26$"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (("26 (13/0.5)", "26?", "14 (R = 1)"), "right right right"),
+        (("20 (10*2)", "23 (13 + 10)", "12.5 (25/2)"), "wrong carried carried"),
+        (("ran out of time", "26 (20)", "14 (G0 = 15)"), "wrong wrong pending"),
+        (("20", "23(13 + 10)", "14"), "wrong wrong right"),
+        (("20", "23", "12.5(25/2)"), "wrong carried pending"),
+    ],
+)
+def test_asides_and_remarks_in_an_exam(typed, expected):
+    variant = quizrl.solve("returns.continuing", gamma="1/2", rewards="1, 13, 13, ...")
+    assert outcomes(variant, *typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("6 for B and 4 for A", "right/right"),
+        ("6 (B), 4 (A)", "right/right"),
+        ("6 for state B, 4 for the others", "right/right"),
+        ("4 for B, 6 for A", "wrong/wrong"),
+        ("4 (second state), 6 (first state)", "pending/pending"),
+    ],
+)
+def test_states_stand_for_their_values_and_name_their_boxes(values, expected):
+    variant = quizrl.solve("bellman.system", mdp=LOOP, gamma="1/2", policy={"A": "go"})
+    marked = outcomes(variant, "1 + y*B", "4 + 0.5A", values, "2")
+    assert marked == f"right right {expected} right"

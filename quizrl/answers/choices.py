@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import ClassVar, TypeAlias
 
-from quizrl.answers.kind import Fit, Kind, Match
+from quizrl.answers.kind import Fit, Kind, Match, Response
+from quizrl.answers.remarks import BECAUSE, DOUBT
 from quizrl.errors import InputError, suggestion
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import canonical
@@ -15,7 +16,18 @@ from quizrl.notation.tokens import Unreadable, clean
 Words: TypeAlias = tuple[str, ...]
 
 _YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
-_DOUBT = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure)\b", re.IGNORECASE)
+# Cyrillic letters whose look and place do not disagree: the third looks like B.
+_LETTERS = str.maketrans("абс", "abc")
+_EXPLAINED = re.compile(
+    r"(?P<option>\S.{0,60}?)"
+    rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. )| (?={BECAUSE}|as ))(?P<reason>.{{6,}})"
+)
+_MORE = re.compile(  # words that may bring in another option, or take this one back
+    r"\b(?:also|too|both|either|equal(?:ly)?|tied?|ties|same|rest|others?|wrong|incorrect|except"
+    r"|all of|as well|(?:first|second|third|fourth|last) (?:one|option))\b"
+    r"|^\W*(?:and|no|not|all)\b",
+    re.IGNORECASE,
+)
 _SYNONYMS = (
     _YES,
     _NO,
@@ -25,6 +37,7 @@ _SYNONYMS = (
     {"up", "↑"},
     {"down", "↓"},
 )
+_LABEL_END = re.compile(r"[=:∈]|->")
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
 _FILLER = re.compile(
     r"\b(?:only|always|take|choose|pull|go|going|just|the|(?:action|option|arm|step|state|point|bound|set)s?)\b",
@@ -46,33 +59,61 @@ class Choice(Kind[Words]):
         if self.lettered and len(self.options) > len(ascii_uppercase):
             raise InputError(f"a choice has at most {len(ascii_uppercase)} options")
 
+    @property
+    def listing(self) -> str:
+        return ", ".join(ascii_uppercase[: len(self.options)] if self.lettered else self.options)
+
     def readings(self, text: str) -> list[Words]:
         if whole := self.find(text):
             return [(whole,)]
-        if explained := self.explained(text):
-            return [(explained,)]
-        listed = re.sub(r"(π|\\?pi)_", "", re.split(r"[=:∈]|->", text)[-1])
+        listed = re.sub(r"(π|\\?pi)_", "", _LABEL_END.split(text)[-1])
         if self.every and _squeeze(listed) in ("both", "all", "either", "any"):
             return [self.options]
         picked: set[str] = set()
         for piece in _SEPARATOR.split(listed):
-            picked |= self.find_all(piece, text.find(piece.strip()))
+            picked |= self.find_all(piece, text)
         if not picked:
-            raise Unreadable(f"choose from: {', '.join(self.options)}")
+            raise Unreadable(f"choose from: {self.listing}")
         return [tuple(option for option in self.options if option in picked)]
 
-    def explained(self, text: str) -> str:
-        """The yes or no that a text begins with, if only a reason follows: "No, it is above 1"."""
-        found = re.fullmatch(
-            r"\s*(\w{2,})(?:\s*[,:(]|\s+-|\s+(?=because|since|as)|\.\s)(.{6,})", text
-        )
-        is_yes_or_no = {option.lower() for option in self.options} <= _YES | _NO
-        if not found or not is_yes_or_no or self.every or _DOUBT.search(found[2]):
-            return ""
-        option, words = self.find(found[1]), re.findall(r"[^\W\d]{2,}", found[2])
-        return "" if any(self.find(word) not in ("", option) for word in words) else option
+    def understood(self, text: str) -> Response[Words]:
+        """An option may be followed by a reason that names no other: "No, it is above 1"."""
+        found = None if self.find(text) else _EXPLAINED.fullmatch(text.strip())
+        option = self.find(_FILLER.sub(" ", found["option"]).strip() or "?") if found else ""
+        if not (found and option):
+            return super().understood(text)
+        reason = found["reason"].strip()
+        if self.is_reason_for(option, reason, is_listed=found["sign"] == ","):
+            return Response(((option,),), remark=reason)
+        refusal = Unreadable("give the option alone, with no reason", text.find(reason))
+        if found["sign"] != ":" and _LABEL_END.search(reason):  # the 3 of `2 (Q = 3)` is no answer
+            raise refusal
+        try:
+            return super().understood(text)
+        except Unreadable as trouble:
+            raise (trouble if len(reason.split()) == 1 else refusal) from None
 
-    def find_all(self, piece: str, at: int) -> set[str]:
+    def is_reason_for(self, option: str, reason: str, is_listed: bool) -> bool:
+        words = re.findall(r"\w+(?:\.[0-9]+)?|[←→↑↓]", reason)
+        if DOUBT.search(reason):
+            return False
+        if {x.lower() for x in self.options} <= _YES | _NO:
+            return all(self.find(word) in ("", option) for word in words if len(word) > 1)
+        # A small initial or the article "a" names nothing. A word or two may be a misspelt option.
+        names = [x for x in words if len(x) > 1 or not x.islower() or x in self.options]
+        if self.lettered:
+            names = re.findall(r"(?<![\w'])(?!a \w\w|I \w\w)\w+", reason)
+        others = (_squeeze(x) for x in self.options if x != option and len(x) > 3)
+        is_long = len(reason.split()) > (2 if is_listed else 1)
+        return (
+            is_long
+            and not _MORE.search(reason)
+            and all(self.find(name) in ("", option) for name in dict.fromkeys(names))
+            and not any(other in _squeeze(reason) for other in others)
+            and not (is_listed and self.every and not re.match(BECAUSE, reason))
+        )
+
+    def find_all(self, piece: str, text: str) -> set[str]:
         if found := self.find(piece):
             return {found}
         if (lead := re.fullmatch(r"\W*([A-Za-z])[).:]\s*(.+)", piece)) and self.lettered:
@@ -82,12 +123,14 @@ class Choice(Kind[Words]):
         words = [word for word in _FILLER.sub(" ", piece).split() if _squeeze(word)]
         if self.lettered and self.every and len(words) == 1 and words[0].isupper():
             words = list(words[0])  # ACD
-        options = {self.find(word): word for word in words}
-        if "" in options:
-            word = options[""][:40]
-            hint = suggestion(word, self.options) or f" Choose from: {', '.join(self.options)}."
-            raise Unreadable(f"'{word}' is not one of the options.{hint}", at)
-        return set(options)
+        options = {word: self.find(word) for word in dict.fromkeys(words)}
+        for word, option in options.items():
+            if not option:
+                hint = "" if self.lettered else suggestion(word, self.options)
+                hint = hint or f" Choose from: {self.listing}."
+                at = text.find(word, max(text.find(piece), 0))
+                raise Unreadable(f"'{word[:40]}' is not one of the options.{hint}", max(at, 0))
+        return set(options.values())
 
     def find(self, typed: str) -> str:
         """The option that a word or letter stands for, or nothing."""
@@ -95,8 +138,10 @@ class Choice(Kind[Words]):
         spelt = {option: _squeeze(self.bare(clean(option))) for option in self.options}
         if typed.strip() in self.options:
             return typed.strip()
-        if self.lettered and len(word) == 1 and 0 <= ord(word) - ord("a") < len(self.options):
-            return self.options[ord(word) - ord("a")]
+        if self.lettered and len(word) == 1:
+            place = ord(word.translate(_LETTERS)) - ord("a")
+            if 0 <= place < len(self.options):
+                return self.options[place]
         alike = next((group for group in _SYNONYMS if word in group), {word})
         found = [option for option in self.options if spelt[option] == word]
         found = found or [option for option in self.options if spelt[option] in alike]

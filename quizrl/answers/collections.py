@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from quizrl.answers.formulas import match_formula
+from quizrl.answers.formulas import counterexample, match_formula, used
 from quizrl.answers.kind import Fit, Judgement, Match, Response
 from quizrl.answers.layouts import Grid, layouts
 from quizrl.answers.mathematics import Mathematics, last_member
@@ -77,6 +77,8 @@ class _Collection(Mathematics):
         matches = {place: self.match_entry(*pair, evaluate) for place, pair in pairs.items()}
         place = min(matches, key=lambda place: matches[place].fit)
         fit, reason = matches[place]
+        if fit == Fit.WRONG:
+            reason = counterexample(*pairs[place], used(self.variables, *pairs[place])) or reason
         return Match(fit, _SAME if fit >= Fit.ROUNDED else f"{place}: {reason}")
 
     def export(self, value: Expr) -> str:

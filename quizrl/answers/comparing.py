@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import fields, replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,12 +11,13 @@ from quizrl.answers.choices import Choice
 from quizrl.answers.collections import Matrix, Set, Vector
 from quizrl.answers.conditions import Condition
 from quizrl.answers.constructions import Dichotomies, Policy, Trajectory
+from quizrl.answers.counts import counts_in, for_counts, with_counts
 from quizrl.answers.equations import Equation
 from quizrl.answers.formulas import Expression
-from quizrl.answers.kind import Judgement, Kind
+from quizrl.answers.kind import Fit, Judgement, Kind
 from quizrl.answers.labellings import Labellings
 from quizrl.answers.mathematics import Mathematics
-from quizrl.answers.numbers import Integer, Number
+from quizrl.answers.numbers import Integer, Number, is_rounded
 from quizrl.answers.words import Term, Written
 from quizrl.errors import InputError, unknown
 from quizrl.notation.domains import read_domain
@@ -33,6 +35,7 @@ KINDS: dict[str, Any] = {
 }  # fmt: skip
 MAX_VARIABLES = 50
 
+_ROUNDED_KEY = "it does not equal the key, which looks like this answer rounded: use the exact key"
 _MOVES = ("left", "right", "up", "down")
 
 
@@ -46,10 +49,33 @@ def compare(
     """Judge a response. Raises `InputError` if the key, a domain or a rule cannot be used.
 
     `variables` maps names to domains, such as `{"gamma": "[0,1)"}`. With none, each name in the
-    key is a real variable. `rules` are those of the kind, such as `options` for a choice.
+    key is a real variable, or a count where the key needs one. `rules` are those of the kind, such
+    as `options` for a choice.
     """
-    judge, value = read_key(str(key), kind, variables or {}, rules)
-    return judge.judge(value, judge.read(str(response)))
+    try:
+        judge, value = read_key(str(key), kind, variables or {}, rules)
+    except InputError as error:
+        if kind in ("number", "integer") and not rules and (other := _likely_kind(str(key))):
+            raise InputError(f"{str(error).rstrip('.')}. Try --kind {other}.") from None
+        raise
+    typed = judge.read(str(response))
+    judgement = judge.judge(value, typed)
+    if judgement.fit != Fit.WRONG or not typed.readings or not isinstance(judge, Mathematics):
+        return judgement
+    if type(judge) is Number and is_rounded(value, typed.readings[0]):
+        return replace(judgement, reason=_ROUNDED_KEY)
+    return judgement if variables else for_counts(judge, value, typed, judgement)
+
+
+def _likely_kind(key: str) -> str:
+    """A kind that can use a key which is no number."""
+    if re.fullmatch("[A-Za-z -]{3,}", key) and canonical(key) not in GREEK:
+        return "term"
+    for kind in ("expression", "condition", "vector"):
+        with suppress(InputError):
+            read_key(key, kind, {}, {})
+            return kind if kind != "expression" or _names(key) else ""
+    return ""
 
 
 def read_key(
@@ -66,6 +92,8 @@ def read_key(
             Evaluator()(value)
     except (Unreadable, ArithmeticError) as trouble:
         raise InputError(f"the key cannot be used as kind {kind}: {trouble}") from None
+    if isinstance(judge, Mathematics) and not variables:
+        judge = with_counts(judge, counts_in(value))
     return judge, value
 
 

@@ -54,6 +54,11 @@ _ALL_BUT = re.compile(
 )
 _ALWAYS = re.compile(r"\s*(always|(for )?(all|any|every)( \S+)?( numbers)?|R|\\mathbb\{R\})", re.I)
 _NEVER = re.compile(r"\s*(never|none|no \S+|empty( set)?)", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"(?P<name>[^,<>=]{0,40}?)(?:\bis )?(?P<strictly>strictly )?\bbetween (?P<low>\S+) and "
+    r"(?P<high>\S+?)(?:,? \(?(?P<ends>inclusive|exclusive)\)?)?",
+    re.IGNORECASE,
+)
 _REVERSED_BRACKETS = re.compile(r"([\[\]])([^\[\]]+[,;][^\[\]]+)([\[\]])")
 _OTHER_SET = Match(Fit.WRONG, "it holds for another set of values than the key does")
 
@@ -73,6 +78,8 @@ class Condition(Mathematics):
             return [op("<", self.variable, INFINITY)]
         if _NEVER.fullmatch(text):
             return [op(">", self.variable, INFINITY)]
+        if between := _BETWEEN.fullmatch(text.strip()):
+            return self.between(between)
         excluded = _ALL_BUT.match(text)
         if excluded and not _ALL_BUT.match(text, excluded.end()):
             rest = self.readings(text[excluded.end() :].rjust(len(text)))
@@ -86,6 +93,17 @@ class Condition(Mathematics):
             return [self.relations(tree) for tree in self.trees(tokens, lists=True)]
         except Unreadable:  # its commas may be decimal ones
             return [self.relations(tree) for tree in self.trees(tokens)]
+
+    def between(self, found: re.Match[str]) -> list[Expr]:
+        """`between 10 and 16` has two readings, unless it says whether the ends belong."""
+        ends = (found["ends"] or "").lower()
+        signs = {"<=": not found["strictly"] and ends != "exclusive", "<": ends != "inclusive"}
+        [low, *_], [high, *_] = (self.values(self.tokens(found[end])) for end in ("low", "high"))
+        names = [token.node for token in self.tokens(found["name"])]
+        if names not in ([], [self.variable]) or names_in(low - high) or not any(signs.values()):
+            raise Unreadable(f"write this as inequalities in {self.variable.text}")
+        x = self.variable
+        return [op("and", op(s, low, x), op(s, x, high)) for s, is_fair in signs.items() if is_fair]
 
     def relations(self, tree: Expr) -> Expr:
         """The same condition with inequalities in place of intervals."""

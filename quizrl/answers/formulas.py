@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
+from quizrl.answers.bracketing import missing_brackets
 from quizrl.answers.kind import Fit, Match
 from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.answers.numbers import match_number
-from quizrl.notation.domains import edge_points, read_domain, sample_points
+from quizrl.notation.domains import edge_points, read_domain, sample_points, simple_points
 from quizrl.notation.evaluate import PIECEWISE, WORK, Evaluator, Point, TooHard, TooLarge, Undefined
 from quizrl.notation.polynomials import NotRational, zeros_and_poles
+from quizrl.notation.printer import approximation
 from quizrl.notation.printer import text as write
 from quizrl.notation.regions import solve
 from quizrl.notation.rounding import reach, unrounded
@@ -27,6 +29,8 @@ from quizrl.notation.tree import (
 
 _LIMITS = {"sum": 2, "prod": 2, "B": 1, "binomial": 1}  # where the arguments that cut off begin
 _NUDGE = Rational(1009, 10007)
+_SIMPLEST = 100  # the largest denominator in a point that is shown
+_OTHER = Match(Fit.WRONG, "it differs from the key for some values of the variables")
 _SAME = Match(Fit.EXACT, "it equals the key for every value of the variables")
 ROUNDED = Match(Fit.UNSURE, "it may be right but for a rounded number: use exact numbers")
 
@@ -43,6 +47,10 @@ class Expression(Mathematics):
         if self.bound == ">=" and isinstance(answer, Op) and answer.head == "ceil":
             answer = answer.args[0]  # a count is at least x just when it is at least ceil(x)
         return match_formula(key, answer, self.variables, evaluate)
+
+    def diagnosis(self, key: Expr, answer: Expr) -> str:
+        variables = used(self.variables, key, answer)
+        return missing_brackets(self, key, answer) or counterexample(key, answer, variables)
 
 
 def match_formula(
@@ -153,8 +161,33 @@ def _differs(
 
 
 def _differs_at(point: Point) -> Match:
-    shown = [f"{name} = {write(value)}" for name, value in point.items()]
-    return Match(Fit.WRONG, f"it differs from the key at {', '.join(shown)}")
+    """A point that was drawn at random would tell a student nothing."""
+    if any(x.q > _SIMPLEST or x.height_bits() > 40 for x in point.values()):
+        return _OTHER
+    return Match(Fit.WRONG, f"it differs from the key at {_written(point)}")
+
+
+def counterexample(key: Expr, answer: Expr, variables: Mapping[str, str]) -> str:
+    """A point at which the two differ that is easy to try by hand, with their values there."""
+    evaluate = Evaluator(WORK // 10)
+    with suppress(ArithmeticError):
+        for point in simple_points(variables):
+            if _differs(key, answer - key, point, variables, evaluate):
+                wanted = _value(evaluate(key, point).number)
+                given = next(map(_value, defined(answer, [point], evaluate)), "undefined")
+                if given != wanted:
+                    return f"at {_written(point)} it is {given}, but the key is {wanted}"
+    return ""
+
+
+def _value(x: Rational) -> str:
+    """Exactly, if that is short."""
+    decimal = approximation(Num(x)) if x.height_bits() > 12 else None
+    return f"about {write(decimal)}" if decimal else write(x)
+
+
+def _written(point: Point) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())
 
 
 def used(variables: Mapping[str, str], *trees: Expr) -> dict[str, str]:

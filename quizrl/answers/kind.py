@@ -23,7 +23,12 @@ _HEDGE = re.compile(
     r"(?<![A-Za-z])(?:or\s+)?(?:maybe|perhaps|possibly)\b|(?<![A-Za-z\\])or\b|或者?"
 )
 _QUOTED = re.compile(r"""\s*("|'|“|\*\*)([^"'“”]+)(?:\1|”)""")
-_NON_ANSWER = re.compile(r"[?\-/. ]+|idk|dunno|n/?a|no idea|skip(ped)?|(i )?don'?t know|not sure")
+_NON_ANSWER = re.compile(
+    r"[?\-/. ]+|(sorry,? )?(i )?(idk|dunno|n/?a|(have )?no (idea|clue|answer)|skip(ped)?|not sure"
+    r"|(ran |run )?out of time|(had )?no time( left)?|forgot|not attempted"
+    r"|(do|did|could|can)( ?no|n?'?)t (know|finish|remember|get to (it|this)))(,? sorry)?[.!]*"
+)
+_HESITATION = re.compile(r"(?<=[\w)%\]]) ?\?+$|,? \(?[Ii] (think|guess)\)?$")
 
 
 class Verdict(StrEnum):
@@ -62,10 +67,14 @@ class Response(Generic[V]):
     trouble: str = ""  # why there is no reading
     at: int | None = None  # the offset of the trouble
     blank: bool = False  # empty, or a non-answer such as "idk"
+    unlikely: tuple[V, ...] = ()  # readings that earn nothing, but are not marked wrong if they fit
+    remark: str = ""  # words after the answer, which were set aside
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Judgement:
+    """True just when the answer is right."""
+
     fit: Fit
     read_as: str
     reason: str
@@ -75,6 +84,16 @@ class Judgement:
     @property
     def verdict(self) -> Verdict:
         return self.fit.verdict
+
+    def __bool__(self) -> bool:
+        return self.verdict == Verdict.RIGHT
+
+    def __str__(self) -> str:
+        return f"{self.verdict}: {self.reason} (read as {self.read_as})"
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={text!r}" for name, text in self.to_data().items())
+        return f"Judgement({fields})"
 
     def to_data(self) -> dict[str, str]:
         return {"verdict": self.verdict.value, "read_as": self.read_as, "reason": self.reason}
@@ -105,6 +124,14 @@ class Kind(ABC, Generic[V]):
     def markdown(self, value: V) -> str:
         """The value for a page."""
 
+    def understood(self, text: str) -> Response[V]:
+        """One answer as a student types it, perhaps with more than a key would have."""
+        return Response(tuple(self.readings(text)))
+
+    def diagnosis(self, key: V, answer: V) -> str:
+        """A better reason why an answer is wrong, if more work finds one."""
+        return ""
+
     def printed(self, value: V) -> str:
         """The value for a key that people read, which may be rounded."""
         return self.write(value)
@@ -114,8 +141,8 @@ class Kind(ABC, Generic[V]):
         return self.write(value)
 
     def prepared(self, text: str) -> str:
-        """The text in plain characters, with no quotation marks around it or full stop after it."""
-        text = re.sub(r"(?<!\.)[.;,]$", "", clean(text).rstrip())
+        """The text in plain characters, with no quotation marks around it or `.` or `?` after."""
+        text = _HESITATION.sub("", re.sub(r"(?<!\.)[.;,]$", "", clean(text).rstrip()))
         quoted = _QUOTED.fullmatch(text)
         return quoted[2].rjust(quoted.end(2)) if quoted else text
 
@@ -136,8 +163,9 @@ class Kind(ABC, Generic[V]):
             if len(members) > MAX_HEDGES:
                 raise Unreadable("this offers many answers: give one")
             if len(members) > 1:
-                return Response(tuple(self.readings(self.bare(m))[0] for m in members), hedged=True)
-            return Response(tuple(self.readings(self.bare(text))))
+                firsts = (self.understood(self.bare(member)).readings[0] for member in members)
+                return Response(tuple(firsts), hedged=True)
+            return self.understood(self.bare(text))
         except Unreadable as trouble:
             return Response(trouble=str(trouble), at=trouble.at)
 
@@ -153,11 +181,21 @@ class Kind(ABC, Generic[V]):
         worst = min(match.fit for match in matches)
         if response.hedged:
             reason = "this offers more than one answer"
-        elif len({match.fit.verdict for match in matches}) > 1:
-            reason = "this has two fair readings: make plain which is meant"
-        else:
-            return Judgement(matches[0].fit, shown[0], matches[0].reason, worst=worst)
-        return Judgement(Fit.UNSURE, " or ".join(shown), reason, worst=worst)
+            return Judgement(Fit.UNSURE, " or ".join(shown), reason, worst=worst)
+        fit, reason = matches[0]
+        rivals = [x for x, m in zip(shown, matches, strict=True) if m.fit.verdict != fit.verdict]
+        if fit == Fit.WRONG and response.unlikely:
+            fits = zip(
+                response.unlikely, self.matches(key, Response(response.unlikely)), strict=True
+            )
+            rivals += [self.write(x) for x, match in fits if match.fit >= Fit.TWO_DIGITS]
+        if rivals:
+            both = f"{shown[0]} or {rivals[0]}"
+            reason = f"this has two fair readings, {both}: make plain which is meant"
+            return Judgement(Fit.UNSURE, both, reason, worst=worst)
+        if fit == Fit.WRONG:
+            reason = self.diagnosis(key, response.readings[0]) or reason
+        return Judgement(fit, shown[0], reason, worst=worst)
 
     def matches(self, key: V, response: Response[V]) -> list[Match]:
         """How each reading fits the key."""

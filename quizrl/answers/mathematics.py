@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from quizrl.answers.kind import Kind
+from quizrl.answers.asides import MAY_HAVE_ASIDE, Likeliest, find_asides, without
+from quizrl.answers.kind import Kind, Response
 from quizrl.notation import printer
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import Scope
@@ -25,11 +26,13 @@ from quizrl.notation.tree import (
 
 _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
 _FORMS = {"sum": "a sum", "B": "B(N,k)"}
+_HOW_NEAR = "(approx|approximately|rounded( up)?|exactly)"
 _UNIT = re.compile(
     r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
     r"|pulls?|times|states?|moves?|targets?|hypotheses|labell?ings?|updates?"
-    r"|iterations?|\(?(approx|approximately|rounded( up)?|exactly)\)?)$"
+    rf"|iterations?|{_HOW_NEAR}|\({_HOW_NEAR}\))$"
 )
+_CROSS = re.compile(r"(?<=[0-9)] )[xX](?= ?-?\.?[0-9]| \()")  # 0.9 x -13.3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +48,36 @@ class Mathematics(Kind[Expr]):
         return Scope([*map(Name, self.variables), *known], self.any_case)
 
     def tokens(self, text: str) -> list[Token]:
+        if _CROSS.search(text) and not (self.scope.find("x") or self.scope.find("X")):
+            text = _CROSS.sub("*", text)
         return tokenize(_UNIT.sub("", text), self.scope)
+
+    @property
+    def is_count(self) -> bool:
+        return False
+
+    def understood(self, text: str) -> Response[Expr]:
+        has_brackets = MAY_HAVE_ASIDE.search(text)
+        asides = find_asides(self.tokens(text), self.scope, self.is_count) if has_brackets else []
+        if not asides:
+            return super().understood(text)
+        plain = self.readings_if_any(without(text, [aside.spare for aside in asides]))
+        if not plain:
+            return super().understood(text)
+        product = self.readings_if_any(text)
+        likeliest = min(aside.likeliest for aside in asides) if product else Likeliest.ASIDE
+        first = self.readings_if_any(without(text, [aside.brackets for aside in asides]))
+        if likeliest == Likeliest.PRODUCT:
+            return Response(product, unlikely=plain + first)
+        if likeliest == Likeliest.EITHER:
+            return Response(plain + product)
+        return Response(plain, unlikely=first + product)
+
+    def readings_if_any(self, text: str) -> tuple[Expr, ...]:
+        try:
+            return tuple(self.readings(text))
+        except Unreadable:
+            return ()
 
     def trees(self, tokens: list[Token], lists: bool = False) -> list[Expr]:
         trees = parse(tokens, self.scope, lists)

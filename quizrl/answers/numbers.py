@@ -1,21 +1,24 @@
 """Numbers and whole numbers, and the rules for rounding that every other kind uses."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from quizrl.answers.kind import Fit, Match
+from quizrl.answers.bracketing import missing_brackets
+from quizrl.answers.kind import Fit, Match, Response
 from quizrl.answers.mathematics import Mathematics, last_member
+from quizrl.answers.remarks import number_and_remark
 from quizrl.notation.decimals import HALF, is_cut, is_rounding, significant_digits
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
+from quizrl.notation.tokens import Unreadable
 from quizrl.notation.tree import INFINITY, Expr, Num, Rational, lift, walk
+from quizrl.notation.vocabulary import NUMBER_WORDS
 
 DIGITS = 3
 EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
 _TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
-_WORDS = "zero one two three four five six seven eight nine ten".split()
 _INFINITIES = (INFINITY, -INFINITY)
 
 
@@ -34,8 +37,22 @@ class Number(Mathematics):
         # `29,300` is not 29.3 where a count is asked for.
         return readings[:1] if self.is_count and all(map(as_decimal, readings)) else readings
 
+    def understood(self, text: str) -> Response[Expr]:
+        try:
+            return super().understood(text)
+        except Unreadable:
+            if not (found := number_and_remark(text)):
+                raise
+        number, remark = found
+        response = super().understood(number)
+        stated = self.readings_if_any(remark)  # of `8.4 (G = 18)`, the 18 may be the answer
+        return replace(response, unlikely=response.unlikely + stated, remark=remark)
+
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         return match_number(key, answer, evaluate, self.approximate)
+
+    def diagnosis(self, key: Expr, answer: Expr) -> str:
+        return missing_brackets(self, key, answer)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +70,8 @@ class Integer(Number):
             r"\s*((there is )?(none|no break ?point)|infinitely many)", text, re.IGNORECASE
         ):
             return [INFINITY]
-        if self.any_case and (word := text.strip().lower()) in _WORDS:
-            return [lift(_WORDS.index(word))]
+        if self.any_case and (word := text.strip().lower()) in NUMBER_WORDS:
+            return [lift(NUMBER_WORDS.index(word))]
         readings = super().readings(text)
         if re.fullmatch(r"[^.]*\b[1-9][0-9]{0,2}\.(?!000)[0-9]{3}", text) and as_decimal(
             readings[0]
@@ -83,6 +100,17 @@ def is_far(key: object, value: object) -> bool:
     except ArithmeticError:
         return False
     return 10 * abs(other - target) > abs(target)
+
+
+def is_rounded(key: Expr, answer: Expr) -> bool:
+    """Whether the key is the answer to two or more digits, as a book might print it."""
+    decimal = as_decimal(key)
+    if not decimal or significant_digits(*decimal) < 2:
+        return False
+    try:
+        return is_rounding(*decimal, _number(answer))
+    except ArithmeticError:
+        return False
 
 
 def _number(value: Expr) -> Rational:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import ClassVar
 
 from quizrl.answers.choices import Words
@@ -11,6 +12,9 @@ from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.tokens import Unreadable
 
 MAX_TERM = 80
+
+_STEM = 6  # the fewest letters that `bootstrap` must share with `bootstrapping`
+_DENIALS = frozenset("not no non un in im ir a anti dis".split())
 
 # Terms that are a typo apart, or nearly, and mean different things.
 _CONFUSABLE = """
@@ -49,6 +53,27 @@ def _is_typo(typed: str, word: str) -> bool:
     return same_digits and is_near and _edits(typed, word) <= allowed
 
 
+def _holds(pieces: list[str], term: str, others: set[str], evaluate: Evaluator) -> bool:
+    """Whether the term is among these words, and not denied: misspelt, cut short or run on."""
+    for start, first in enumerate(pieces):
+        if start and pieces[start - 1] in _DENIALS - {"a", "in"}:
+            continue
+        before, found, _ = first.partition(term)
+        if found and len(term) >= _STEM - 1 and before not in _DENIALS and first not in others:
+            return True
+        for count, run in enumerate(accumulate(pieces[start : start + 6]), start=1):
+            if run == term:
+                return True
+            is_numbered = any(len(piece) < 3 for piece in pieces[start : start + count])
+            if run[0] != term[0] or run in others or is_numbered:
+                continue
+            evaluate.spend(len(term) ** 2 // 4)
+            has_stem = len(term) >= _STEM and run.startswith(term[: max(_STEM, len(term) - 4)])
+            if has_stem or _is_typo(run, term):
+                return True
+    return False
+
+
 @dataclass(frozen=True)
 class Term(Kind[Words]):
     """The key is the accepted words, with `|` between them."""
@@ -71,21 +96,25 @@ class Term(Kind[Words]):
             return Match(Fit.EXACT, "it is an accepted term")
         evaluate.spend(len(typed) ** 2 * (len(key) + len(self.confusions)))
         others = {*map(_letters, self.confusions), *_CONFUSABLE.split()} - set(accepted)
-        swapped = set(map(_letters, re.split(r"\s+", word))) & others
-        if typed in others or any(all(w not in term for term in accepted) for w in swapped):
+        if typed in others:
             return Match(Fit.WRONG, f"'{word}' means something else")
+        pieces = [piece for piece in map(_letters, re.split(r"[\s/-]", word)) if piece]
         # A short word, such as the II of "type II", has no typos.
         short = {x for x in map(_letters, word.split()) if len(x) < 3}
         fair = [term for term in key if short <= set(map(_letters, re.split(r"[\s-]", term)))]
-        if near := [term for term in map(_letters, fair) if _is_typo(typed, term)]:
+        swapped = any(all(x not in term for term in accepted) for x in others.intersection(pieces))
+        near = [term for term in map(_letters, fair) if _is_typo(typed, term)]
+        if near and not swapped:
             distance = min(_edits(typed, term) for term in near)
             if any(_is_typo(typed, x) and _edits(typed, x) <= distance for x in others):
                 return Match(Fit.UNSURE, "this is as near to another term: check its spelling")
             return Match(Fit.ROUNDED, "it is an accepted term, but for a typo")
-        pieces = list(map(_letters, word.split()))
-        runs = {"".join(pieces[i:j]) for j in range(len(pieces) + 1) for i in range(j)}
-        if runs & set(accepted) and not {"not", "non", "no"} & set(pieces):
-            return Match(Fit.UNSURE, "it has more words than the term: give the term alone")
+        if any(_holds(pieces, term, others, evaluate) for term in accepted):
+            return Match(Fit.UNSURE, "it has more or less than the term: give the term alone")
+        if swapped:
+            return Match(Fit.WRONG, f"'{word}' means something else")
+        if any(c.isalpha() and not c.isascii() for c in word):
+            return Match(Fit.UNSURE, "it may be in another language: give the course's own term")
         return Match(Fit.WRONG, "it is not an accepted term")
 
     def write(self, value: Words) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from quizrl.answers import Response
+from quizrl.answers import Number, Response
 from quizrl.answers.kind import is_blank
+from quizrl.answers.remarks import boxes_named, captioned_cells, restates
 from quizrl.answers.tables import split_cells
-from quizrl.bank.variant import SolvedPart
+from quizrl.bank.variant import Box, SolvedPart
 from quizrl.notation.tokens import Unreadable
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Mark, Marker, mark_alone
@@ -39,11 +40,25 @@ def responses(part: SolvedPart, text: Typed) -> list[Response[Any]]:
     if isinstance(text, Response):
         return [text] * len(boxes)
     if isinstance(text, list):
-        return [box.kind.read(cell) for box, cell in zip(boxes, text, strict=True)]
+        return [_read(box, cell) for box, cell in zip(boxes, text, strict=True)]
     if len(boxes) == 1 or is_blank(text):
-        return [box.kind.read(text) for box in boxes]
+        return [_read(box, text) for box in boxes]
+    names = [box.step for box in boxes]
     try:
-        cells = split_cells(text, [box.step for box in boxes])
+        cells = captioned_cells(text, names) or split_cells(text, names)
     except Unreadable as trouble:
         return [Response(trouble=str(trouble))] * len(boxes)
-    return [box.kind.read(cell) for box, cell in zip(boxes, cells, strict=True)]
+    read = [_read(box, cell) for box, cell in zip(boxes, cells, strict=True)]
+    # Entries count by their place, so remarks must not suggest another order.
+    remarks = {name: x.remark for name, x in zip(names, read, strict=True) if x.remark}
+    if len(remarks) > 1 or any(boxes_named(x, names) - {name} for name, x in remarks.items()):
+        advice = f"give the answers alone, in this order: {', '.join(names)}"
+        return [Response(trouble=advice)] * len(boxes)
+    return read
+
+
+def _read(box: Box, text: str) -> Response[Any]:
+    response = box.kind.read(text)
+    if response.remark and isinstance(box.kind, Number) and restates(response.remark, box.step):
+        return Response(trouble=f"this may give two values for {box.step}: give one")
+    return response

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ from quizrl.notation.tree import INFINITY, Op, Rational
 MAX_SIZE_BITS = 4096
 
 _WHOLE_OFFSETS = (3, 0, 22, 1, 67, 2, 8, 5, 130, 13, 4, 41)
+_SIMPLE = [fmpq(x) for x in "1/2 2 3 1 4 1/4 3/4 5 10 1/10 0 -1 -2 -1/2".split()]
 _SIZES = (1, 10, fmpq(1, 10), 3, 100, fmpq(1, 100), 30, 1000)
 
 
@@ -85,6 +86,20 @@ def _samples(spelling: str, place: int, count: int) -> list[Rational]:
         shuffled = (turn * (2 * place + 1) + place) % count if domain.whole else turn
         values.append(domain.sample(shuffled, fmpq(noise % 10006 + 1, 10007)))
     return values
+
+
+def simple_points(variables: Mapping[str, str]) -> Iterator[Point]:
+    """Points that are easy to try by hand. Two variables seldom get the same value."""
+    columns = {name: _simple_values(spelling) for name, spelling in variables.items()}
+    if columns and all(columns.values()):
+        for turn in range(max(map(len, columns.values()))):
+            yield {x: xs[(turn + i) % len(xs)] for i, (x, xs) in enumerate(columns.items())}
+
+
+@lru_cache(maxsize=256)
+def _simple_values(spelling: str) -> list[Rational]:
+    domain = read_domain(spelling)
+    return [x for x in _SIMPLE if x in domain]
 
 
 def edge_points(variables: Mapping[str, str], sizes: list[Rational], far: bool) -> list[Point]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from copy import copy
 
 from quizrl.notation.tree import Name
+from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, SIGNS
 
 GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ",
@@ -60,6 +61,16 @@ def _short_forms(text: str) -> list[str]:
     return [*forms, plain_symbol(text)]
 
 
+def _stand_in(text: str) -> str:
+    """What people write in haste: `y` for gamma, and `hall` for `v_pi(hall)`."""
+    if text == "gamma":
+        return "y"
+    letter, _, args = name_parts(text)
+    state = args[0] if letter in ("v", "V") and len(args) == 1 else ""
+    is_taken = any(state in words for words in (FUNCTIONS, CONSTANTS, SIGNS))
+    return "" if is_taken else state
+
+
 class Scope:
     """The names that a text may use. A spelling that fits two of them finds neither."""
 
@@ -67,6 +78,7 @@ class Scope:
         self.any_case = any_case
         self.names: dict[str, Name] = {}
         self._loose: dict[str, Name | None] = {}
+        self._stand_ins: dict[str, dict[str, tuple[str, Name]]] = {}
         for name in names:
             self.add(name)
 
@@ -76,6 +88,8 @@ class Scope:
         for form in set(map(self._loosen, (name.text, *_short_forms(name.text), *initial))):
             other = self._loose.get(form, name)
             self._loose[form] = name if other and other.text == name.text else None
+        if self.any_case and (short := _stand_in(name.text)):
+            self._stand_ins.setdefault(short.casefold(), {})[name.text] = short, name
 
     def with_names(self, names: Iterable[Name]) -> "Scope":
         """A copy that has these names too, unless it has them already."""
@@ -84,7 +98,11 @@ class Scope:
         return scope
 
     def find(self, spelling: str) -> Name | None:
-        return self.names.get(canonical(spelling)) or self._loose.get(self._loosen(spelling))
+        name = self.names.get(canonical(spelling)) or self._loose.get(self._loosen(spelling))
+        if name or spelling.casefold() not in self._stand_ins:
+            return name
+        (short, name), *others = self._stand_ins[spelling.casefold()].values()
+        return name if short == spelling and not others else None
 
     def _loosen(self, spelling: str) -> str:
         return canonical(spelling).casefold() if self.any_case else canonical(spelling)

@@ -55,7 +55,7 @@ _SYMBOLS = sorted((sign for sign in SIGNS | FUNCTIONS | CONSTANTS if not sign.is
 _TOKEN = re.compile(
     r"\s*(?:(?P<recurring>[0-9]*\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|[0-9]+\.\([0-9]+\))"
     r"|(?P<grouped>[1-9][0-9]{0,2}(?:['_][0-9]{3})+(?:\.[0-9]+)?(?![0-9]))"
-    r"|(?P<number>[0-9]*\.[0-9]+(?:\.\.\.|…|\\l?dots)"
+    r"|(?P<number>[0-9]*\.[0-9]+(?:\.\.\.|\.\.(?![0-9])|…|\\l?dots)"
     r"|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     rf"|(?P<word>\\?{_LETTER}+)|(?P<raised>[{_RAISED}]+)|(?P<vulgar>[{_VULGAR}])"
     rf"|(?P<lowered>[{_LOWERED}]+)|(?P<sign>\.{{2,}}|{'|'.join(map(re.escape, _SYMBOLS))}|\S))"
@@ -71,7 +71,7 @@ _SUM_INDEX = re.compile(
     r"(?:sum|prod|[∑Σ∏Π])\s*(?:\^\S+?)?_\s*[{(]?\s*([a-z])\s*=|,\s*\(?\s*([a-z])\s*[,=]",
     re.IGNORECASE,
 )
-_TRAILING_DOTS = re.compile(r"\.\.\.|…|\\l?dots")
+_TRAILING_DOTS = re.compile(r"\.{2,}|…|\\l?dots")
 _LARGE_EXPONENT = re.compile(r"[0-9.][eE][+-]?([0-9]{3,})")
 _LONGEST_PIECE = 12
 _LONGEST_RUN = 24  # letters that may be a product of names

@@ -39,6 +39,8 @@ ARITY = {
 
 CONSTANTS = _table({"e": "e E", "pi": "pi π", "oo": "oo inf infty infinity infinite Infinity ∞"})
 
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
+
 # Without their backslash, these may be products of names: `Ne`, `pm`.
 LATEX_ONLY = frozenset("ne le ge lt gt pm mid cap cup ast vee lor".split())
 

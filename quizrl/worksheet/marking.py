@@ -63,7 +63,8 @@ class Marker:
             self.own[name] = response.readings[0]
             if mark.outcome != Outcome.RIGHT:
                 self.mistaken.add(name)
-        if mark.outcome == Outcome.PENDING and (name not in self.own or len(response.readings) > 1):
+        has_one_reading = name in self.own and len(response.readings + response.unlikely) == 1
+        if mark.outcome == Outcome.PENDING and not has_one_reading:
             self.unread.add(name)
         return mark
 
@@ -76,6 +77,8 @@ class Marker:
             return self._unless_a_slip(name, kind, response, mark, fit)
         if followed := self._followed(name, kind, response, mark):
             return followed
+        if doubted := self._followed_if_so_read(name, kind, response, mark):
+            return doubted
         slip, _ = _best(kind, response, self._slips(name))
         if not slip and self._is_rounding_error(name, kind, response):
             return replace(mark, outcome=Outcome.RIGHT, reason="it follows from rounded steps")
@@ -83,7 +86,8 @@ class Marker:
         if self.unread & {*sources(self.worksheet.steps, name, self.own), *step.block}:
             reason = "it may follow from an earlier answer that could not be read"
             return replace(mark, outcome=Outcome.PENDING, reason=reason)
-        if slip and len(response.readings) == 1:
+        is_in_doubt = response.unlikely and mark.outcome == Outcome.PENDING
+        if slip and len(response.readings) == 1 and not is_in_doubt:
             return Mark(Outcome.WRONG, mark.read_as, "it does not match the key", slip)
         return mark
 
@@ -114,6 +118,17 @@ class Marker:
                 return Mark(Outcome.RIGHT, mark.read_as, "it follows from your earlier answers")
             if not self._is_trivial(name, value, rests_on):
                 return Mark(Outcome.CARRIED, mark.read_as, "it follows from your earlier answer")
+        return None
+
+    def _followed_if_so_read(
+        self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark
+    ) -> Mark | None:
+        """An answer waits for a person if one of its readings follows from earlier answers."""
+        readings = response.readings + response.unlikely
+        for reading in readings if len(readings) > 1 and mark.outcome == Outcome.WRONG else ():
+            if self._followed(name, kind, Response((reading,)), mark):
+                reason = f"read as {kind.write(reading)}, it follows from your earlier answers"
+                return replace(mark, outcome=Outcome.PENDING, reason=reason)
         return None
 
     def _is_trivial(self, name: str, value: Value, rests_on: list[str]) -> bool:

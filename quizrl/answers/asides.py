@@ -1,0 +1,134 @@
+"""A number that is said again in brackets, as in `10/3 (3.33)`, and may also be a product.
+
+Brackets that hold another value are a factor and nothing else, so an aside cannot hedge.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import IntEnum
+from typing import NamedTuple
+
+from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.evaluate import WORK, Evaluator
+from quizrl.notation.names import Scope
+from quizrl.notation.parser import parse
+from quizrl.notation.rounding import as_decimal
+from quizrl.notation.tokens import CLOSING, Token, Unreadable
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational
+
+MAY_HAVE_ASIDE = re.compile(r"[0-9)}%!π] +\(|[0-9)%]\(-?[0-9.,/%]+\)")
+
+_BREAKS = RELATIONS | {"≈", "in", "and", "or", ",", ";", ":"}
+_ABOUT = frozenset("= ≈ ~ about approx approximately roughly exactly rounded up down".split())
+_LARGEST_WEIGHT = 2  # discounts, probabilities and step sizes often stand before a bracket
+
+
+class Likeliest(IntEnum):
+    PRODUCT = 0
+    EITHER = 1
+    ASIDE = 2
+
+
+class Aside(NamedTuple):
+    likeliest: Likeliest
+    brackets: list[Token]
+    spare: list[Token]  # the brackets, or else the number before them if it is the less exact
+
+
+class _Side(NamedTuple):
+    tokens: list[Token]
+    tree: Expr
+    value: Rational
+
+    @property
+    def is_working(self) -> bool:
+        is_arithmetic = isinstance(self.tree, Op) and self.tree.head in ("+", "*")
+        return is_arithmetic and not as_decimal(self.tree)
+
+    def digits_of(self, other: "_Side") -> int:
+        """How many digits of the other side this is, where it is that rounded or cut."""
+        if not (decimal := as_decimal(self.tree)):
+            return 0
+        digits = significant_digits(*decimal)
+        is_fair = is_rounding(*decimal, other.value) or (
+            digits > 2 and is_cut(*decimal, other.value)
+        )
+        return digits if is_fair else 0
+
+
+def find_asides(tokens: list[Token], scope: Scope, is_count: bool) -> list[Aside]:
+    evaluate, asides = Evaluator(WORK // 10), []
+
+    def side(own: list[Token]) -> _Side:
+        tree = parse(own, scope)[0]
+        return _Side(own, tree, evaluate(tree).number)
+
+    for before, brackets in _candidates(tokens):
+        if any(isinstance(token.node, Name) for token in before):
+            continue
+        inside = [token for token in brackets[1:-1] if token.text not in _ABOUT]
+        with suppress(Unreadable, ArithmeticError):
+            if aside := _aside(side(before), side(inside), brackets, is_count):
+                asides.append(aside)
+    return asides
+
+
+def without(text: str, stretches: list[list[Token]]) -> str:
+    """The text with blanks in place of these runs of tokens."""
+    for tokens in stretches:
+        start, end = tokens[0].start, tokens[-1].end
+        text = text[:start].ljust(end) + text[end:]
+    return text.rstrip()
+
+
+def _candidates(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+    """Each value that ends in round brackets, alone or in a list: what is before them, and they."""
+    starts, opened = [0], []  # at each depth, where the value and its bracket began
+    for index, token in enumerate(tokens):
+        after = tokens[index + 1] if index + 1 < len(tokens) else None
+        if token.kind in CLOSING:
+            opened.append(index)
+            starts.append(index + 1)
+        elif token.kind in CLOSING.values() and opened:
+            opening, _ = opened.pop(), starts.pop()
+            is_last = not after or after.kind in _BREAKS or after.kind in CLOSING.values()
+            if is_last and len(opened) < 2 and tokens[opening].kind == "(" and starts[-1] < opening:
+                yield tokens[starts[-1] : opening], tokens[opening : index + 1]
+        elif token.kind in _BREAKS and not (token.kind == "," and _is_number_at(after, token.end)):
+            starts[-1] = index + 1
+
+
+def _is_number_at(token: Token | None, place: int) -> bool:
+    return token is not None and token.kind == "number" and token.start == place
+
+
+def _aside(first: _Side, second: _Side, brackets: list[Token], is_count: bool) -> Aside | None:
+    a, b, spare = first.value, second.value, brackets
+    if [x.text for x in first.tokens] == [x.text for x in second.tokens]:
+        return None
+    if a == b:
+        likeliest = _when_equal(first, second)
+    elif is_count and a.q == 1 and abs(a - b) < 1:  # 954 (953.2)
+        may_be_product = a < 10 and (a * b).q == 1
+        likeliest = Likeliest.PRODUCT if may_be_product else Likeliest.ASIDE
+    elif digits := max(first.digits_of(second), second.digits_of(first)):
+        likeliest = Likeliest.ASIDE if digits > 1 else Likeliest.PRODUCT
+        spare = first.tokens if first.digits_of(second) else brackets
+    elif 20 * abs(a - b) <= abs(a):  # perhaps a bad rounding
+        likeliest = Likeliest.PRODUCT
+    else:
+        return None
+    is_spaced = first.tokens[-1].end < brackets[0].start
+    return Aside(likeliest if is_spaced else Likeliest.PRODUCT, brackets, spare)
+
+
+def _when_equal(first: _Side, second: _Side) -> Likeliest:
+    """`1 + 0.9 (1.9)` is a return. `0.5 (1 - 0.5)` and `0.5 (1/2)` may well be products too."""
+    if first.is_working:
+        return Likeliest.PRODUCT
+    if any(token.kind == "%" for token in (*first.tokens, *second.tokens)):
+        return Likeliest.ASIDE
+    is_weight = abs(first.value) <= _LARGEST_WEIGHT
+    is_tenths = abs(first.value) < 1 and (10 * first.value).q == 1
+    return Likeliest.EITHER if is_tenths or (is_weight and second.is_working) else Likeliest.ASIDE

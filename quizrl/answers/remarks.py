@@ -1,0 +1,103 @@
+"""Words after an answer that do not change it: a unit, a reason, or the box that it is for."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from quizrl.notation.names import GREEK, Scope, canonical, name_parts
+from quizrl.notation.tokens import MAX_LENGTH
+from quizrl.notation.tree import Name
+from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, NUMBER_WORDS
+
+DOUBT = re.compile(
+    r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure|actually|instead|ignore|sorry|oops"
+    r"|i mean[t]?|otherwise|alternatively|typo)\b",
+    re.IGNORECASE,
+)
+BECAUSE = r"(?:because|since|bc|cause)\b"
+
+# Words that would change the number before them, or take it back. Plurals count too.
+_CHANGES = frozenset(
+    """
+    no not wrong wait answer ans final correct should could might probably also if
+    negative negated neg minus plus times over divided multiplied by squared cubed root inverse
+    reciprocal half halve halved twice double doubled triple third quarter dozen twelve eleven
+    hundred thousand million billion trillion percent percentage cent pct degree radian eps
+    less more fewer least most above below under than decrease drop loss lower
+    """.split()
+).union(NUMBER_WORDS, FUNCTIONS, CONSTANTS)
+_NUMBER_WORD = re.compile(r"[a-z]+(?:teen|(?:en|ir|r|f|x|gh|ne)ty|(?:ur|f|x|en|gh|in|d|on)ths?)")
+_AFTER_NUMBER = re.compile(
+    r" \((?P<brackets>(?:[^()]|\([^()]{0,40}\)){2,120})\)$"
+    rf"| (?P<reason>(?:{BECAUSE}|using\b).{{3,200}})$"
+    r"|(?<=[0-9)%]) (?P<unit>(?:[a-z]{3,20} )?[a-z]{3,20}s|per [a-z]{3,20})$"
+)
+_STATEMENT = re.compile(rf"(?:{BECAUSE}|using |with |from )|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]")
+_NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
+_PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
+_LABEL = re.compile(r"([^\W\d][\w'*]*(?:\([^()]*\))?) ?[=≈]")
+
+_CAPTIONED = re.compile(r"(.+?) (?:(?:for|in|at) ([\w ]+)|\(([\w ]*[a-zA-Z][\w ]*)\))")
+_FILLERS = frozenset("the for in at each all every of arm arms state states action actions".split())
+_THE_REST = frozenset({"other", "others", "rest", "remaining"})
+
+
+def number_and_remark(text: str) -> tuple[str, str] | None:
+    """`8.4` and `G = 18`, of `8.4 (G = 18)`. None unless the remark leaves the number as it is."""
+    found = _AFTER_NUMBER.search(text)
+    if not found or not found.lastgroup:
+        return None
+    remark = found[found.lastgroup].strip()
+    words = re.findall("[a-z]{2,}", remark.lower())
+    stems = {*words, *(word.removesuffix("s") for word in words)}
+    if DOUBT.search(remark) or stems & _CHANGES or any(map(_NUMBER_WORD.fullmatch, words)):
+        return None
+    is_prose = _PROSE.fullmatch(_NUMBERED.sub(r"\1", remark)) and not stems & GREEK.keys()
+    has_word = any(len(word) > 2 or word == "up" for word in words)
+    if _STATEMENT.match(remark) or (is_prose and has_word):
+        return text[: found.start()].rstrip(" ,;-"), remark
+    return None
+
+
+def restates(remark: str, name: str) -> bool:
+    """Whether the remark gives a value to the very thing that is asked, as `G = 18` does to G_0."""
+    scope, letter = Scope([Name(name)], any_case=True), name_parts(name)[0].casefold()
+    return any(
+        scope.find(label) or canonical(label).casefold() == letter
+        for label in _LABEL.findall(remark)
+    )
+
+
+def boxes_named(remark: str, names: Sequence[str]) -> set[str]:
+    """The boxes that a word of the remark tells from all the others."""
+    marks = {}
+    for name in names:
+        _, subscript, args = name_parts(name)
+        marks[name] = set(_words(" ".join(args) or subscript))
+    counts = Counter(word for words in marks.values() for word in words)
+    telling = {word for word in _words(remark) if counts[word] == 1}
+    return {name for name, words in marks.items() if words & telling}
+
+
+def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
+    """An answer for each box from `0.84 for arm 2, 0.04 for the others`, if that is the form."""
+    cells: dict[str, str] = {}
+    if len(text) > MAX_LENGTH:
+        return None
+    for piece in re.split(r"[,;] (?:and )?| and ", " ".join(text.split()).removesuffix(".")):
+        if not (found := _CAPTIONED.fullmatch(piece)):
+            return None
+        words = [word for word in _words(found[2] or found[3]) if word not in _FILLERS]
+        if len(words) != 1:
+            return None
+        boxes = {""} if words[0] in _THE_REST else boxes_named(words[0], names)
+        if len(boxes) != 1 or boxes & cells.keys():
+            return None
+        cells[boxes.pop()] = found[1]
+    rest = cells.pop("", None)
+    is_whole = len(cells) == len(names) if rest is None else 0 < len(cells) < len(names)
+    return [cells.get(name, rest or "") for name in names] if is_whole else None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
