@@ -142,7 +142,11 @@ class Kind(ABC, Generic[V]):
 
     def prepared(self, text: str) -> str:
         """The text in plain characters, with no quotation marks around it or `.` or `?` after."""
-        text = _HESITATION.sub("", re.sub(r"(?<!\.)[.;,]$", "", clean(text).rstrip()))
+        text = clean(text).rstrip()
+        if text.endswith((".", ";", ",")) and text[-2:-1] != ".":
+            text = text[:-1]
+        if text.removesuffix(")").endswith(("?", "think", "guess")):
+            text = _HESITATION.sub("", text)
         quoted = _QUOTED.fullmatch(text)
         return quoted[2].rjust(quoted.end(2)) if quoted else text
 

@@ -48,7 +48,7 @@ class Mathematics(Kind[Expr]):
         return Scope([*map(Name, self.variables), *known], self.any_case)
 
     def tokens(self, text: str) -> list[Token]:
-        if _CROSS.search(text) and not (self.scope.find("x") or self.scope.find("X")):
+        if " x" in text.lower() and not (self.scope.find("x") or self.scope.find("X")):
             text = _CROSS.sub("*", text)
         return tokenize(_UNIT.sub("", text), self.scope)
 
@@ -57,7 +57,7 @@ class Mathematics(Kind[Expr]):
         return False
 
     def understood(self, text: str) -> Response[Expr]:
-        has_brackets = MAY_HAVE_ASIDE.search(text)
+        has_brackets = "(" in text and MAY_HAVE_ASIDE.search(text)
         asides = find_asides(self.tokens(text), self.scope, self.is_count) if has_brackets else []
         if not asides:
             return super().understood(text)

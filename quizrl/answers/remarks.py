@@ -37,7 +37,7 @@ _NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
 _PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
 _LABEL = re.compile(r"([^\W\d][\w'*]*(?:\([^()]*\))?) ?[=≈]")
 
-_CAPTIONED = re.compile(r"(.+?) (?:(?:for|in|at) ([\w ]+)|\(([\w ]*[a-zA-Z][\w ]*)\))")
+_CAPTIONED = re.compile(r"(.+?) (?:(?:for|in|at) ([\w ]{1,40})|\(([^\W\d][\w ]{0,40})\))")
 _FILLERS = frozenset("the for in at each all every of arm arms state states action actions".split())
 _THE_REST = frozenset({"other", "others", "rest", "remaining"})
 

@@ -22,7 +22,7 @@ _PLAIN = str.maketrans(
 )
 _SYNONYMS = {"varepsilon": "epsilon", "eps": "epsilon", "varphi": "phi", "star": "*", "ast": "*"}
 _SYNONYM = re.compile(rf"(?<![A-Za-z])({'|'.join(_SYNONYMS)})(?![A-Za-z])")
-_EARLY_PRIME = re.compile(r"('+)(\w+)(?=\(|$)")  # Q'1 is Q1'
+_EARLY_PRIME = re.compile(r"(?<!')('++)(\w+)(?=\(|$)")  # Q'1 is Q1'
 _PARTS = re.compile(r"([^_(]*)(?:_([^(]*))?(?:\((.*)\))?", re.DOTALL)
 
 
