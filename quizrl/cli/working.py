@@ -35,9 +35,9 @@ def check(file: str, hint: bool, bank: Path | None, as_json: bool) -> None:
     if file == "-":
         source = "standard input"
         text = files.decode(sys.stdin.buffer.read(files.MAX_BYTES), source)
+        report = working.check(text, source, bank=bank, hint=hint)
     else:
-        source, text = file, files.read_text(Path(file))
-    report = working.check(text, source, Path(file).parent, bank, hint)
+        report = working.check(Path(file), bank=bank, hint=hint)
     if as_json:
         print_json(report.to_data())
     else:

@@ -27,10 +27,10 @@ def verdicts() -> str:
     )
     with store.opened(writing=False) as progress:
         bank = Focus.of(progress).bank_path
+    if not text.strip():
+        return page("verdicts", report=None)
     try:
-        report = (
-            working.check(text, "Your working", None, bank, is_hint, mdp) if text.strip() else None
-        )
+        report = working.check(text, "Your working", None, bank, is_hint, mdp)
     except InputError as error:
         return page("verdicts", report=None, error=str(error))
-    return page("verdicts", report=report)
+    return page("verdicts", report={"lines": report.lines, "summary": report.summary})

@@ -8,13 +8,14 @@ from itertools import pairwise
 from quizrl.notation.decimals import significant_digits
 from quizrl.notation.evaluate import satisfies
 from quizrl.notation.linear import degree, isolate
+from quizrl.notation.names import canonical
 from quizrl.notation.rounding import as_decimal
-from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute
+from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute, variables_in
 from quizrl.working.following import Following
-from quizrl.working.ledger import Ledger, exactly
-from quizrl.working.messages import Messages, carried
+from quizrl.working.ledger import Function, Ledger, exactly
+from quizrl.working.messages import Messages, carried, with_iterates
 from quizrl.working.reading import INEQUALITIES, Chain, Member, raised
-from quizrl.working.report import AGREES, ARITHMETIC_ONLY, Finding, LineVerdict
+from quizrl.working.report import AGREES, ARITHMETIC_ONLY, BY_DEFINITION, Finding, LineVerdict
 
 
 class Judge:
@@ -24,6 +25,8 @@ class Judge:
 
     def judge(self, chain: Chain) -> tuple[Finding, Chain]:
         """The finding, and the chain that a next line would continue."""
+        if chain.defines and len(chain.members) > 1 and self._is_of_events(chain):
+            chain = replace(chain, members=chain.members[1:])
         finding, origin = self._finding(chain)
         count = next((i for i, x in enumerate(chain.members) if i and x.sign in INEQUALITIES), None)
         equal, last = replace(chain, members=chain.members[:count]), chain.members[-1].tree
@@ -35,9 +38,14 @@ class Judge:
             last = Name(chain.name)  # an update: the name now has the formula's value
         return finding, replace(chain, members=[Member(last)], carries=origin)
 
+    def _is_of_events(self, chain: Chain) -> bool:
+        """Whether it begins with probabilities that have no value, and then gives theirs."""
+        before, after = (self.ledger.free(member.tree) for member in chain.members[:2])
+        return bool(before) and not after and all(x.startswith(("P(", "Pr(", "P[")) for x in before)
+
     def as_bound(self, chain: Chain) -> Chain:
         """`N >= 415` says that the least N is 415, where that is what the problem asks."""
-        kind = self.problem.kinds.get(chain.name) if self.problem else None
+        kind = self.problem.kind(chain.name) if self.problem else None
         first, *rest = chain.members
         if rest and first.tree == chain.subject and rest[0].sign == getattr(kind, "bound", None):
             return replace(chain, members=[first, replace(rest[0], sign="="), *raised(rest[1:])])
@@ -61,7 +69,6 @@ class Judge:
             return Finding(LineVerdict.GIVEN), min(ledger.origins(trees), default=0)
         values = self.problem.values if self.problem else {}
         of_problem = any(name in values for name in names_in(trees[0]))
-        is_known = of_problem or (chain.is_anchored and not chain.name)
         if not (origins or chain.is_anchored or of_problem):  # arithmetic on a wrong number
             origins = ledger.origins(tree for tree in trees[:-1] if ledger.mended(tree) != tree)
         if is_astray := self.following and chain.name in self.following.astray:
@@ -73,8 +80,16 @@ class Judge:
             return carried(min(origins), value), min(origins)
         if self.problem and chain.name in self.problem.givens and len(trees) == 2:
             return Finding(LineVerdict.GIVEN), 0
-        is_known = is_known or chain.name in values
-        return Finding(LineVerdict.OK, AGREES if is_known else ARITHMETIC_ONLY), 0
+        return Finding(LineVerdict.OK, self._checked_against(chain)), 0
+
+    def _checked_against(self, chain: Chain) -> str:
+        """To use the problem's numbers in a sum of one's own is not to agree with it."""
+        problem = self.problem
+        if problem and not chain.defines:
+            named = (x for member in chain.members for x in names_in(member.tree))
+            if chain.name in problem.values or any(map(problem.is_result, named)):
+                return AGREES
+        return BY_DEFINITION if chain.is_anchored and not chain.name else ARITHMETIC_ONLY
 
     def _missing(self, left: Expr, right: Member) -> str:
         """Why this sign cannot be checked: numbers are put in for names that have no value."""
@@ -136,6 +151,11 @@ class Judge:
     def _formulas(self, left: Expr, right: Member, is_own: bool) -> Iterator[Expr]:
         """What a step's name may stand for: formulas, which rounded or wrong values can move."""
         problem, ledger = self.problem, self.ledger
+        if isinstance(left, Name) and (is_own or ledger.rounded):
+            for formula in ledger.formulas(left.text):
+                is_moved = ledger.origins([formula]) or ledger.rounded.keys() & names_in(formula)
+                if is_moved and ledger.number(formula) is not None:
+                    yield exactly(formula)
         if not (problem and self.following):
             return
         is_whole = (decimal := as_decimal(right.tree)) and decimal[0].q == 1
@@ -172,12 +192,12 @@ class Judge:
         ledger, last = self.ledger, chain.members[-1].tree
         if not (formula := self._ceiling(chain)):
             return False
-        decimal, kind = as_decimal(last), self.problem and self.problem.kinds.get(chain.name)
+        decimal, kind = as_decimal(last), self.problem and self.problem.kind(chain.name)
         if not decimal or decimal[0].q != 1 or getattr(kind, "approximate", False):
             return False
         own = (Name(chain.name), ledger.own(Name(chain.name)), ledger.own(formula))
         gaps = {ledger.number(x - last) for x in own}
-        return 1 in gaps and 0 not in gaps
+        return 0 not in gaps and (1 in gaps or all(gap and gap > 0 for gap in gaps))
 
     def _mistake(self, chain: Chain, left: Expr, right: Member) -> Finding:
         ledger, say = self.ledger, Messages(self.ledger, chain)
@@ -190,7 +210,10 @@ class Judge:
             slips = self.following.slips(chain.name)
             fitting = (x for x, value in slips if self._is_slip(value, claim, said))
             slip = next(fitting, "")
-        return say.wrong(left, right, claim, slip)
+        finding = say.wrong(left, right, claim, slip)
+        if self.problem and left == chain.subject and chain.name in self.problem.iterates:
+            return with_iterates(finding, chain.name)
+        return finding
 
     def _is_slip(self, value: Expr, claim: Expr, said: Expr) -> bool:
         with suppress(ArithmeticError):
@@ -234,11 +257,31 @@ class Judge:
             self._depart(following, anchor, claim, origin, is_new=origin == chain.line)
         if 0 < origin < chain.line and anchor:
             ledger.note_rounding(claim, ledger.own(anchor))
-        if chain.defines and names_in(ledger.value(right)) not in ([], ["gamma"]):
-            ledger.derived.add(chain.name)
-        elif not names_in(claim):
+        if chain.defines:
+            self._redefine(chain, ledger.value(right), origin)
+        elif not (names_in(claim) or chain.name in names_in(last)):
             ledger.derived.discard(chain.name)
         ledger.record(subject, right, claim, origin)
+
+    def _redefine(self, chain: Chain, value: Expr, origin: int) -> None:
+        """Note what later lines about the student's own name must follow from."""
+        ledger, name, variables = self.ledger, chain.name, variables_in(value)
+        if name in ledger.right and not chain.is_continued:
+            ledger.solved.clear()  # their equations may have used the old value
+            ledger.equations.clear()
+        ledger.in_gamma.pop(name, None)
+        if variables == ["gamma"]:
+            ledger.in_gamma[name] = value
+        elif variables:
+            ledger.derived.add(name)
+            ledger.equations.append(op("=", Name(name), chain.members[0].tree))
+        else:
+            ledger.derived.discard(name)
+        head, _, inside = name.partition("(")
+        own, first = inside[:-1].replace(" ", "").split(","), chain.members[0].tree
+        if set(own) <= set(names_in(first)) and set(variables) <= {*own, "gamma"}:
+            last = chain.members[-1].tree
+            ledger.functions[canonical(head)] = Function(name, own, first, last, origin)
 
     def _only_unknown(self, gap: Expr) -> str:
         steps = self.problem.steps if self.problem else {}

@@ -116,6 +116,12 @@ class Following:
         named = set(names_in(step.formula)) & self.steps.keys()
         return named <= self.stated and step.uses <= named
 
+    def unstated(self) -> list[str]:
+        """The numbers that are asked, or else all of the problem's, that no line has given."""
+        problem = self.problem
+        names = (x for x in problem.kinds or problem.steps if x in problem.values)
+        return [name for name in names if name not in self.stated and " " not in name]
+
     def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
         """A step's value from all of these values of the student's, which takes a whole run."""
         if own and name in self.problem.steps and not (self.is_spent or self.is_stated(name)):

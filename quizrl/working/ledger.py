@@ -5,12 +5,14 @@ what an earlier mistake implies for it.
 """
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from quizrl.notation.decimals import is_cut, is_rounding, rounded, significant_digits
 from quizrl.notation.domains import sample_points
 from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
+from quizrl.notation.linear import degree, isolate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tree import (
     INFINITY,
@@ -39,12 +41,24 @@ _INFINITIES = (INFINITY, -INFINITY)
 _COUNTING = {"binomial", "B", "sum", "prod", "factorial"}
 
 
+class Function(NamedTuple):
+    name: str
+    variables: list[str]
+    formula: Expr
+    claim: Expr  # what the student's chain ends with
+    origin: int  # the line of the mistake in that, or 0
+
+
 class Ledger:
     def __init__(self) -> None:
         self.right: dict[str, Expr] = {}
         self.local: Mapping[str, Expr | None] = {}  # in place of `right`, for the present chain
         self.domains: dict[str, str] = {}  # of the problem's variables
         self.derived: set[str] = set()  # own names whose values follow from the student's equations
+        self.solved: set[str] = set()  # those that keep their values, once these have been stated
+        self.equations: deque[Expr] = deque(maxlen=MAX_OPEN)  # that they follow from, as written
+        self.in_gamma: dict[str, Expr] = {}  # own formulas, which follow each new value of gamma
+        self.functions: dict[str, Function] = {}  # own ones such as m_H(N), by what stands before (
         self.rounded: dict[str, Expr] = {}
         self.mistaken: dict[Expr, tuple[Expr, int]] = {}  # a name or B(N,k): its value, and line
         self.implied: dict[Expr, Expr] = {}  # the value that the mistakes give a step
@@ -56,10 +70,12 @@ class Ledger:
         self.recent: deque[Rational] = deque(maxlen=RECENT)
         self._open: deque[str] = deque(maxlen=MAX_OPEN)
 
-    def continued(self, names: Iterable[str]) -> "Ledger":
+    def continued(self, names: Collection[str]) -> "Ledger":
         """A new ledger, in which these names still wait for their variables' values."""
         ledger = Ledger()
         ledger.derived = self.derived & set(names)
+        ledger.in_gamma = {name: x for name, x in self.in_gamma.items() if name in names}
+        ledger.functions = self.functions
         ledger._open.extend(name for name in self._open if name in ledger.derived)
         return ledger
 
@@ -95,6 +111,42 @@ class Ledger:
                 self.right[other] = formula if other != name else value
         if names_in(value) and name in self.derived and name not in self._open:
             self._open.append(name)
+
+    def solve(self, name: str, value: Expr) -> None:
+        """Give an unknown the value that an equation fixes. Those that wait for it are fixed too."""
+        self.solved |= {name, *(x for x in self._open if name in names_in(self.right[x]))}
+        self.derived.add(name)
+        self.define(name, value)
+        for other in self.solved:
+            if variables_in(self.right[other]) == ["gamma"]:
+                self.in_gamma[other] = self.right[other]
+
+    def formulas(self, name: str) -> Iterator[Expr]:
+        """What each of the student's own equations makes of this name."""
+        for equation in self.equations:
+            if len(set(names_in(equation))) > 1 and degree(equation, [name]) == 1:
+                yield isolate(equation, name)
+
+    def set_gamma(self, gamma: Expr) -> None:
+        self.define("gamma", gamma)
+        for name, formula in self.in_gamma.items():
+            self.derived.discard(name)
+            with suppress(ArithmeticError):
+                self.right[name] = self.value(formula)
+                self.derived.add(name)
+
+    def apply(self, function: Function, name: Name, arguments: list[Expr]) -> None:
+        """Give a name such as m_H(3) the value that the student's own formula has there."""
+        at = dict(zip(function.variables, arguments, strict=True))
+        right, claim = (substitute(x, at) for x in (function.formula, function.claim))
+        self.right[name.text] = self.value(right)
+        self.derived.add(name.text)
+        if function.origin and not self.agree(right, claim):
+            self.mistaken[name] = self.value(claim), function.origin
+
+    def release_functions(self) -> None:
+        """In another part of the working, m_H(N) may be another function."""
+        self.derived -= {function.name for function in self.functions.values()}
 
     def mended(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""
@@ -251,7 +303,10 @@ def _bare(member: Expr) -> Expr:
 
 
 def _widened(member: Expr, span: Span, approximately: bool) -> Span:
-    """What a lone numeral may be a rounding of. A single digit after `=` must be within 0.1%."""
+    """What a lone numeral may be a rounding of. A single digit after `=` must be within 0.1%.
+
+    After `≈`, the zeros that end a number in the thousands may be rounding, by up to 5%.
+    """
     decimal = as_decimal(member)
     if not decimal:
         return span
@@ -259,6 +314,10 @@ def _widened(member: Expr, span: Span, approximately: bool) -> Span:
     digits = significant_digits(value, unit)
     if unit == 1 and digits < 2 and not approximately:
         return value - abs(value) / 1000, value + abs(value) / 1000
+    if approximately and unit == 1 and abs(value) >= 1000 and value.p % 10 == 0:
+        zeros = len(str(value)) - len(str(value).rstrip("0"))
+        slack = min(Rational(10**zeros, 2), abs(value) / 20)
+        return value - slack, value + slack
     cut = unit * Rational(999, 1000) if digits > 2 else unit / 2
     return (value - unit / 2, value + cut) if value > 0 else (value - cut, value + unit / 2)
 

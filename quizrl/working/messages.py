@@ -1,6 +1,6 @@
 """What is said of a wrong or a carried line, with its values and without them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
@@ -24,6 +24,11 @@ def wrong(reason: str, values: str, at: int, slip: str = "") -> Finding:
 def carried(origin: int, values: str = "") -> Finding:
     said = f"Sound, but it carries the mistake of line {origin}."
     return Finding(LineVerdict.CARRIED, f"{said} {values.strip()}".strip(), hint=said)
+
+
+def with_iterates(finding: Finding, name: str) -> Finding:
+    said = f" {name} is where the iteration settles: call the iterates {name}_1, {name}_2, ..."
+    return replace(finding, message=finding.message + said, hint=finding.for_hint + said)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,27 @@
 """One statement as a chain: what it is about, and the tree of each member."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from quizrl.answers.mathematics import is_value
 from quizrl.notation.names import GREEK, canonical
 from quizrl.notation.parser import parse
-from quizrl.notation.tokens import Token, Unreadable, split, tokenize
+from quizrl.notation.rounding import as_decimal
+from quizrl.notation.tokens import Token, Unreadable, overwrite, split, tokenize
 from quizrl.notation.tree import Expr, Name, Op, indices_in, names_in, substitute
 from quizrl.working.ledger import Ledger
-from quizrl.working.problems.problem import GAMMA, Problem
+from quizrl.working.problems.problem import GAMMA, Problem, Use
 from quizrl.working.scope import Names
 
 INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
 _GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
 _DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
+_EVENT = re.compile(  # as in P(nu <= 0.1)
+    r"(?<![A-Za-z])(?:\\?Pr|P)\s?[(\[](?=[^()\[\]]*(?:[=<>≤≥≠]|\\[lg]eq?\b))[^()\[\]]{1,80}[)\]]"
+)
+_LATER_SIGNS = r"|←|<-|>=|≥|\\ge"
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,8 @@ class Reader:
         if not signs:
             parse(tokens, self.scope)  # this names a bracket that is not closed
             raise Unreadable("this is not a chain of equal values")
-        is_restated = above and above.defines and [t.node for t in head] == [above.subject]
-        if head and not (is_restated and signs[0].kind == "≈"):
-            chain = self._opening(line, head, signs[0].kind, rest[0])
+        if head and not (above and self._restates(above, head, signs[0].kind, rest[0])):
+            chain = self._opening(line, head, signs[0].kind, rest, above)
         elif above:
             chain = replace(above, line=line, is_continued=True)
         else:
@@ -76,8 +81,32 @@ class Reader:
             members.append(Member(tree, sign.start, sign.kind))
         return replace(chain, members=members)
 
+    def about(self, line: int, name: Name) -> Chain:
+        """A chain about a name, whose members are still to come."""
+        is_known = self.problem and self.problem.has(name.text)
+        if name == GAMMA or is_known or name.text in self.ledger.derived:
+            return Chain(line, [Member(name)], name)
+        return Chain(line, [], name, defines=True)
+
+    def _restates(self, above: Chain, head: list[Token], sign: str, first: list[Token]) -> bool:
+        """Whether `x = ...` goes on with the x of the line above, and gives it no new value."""
+        if not above.defines or [token.node for token in head] != [above.subject]:
+            return False
+        if sign != "=" or not above.members:
+            return sign == "≈"
+        last, ledger = above.members[-1].tree, self.ledger
+        if _is_finished(last) or ledger.free(last):
+            return False
+        nodes = [token.node for token in first if token.node]
+        is_update = len(first) > 1 and any(
+            x == above.subject or (as_decimal(x) and ledger.agree(last, x)) for x in nodes[:1]
+        )
+        return not is_update and above.subject not in nodes
+
     def _tokens(self, text: str) -> list[Token]:
         """With no problem, a letter that has no value is a variable, and so is a name like V(A)."""
+        events = [found for found in _EVENT.finditer(text) if not self.scope.find(found[0])]
+        text = overwrite(_EVENT, "", text) if events else text
         tokens = tokenize(text, self.scope)
         for is_variable in () if self.problem else (_is_letter, _DECORATED.fullmatch):
             words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
@@ -85,6 +114,9 @@ class Reader:
             for spelling in sorted(new):
                 self.scope.add(_name(spelling))
             tokens = tokenize(text, self.scope) if new else tokens
+        if events:
+            tokens = sorted([*tokens, *map(self._event, events)], key=lambda token: token.start)
+        tokens = list(map(self._applied, tokens)) if self.ledger.functions else tokens
         is_bound = len(tokens) > 1 and tokens[1].kind in INEQUALITIES
         for token in tokens[is_bound:] if self.problem else ():
             if (
@@ -95,25 +127,86 @@ class Reader:
                 raise Unreadable(why, token.start)
         return tokens
 
-    def _opening(self, line: int, head: list[Token], sign: str, first: list[Token]) -> Chain:
+    def _event(self, found: re.Match[str]) -> Token:
+        """A probability is one name, whatever its event is."""
+        if self.problem and (why := self.problem.misnamed(found[0])):
+            raise Unreadable(why, found.start())
+        name = Name("".join(found[0].split()).replace("≤", "<=").replace("≥", ">="))
+        return Token("name", found[0], *found.span(), name)
+
+    def _applied(self, token: Token) -> Token:
+        """m_H(3) has a value, where the student has given a formula for m_H(N)."""
+        head, _, inside = token.text.partition("(")
+        function, problem = self.ledger.functions.get(canonical(head)), self.problem
+        name = token.node if isinstance(token.node, Name) else _name(token.text)
+        if not (function and inside) or name.text == function.name:
+            return token
+        if problem and problem.has(name.text):
+            return token
+        with suppress(Unreadable, ArithmeticError):
+            at = [parse(tokenize(x, self.scope), self.scope)[0] for x in inside[:-1].split(",")]
+            if len(at) == len(function.variables) and not any(map(self.ledger.free, at)):
+                self.ledger.apply(function, name, at)
+                return token._replace(kind="name", node=name)
+        return token
+
+    def _opening(
+        self, line: int, head: list[Token], sign: str, rest: list[list[Token]], above: Chain | None
+    ) -> Chain:
         """A chain that holds what stands before the first sign."""
-        token, problem = head[0], self.problem
+        token, problem, ledger = head[0], self.problem, self.ledger
         if len(head) > 1 or token.kind not in ("unknown", "name"):
             tree = self._readings(head, "")[0]
             is_named = isinstance(tree, Name) or (isinstance(tree, Op) and tree.head == "B")
             return Chain(line, [Member(tree)], tree if is_named else None)
         name = token.node if isinstance(token.node, Name) else _name(token.text)
         if problem and problem.has(name.text):
-            name = Name(problem.meant(name.text, sign == "←", any(t.node == name for t in first)))
-        if name == GAMMA or (problem and problem.has(name.text)):
+            name = Name(self._meant(problem, line, name.text, sign, rest, above))
+            problem.note_subject(name.text)
+        elif sign == "←" and name != GAMMA:
+            return Chain(line, [], name, defines=True)
+        is_numbers = not any(isinstance(x.node, Name) for x in rest[0])
+        if sign in INEQUALITIES or (name.text in ledger.solved and is_numbers):
             return Chain(line, [Member(name)], name)
-        if sign in INEQUALITIES or (sign != "←" and name.text in self.ledger.derived):
-            return Chain(line, [Member(name)], name)
-        return Chain(line, [], name, defines=True)
+        return self.about(line, name)
+
+    def _meant(
+        self,
+        problem: Problem,
+        line: int,
+        name: str,
+        sign: str,
+        rest: list[list[Token]],
+        above: Chain | None,
+    ) -> str:
+        """Of the steps that the name may stand for, the first that the chain fits."""
+        is_open = above and above.members and not _is_finished(above.members[-1].tree)
+        is_worked = len(rest) > 1 or any(x.kind in ("+", "-", "*", "name") for x in rest[0][1:])
+        is_versioned = name in problem.aliases or name in problem.iterates
+        comes_again = is_versioned and self.scope.last_stated(name, _LATER_SIGNS) > line
+        use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
+        steps, ledger = problem.meanings(name, use), self.ledger
+        for piece in filter(None, (rest[0], rest[-1])) if len(steps) > 1 else ():
+            for step in steps:
+                with suppress(Unreadable, ArithmeticError):
+                    ledger.local, tree = problem.context(step), self._readings(piece, step)[0]
+                    if self._fits(Name(step), tree) or self._is_near(problem, name, step, tree):
+                        return step
+        return steps[0]
+
+    def _is_near(self, problem: Problem, name: str, step: str, tree: Expr) -> bool:
+        """An iterate may be off by its rounding up."""
+        gap = self.ledger.number(Name(step) - tree) if name in problem.iterates else None
+        return gap is not None and abs(gap) < 2
+
+    def _fits(self, a: Expr, b: Expr) -> bool:
+        return self.ledger.agree(a, b) or self.ledger.agree(self.ledger.own(a), self.ledger.own(b))
 
     def _readings(self, tokens: list[Token], subject: str) -> list[Expr]:
         trees = parse(tokens, self.scope)
         if not is_value(trees[0]):
+            if subject in ("R", "r", "R_t", "Rs") and not self.problem:
+                raise Unreadable("to state an episode, write rewards = 1, 2, 3", tokens[0].start)
             raise Unreadable("only chains of numbers or formulas are checked", tokens[0].start)
         apart = {
             index: Name(f"{index}'") for index in indices_in(trees[0]) & self.ledger.right.keys()
@@ -129,15 +222,23 @@ class Reader:
 
     def _fairest(self, trees: list[Expr], before: Expr) -> Expr:
         """Of two fair readings, the one that agrees with the member before it."""
-        ledger = self.ledger
         for tree in trees if len(trees) > 1 else ():
-            if ledger.agree(before, tree) or ledger.agree(ledger.own(before), ledger.own(tree)):
+            if self._fits(before, tree):
                 return tree
         return trees[0]
 
 
 def raised(members: list[Member]) -> list[Member]:
     return [replace(member, rounds_up=member.sign == "≈") for member in members]
+
+
+def _is_finished(tree: Expr) -> bool:
+    """Whether it is a number as one would leave it: 0.5, -1/2 or 10^4."""
+    if isinstance(tree, Op) and tree.head == "-":
+        return _is_finished(tree.args[0])
+    if isinstance(tree, Op) and tree.head in ("/", "^"):
+        return all((x := as_decimal(arg)) and x[0].q == 1 for arg in tree.args)
+    return bool(as_decimal(tree))
 
 
 def _name(spelling: str) -> Name:

@@ -1,12 +1,18 @@
 """What checking a working finds."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 from typing import Any
 
 AGREES = "agrees with the problem"
 ARITHMETIC_ONLY = "arithmetic only"
+BY_DEFINITION = "agrees with the definition of B"
+A_RULE = "a general rule, which is not checked"
+
+_NUMBER = re.compile(r"(?<!\w)[0-9]")
 
 
 class LineVerdict(StrEnum):
@@ -32,6 +38,7 @@ class Finding:
         return self.hint or self.message
 
 
+FAULTS = (LineVerdict.WRONG, LineVerdict.UNCLEAR)
 GIVEN, SKIPPED = Finding(LineVerdict.GIVEN), Finding(LineVerdict.SKIPPED)
 
 
@@ -57,6 +64,10 @@ class Line:
 @dataclass(frozen=True)
 class Report:
     lines: list[Line]
+    uncompared: str = ""  # that the result was never compared with the problem's answer, if so
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     def numbers(self, verdict: LineVerdict) -> list[int]:
         return [line.line for line in self.lines if line.verdict == verdict]
@@ -69,50 +80,61 @@ class Report:
     def passed(self) -> bool:
         """Whether something was checked, and nothing is wrong or unclear."""
         verdicts = {line.verdict for line in self.lines}
-        return LineVerdict.OK in verdicts and not verdicts & {
-            LineVerdict.WRONG,
-            LineVerdict.UNCLEAR,
-        }
+        return LineVerdict.OK in verdicts and verdicts.isdisjoint(FAULTS)
 
     @property
     def summary(self) -> str:
         wrong, carried, unclear = map(
             self.numbers, (LineVerdict.WRONG, LineVerdict.CARRIED, LineVerdict.UNCLEAR)
         )
-        sentences = []
-        if wrong:
-            sentences.append(f"The first mistake is on line {wrong[0]}.")
+        sentences = [f"The first mistake is on line {wrong[0]}."] if wrong else []
         for numbers, what in (
             (wrong[1:], "New mistakes"),
             (carried, "Sound, but carrying a mistake"),
             (unclear, "Not checked"),
         ):
             if numbers:
-                lines = ("line " if len(numbers) == 1 else "lines ") + ", ".join(map(str, numbers))
-                sentences.append(f"{what}: {lines}.")
-        if self.passed and {x.message for x in self.lines if x.verdict == "ok"} == {
-            ARITHMETIC_ONLY
-        }:
-            return (
-                "The arithmetic holds, but the method was not checked. "
-                "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
-            )
+                sentences.append(f"{what}: {_listed(numbers)}.")
         if self.passed:
-            return "Every line that was checked holds."
+            sentences = [self._what_holds(), *self._left_out()]
         return (
             " ".join(sentences)
             or "Nothing here could be checked. Write lines such as G0 = 1 + 13 = 14."
         )
 
+    def _what_holds(self) -> str:
+        if self.uncompared:
+            return self.uncompared
+        if all(x.message == ARITHMETIC_ONLY for x in self.lines if x.verdict == LineVerdict.OK):
+            return (
+                "The arithmetic holds, but the method was not checked. "
+                "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
+            )
+        return "Every line that was checked holds."
+
+    def _left_out(self) -> Iterator[str]:
+        """Skipped lines that a reader could take to have been checked."""
+        if rules := [line.line for line in self.lines if line.message == A_RULE]:
+            yield f"General rules are not checked: {_listed(rules)}."
+        ending = takewhile(lambda line: line.verdict == LineVerdict.SKIPPED, reversed(self.lines))
+        if prose := [x.line for x in ending if not x.message and _NUMBER.search(x.text)]:
+            yield (
+                f"A number in prose is not checked: {_listed(prose[::-1])}. "
+                "Write the result as name = value."
+            )
+
     def _repr_markdown_(self) -> str:
-        rows = (
-            f"{x.line:>4}  {x.verdict:<8}{x.text}" + f"\n{'':14}{x.message}" * bool(x.message)
-            for x in self.lines
-        )
-        return "\n".join(
-            [*(f"    {row}".replace("\n", "\n    ") for row in rows), "", self.summary]
-        )
+        rows = []
+        for line in self.lines:
+            rows.append(f"    {line.line:>4}  {line.verdict:<8}{line.text}")
+            if line.message:
+                rows.append(f"{'':18}{line.message}")
+        return "\n".join([*rows, "", self.summary])
 
     def to_data(self) -> dict[str, Any]:
         lines = [{"line": x.line, "verdict": x.verdict, "message": x.message} for x in self.lines]
         return {"first_error": self.first_error, "lines": lines}
+
+
+def _listed(numbers: list[int]) -> str:
+    return ("line " if len(numbers) == 1 else "lines ") + ", ".join(map(str, numbers))

@@ -1,7 +1,8 @@
 """The lines that set up a problem, and the problem that they make."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -15,20 +16,20 @@ from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
 from quizrl.theory.returns.rewards import read_rewards
+from quizrl.working.episode import Episode
 from quizrl.working.problems.problem import Problem
 from quizrl.working.problems.returns import FIRST, Returns
+from quizrl.working.statements import LEAD
 
 MAX_PROBLEMS = 100
 
-_LEAD = r"[\s>*•`$-]*(?:[0-9]+[.)]\s+)?"
-_MDP = re.compile(rf"{_LEAD}mdp[*`\s]*(?:=(.+)|:(.+\.(?:ya?ml|json)[\"'`\s]*))", re.IGNORECASE)
+_MDP = re.compile(rf"{LEAD}mdp[*`\s]*(?:=(.+)|:(.+\.(?:ya?ml|json)[\"'`\s]*))", re.IGNORECASE)
 _PROBLEM = re.compile(
-    rf"{_LEAD}problem[*`\s]*(?:[=:][\s`]*([a-z][\w-]*\.[\w-]+)|=\s*([a-z][\w-]*)(?=\s*$))"
+    rf"{LEAD}problem[*`\s]*(?:[=:][\s`]*([a-z][\w-]*\.[\w-]+)|=\s*([a-z][\w-]*)(?=\s*$))"
     r"(?::(\S*))?[`,;]?((?:\s.*)?)",
     re.IGNORECASE,
 )
-_OF_MDP = re.compile(rf"{_LEAD}(policy|sweeps?|start)[*`\s]*(?:=(.+)|:(\s*\S+\s*))", re.IGNORECASE)
-_ASSIGNMENT = re.compile(r"(?:^|(?<=[\s,;\"']))(\\?[^\W\d][\w{}]*)\s*=")
+_OF_MDP = re.compile(rf"{LEAD}(policy|sweeps?|start)[*`\s]*(?:=(.+)|:(\s*\S+\s*))", re.IGNORECASE)
 _KINDS = ("rewards", "mdp", "problem")
 
 
@@ -41,7 +42,9 @@ class Place:
     mdp: str = ""  # the text of an MDP file, which stands for whichever one is named
 
 
-def setting_lines(lines: Mapping[int, str], place: Place) -> dict[int, dict[str, Any]]:
+def setting_lines(
+    lines: Mapping[int, str], place: Place, reads_entries: bool
+) -> dict[int, dict[str, Any]]:
     """The settings of each line that names an MDP or a family, or that belongs to one that does."""
     found: dict[int, dict[str, Any]] = {}
     for number, line in lines.items():
@@ -53,59 +56,45 @@ def setting_lines(lines: Mapping[int, str], place: Place) -> dict[int, dict[str,
             key = "sweep" if named[1].lower() == "sweeps" else named[1].lower()
             found.setdefault(number, {key: (named[2] or named[3]).strip("\"'`$* \t")})
         if named := _PROBLEM.fullmatch(line):
-            try:
-                found |= _family_lines(lines, number, named, place, found)
-            except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
+            free = {n: "" if found.get(n) == {} else text for n, text in lines.items()}
+            found |= _family_lines(free, number, named, place, reads_entries)
     return found
 
 
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Put the line's number before an error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None
+
+
 def _family_lines(
-    lines: Mapping[int, str],
-    number: int,
-    named: re.Match[str],
-    place: Place,
-    taken: Mapping[int, Mapping[str, Any]],
+    lines: Mapping[int, str], number: int, named: re.Match[str], place: Place, reads_entries: bool
 ) -> dict[int, dict[str, Any]]:
     """The problem's line, and the lines of its givens just below and above it."""
     from quizrl.bank import catalog  # slow to import
+    from quizrl.working.givens import Givens
 
     family_id, seed = named[1] or named[2], named[3]
-    if seed is not None and not re.fullmatch(r"[0-9]{1,30}", seed):
-        raise InputError(f"the seed must be a whole number, as in {family_id}:7")
-    declared = catalog.load(family_id, place.bank).givens().values()
-    names = {canonical(g.name).casefold(): g.name for g in declared if g.convention or not seed}
-    names |= {canonical(g.name): g.name for g in declared if g.name in names.values()}
-    givens = _givens(named[4], names, {}) if named[4].strip() else {}
-    if givens is None:
-        allowed = ", ".join(dict.fromkeys(names.values())) or "nothing"
-        raise InputError(f"after the family may come NAME=VALUE for: {allowed}.")
+    with on_line(number):
+        if seed is not None and not re.fullmatch(r"[0-9]{1,30}", seed):
+            raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+        givens = Givens(catalog.load(family_id, place.bank), bool(seed), reads_entries)
+        if named[4].strip() and not givens.take(named[4]):
+            allowed = ", ".join(dict.fromkeys(givens.names.values())) or "nothing"
+            raise InputError(f"after the family may come NAME=VALUE for: {allowed}.")
     found: dict[int, dict[str, Any]] = {}
     below, above = (n for n in lines if n > number), (n for n in reversed([*lines]) if n < number)
     for others in (below, above):
         for other in others:
-            more = None if taken.get(other) == {} else _givens(lines[other], names, givens)
-            if not more:
-                break
-            givens, found[other] = givens | more, {}
-    return found | {number: {"problem": (family_id, seed, tuple(givens.items()))}}
-
-
-def _givens(line: str, names: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str] | None:
-    """What the line gives, if it is nothing but new givens."""
-    line = re.sub(rf"^{_LEAD}|[$`]", "", line).replace("\\qquad", " ").replace("\\quad", " ")
-    starts = []
-    for found in _ASSIGNMENT.finditer(line):
-        if name := names.get(canonical(found[1])) or names.get(canonical(found[1]).casefold()):
-            starts.append((name, found))
-    if not starts or line[: starts[0][1].start()].strip(" \"'"):
-        return None
-    ends = [*(found.start() for _, found in starts[1:]), len(line)]
-    givens = {
-        x: line[f.end() : end].strip(" \t,;\"'") for (x, f), end in zip(starts, ends, strict=True)
-    }
-    is_working = any(re.search(r"≈|=(?<![\w)] =)(?<![\w)]=)|[0-9]\s*=", x) for x in givens.values())
-    return None if is_working or givens.keys() & known.keys() else givens
+            with on_line(other):
+                if not givens.take(lines[other]):
+                    break
+            found[other] = {}
+    problem = family_id, seed, givens.data()
+    return found | {number: {"problem": problem, "has_entries": bool(givens.entries)}}
 
 
 @dataclass
@@ -119,8 +108,28 @@ class Setup:
     line: int = 0  # of the latest setting
     is_stale: bool = False
     made: int = 0
+    episode: Episode | None = None  # until a problem is named
+
+    def __post_init__(self) -> None:
+        if re.search(r"G[_{(\[]*[0-9₀-₉]", self.text):
+            self.episode = Episode()
+
+    def take_episode(self, number: int, statement: str | None) -> None:
+        """Rewards that are stated one by one make a problem too. With None, it is over."""
+        if not self.episode:
+            return
+        if statement is None:
+            self.episode = Episode()
+        else:
+            self.episode.take(statement)
+        if (rewards := self.episode.rewards()) != self.settings.get("rewards"):
+            self.settings.pop("rewards", None)
+            self.settings |= {"rewards": rewards} if rewards else {}
+            self.line, self.is_stale = number, True
 
     def take(self, number: int, settings: Mapping[str, Any]) -> None:
+        if settings.keys() & _KINDS:
+            self.episode = None
         if settings.items() <= self.settings.items():
             return
         if settings.keys() & _KINDS and self.settings.keys() & _KINDS:  # another problem begins
@@ -195,14 +204,12 @@ class Setup:
         values = read("start", read_table, start)
         return OfMDP(posed, sweep == "in-place", values, self.text), posed.gamma
 
-    def _of_family(
-        self, family_id: str, seed: str | None, givens: tuple[tuple[str, str], ...]
-    ) -> Problem:
+    def _of_family(self, family_id: str, seed: str | None, givens: Mapping[str, Any]) -> Problem:
         from quizrl.bank import catalog  # slow to import
         from quizrl.bank.variant import Variant
         from quizrl.working.problems.families import OfFamily
 
-        family, data = catalog.load(family_id, self.place.bank), {**dict(givens), **self.forced}
+        family, data = catalog.load(family_id, self.place.bank), {**givens, **self.forced}
         if seed is None:
             pasted = {"mdp": self._source("")} if self.place.mdp and "mdp" in data else {}
             return OfFamily(Variant.of(family, data | pasted, self.place.folder), self.text)

@@ -16,6 +16,12 @@ SETUP = re.compile(
     re.IGNORECASE,
 )
 
+LEAD = r"[\s>*•`$-]*(?:[0-9]+[.)]\s+)?"
+NUMBER = r"[-−+]?(?:[0-9]*\.)?[0-9]+(?:/[1-9][0-9]*)?"
+CASE = re.compile(  # as in `k = 1: ...` and `For gamma = 0.9: ...`
+    rf"{LEAD}(?:[A-Za-z]+ ){{0,3}}\$?(?P<name>\\?[^\W\d]\w*)\s*=\s*{NUMBER}[$*\s]*:(?![=0-9])"
+)
+
 _BULLET = re.compile(
     r"\s*(?:[-*•>+]\s+(?=[^\W\d]|[\\$`*])|[•>]\s|\(?(?:[0-9]{1,3}[a-z]?|[a-z]|[ivx]{2,4})[.)]\s+(?![-+*/=≈^<>]))"
 )
@@ -30,10 +36,11 @@ _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\
 _BREAK = re.compile(
     rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
     rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
+    r"|(?<=[0-9]):(?=\s|$)"
     r"|(?<=[0-9)])(?:;|,(?=\s))(?=\s*[-0-9(][^=;]*(?<![;<>])=)"  # before a nameless chain
 )
 _INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
-_LABEL = re.compile(r"[^=≈←<>]*?[A-Za-z]{3}[^=≈←<>]*?:(?![=0-9])")
+_LABEL = re.compile(r"[^=≈←<>]*?(?:[A-Za-z]{3}|[A-Za-z]{2}\.? [0-9])[^=≈←<>]*?:(?![=0-9])")
 _WORD = re.compile(rf"\s*([A-Za-z']+),?\s+(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)")
 _REMARK = re.compile(
     r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b"
@@ -83,6 +90,8 @@ def _pieces(text: str) -> Iterator[str]:
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
         is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]", "{}"))
+        if found[0] == ":" and not EQUALS.search(before):
+            continue  # it ends a label
         if is_closed and (
             found[0] not in ",;" or SIGN.search(before) or not re.search(r"[\d)]$", before)
         ):

@@ -1,13 +1,10 @@
 """Statements about names that have no value yet: which are identities, and which are to solve."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.linear import degree, isolate
-from quizrl.notation.names import GREEK
 from quizrl.notation.tree import Expr, Name, joined, op, put_in
 from quizrl.working.conditions import Conditions
 from quizrl.working.following import Following
@@ -15,16 +12,16 @@ from quizrl.working.ledger import Ledger
 from quizrl.working.messages import wrong
 from quizrl.working.reading import INEQUALITIES, Chain, raised
 from quizrl.working.report import GIVEN, Finding, LineVerdict
+from quizrl.working.scope import Names
 
 Result = tuple[Finding | None, Chain | None]  # of the first sign, and what is left to check
 
 
 class Unknowns:
-    def __init__(self, ledger: Ledger, following: Following | None, lines: Mapping[int, str]):
-        self.ledger, self.lines = ledger, lines
+    def __init__(self, ledger: Ledger, following: Following | None, scope: Names) -> None:
+        self.ledger, self.scope = ledger, scope
         self.problem = following.problem if following else None
         self.conditions = Conditions(ledger, following)
-        self._sought: dict[str, int] = {}
 
     def judge(self, chain: Chain) -> Result:
         if chain.defines:
@@ -70,21 +67,11 @@ class Unknowns:
             return True
         if ledger.last_mistake and ledger.agree(ledger.own(left), ledger.own(right)):
             return True
-        if any(self._last_sought(x) > chain.line or x in self.conditions.variables for x in free):
+        sought = self.conditions.variables
+        if any(self.scope.last_stated(x) > chain.line or x in sought for x in free):
             return False
         is_own = not self.problem and "gamma" not in free and len(chain.members) == 2
         return not is_own or bool(ledger.free(left) and ledger.free(right))
-
-    def _last_sought(self, name: str) -> int:
-        """The last line that says what the name is."""
-        if name not in self._sought:
-            spellings = "|".join(map(re.escape, filter(None, (name, GREEK.get(name)))))
-            start = re.compile(
-                rf"(^|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({spellings})\s*&?(=|≈|\\approx)"
-            )
-            said = (number for number, line in self.lines.items() if start.search(line))
-            self._sought[name] = max(said, default=0)
-        return self._sought[name]
 
     def _equation(self, chain: Chain) -> Result:
         """Take it as true. A linear one gives an unknown its value, and others are conditions."""
@@ -97,8 +84,8 @@ class Unknowns:
                 value = ledger.value(isolate(equation, name))
             except Undefined:
                 return wrong(f"No value of {name} makes this true.", "", right.at), None
-            ledger.derived.add(name)
-            ledger.define(name, value)
+            ledger.solve(name, value)
+            ledger.equations.append(op("=", left.tree, right.tree))
         elif len(free) == 1:
             self.conditions.latest[free[0]] = equation, 0
         return GIVEN, _after_first(chain)

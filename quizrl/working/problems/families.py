@@ -22,7 +22,7 @@ from quizrl.notation.tree import (
     variables_in,
 )
 from quizrl.working.problems.mdps import solved_values
-from quizrl.working.problems.problem import Problem, free_names, valued_names
+from quizrl.working.problems.problem import Problem, Use, free_names, valued_names
 
 _MOST_INSTANCES = 50
 
@@ -39,6 +39,7 @@ class OfFamily(Problem):
         domains = {name: domain for kind in kinds for name, domain in kind.variables.items()}
         self.variables = {name: domains.get(name, "(0,1)") for name in free if "(" not in name}
         self._take_instances(text)
+        self._take_iterates()
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
         self.values |= {x: op("sqrt", self.values[square]) for x, square in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
@@ -94,13 +95,31 @@ class OfFamily(Problem):
         timed = {bare: [name for _, name in sorted(xs)] for bare, xs in versions.items()}
         return {bare: names for bare, names in timed.items() if len(names) > 1}
 
-    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
-        """Each update of V(A) is its next version."""
-        if not (has_arrow or recurs):
-            return name
-        later = [version for version in self._versions.get(name, ()) if version in self.steps]
-        done = self._updates[name] = self._updates.get(name, 0) + 1
-        return later[min(done, len(later)) - 1] if later else name
+    def _take_iterates(self) -> None:
+        for name, step in self.steps.items():
+            if isinstance(step.formula, Name) and step.formula.text.startswith(f"{name}_"):
+                numbered = re.compile(rf"{re.escape(name)}_[0-9]+")
+                self.iterates[name] = sorted(filter(numbered.fullmatch, self.values))
+
+    def meanings(self, name: str, use: Use) -> list[str]:
+        """Each update of V(A) is a later version. A lone number at the end is the last."""
+        if name in self.iterates and use.comes_again:
+            return [name, *self.iterates[name]]
+        if not (versions := self._versions.get(name)):
+            return [name]
+        if not (use.has_arrow or use.is_worked or use.comes_again):
+            return versions[-1:]
+        done = self._updates.get(name, 0)
+        later = [x for x in versions[done:] if x in self.steps] or versions[-1:]
+        if use.unfinished in versions and not use.has_arrow:
+            return [use.unfinished, *later]
+        is_start = not (done or use.has_arrow or use.is_worked)
+        return [*later, versions[0]] if is_start else later
+
+    def note_subject(self, name: str) -> None:
+        bare = re.sub(r"_[0-9]+(?=\()", "", name)
+        if name in self._versions.get(bare, ()):
+            self._updates[bare] = self._versions[bare].index(name) + 1
 
     def context(self, subject: str) -> dict[str, Expr | None]:
         found: dict[str, Expr | None] = dict.fromkeys(

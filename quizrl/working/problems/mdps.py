@@ -15,6 +15,8 @@ from quizrl.notation.tree import (
     Num,
     Rational,
     joined,
+    names_in,
+    substitute,
     times,
     total,
     valued,
@@ -24,7 +26,8 @@ from quizrl.theory.dp.optimal import optimal_values
 from quizrl.theory.mdp.chains import Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
-from quizrl.working.problems.problem import GAMMA, Problem
+from quizrl.working.problems.problem import GAMMA, Problem, Use, listed
+from quizrl.working.statements import SIGN
 from quizrl.worksheet import Sheet, Worksheet
 
 SWEEPS = ("synchronous", "in-place")
@@ -33,8 +36,14 @@ MAX_SWEEPS = 100
 _SOLVED_AS_A_SYSTEM = 12  # states. With more, a wrong equation is not followed through
 _ARGUMENTS = r"[})\]]*\s*[(\[]"
 _SWEEP = re.compile(rf"[VvUQq][_^{{(\s]*([0-9]+){_ARGUMENTS}")
+_SWEEP_LABEL = re.compile(
+    r"^[^\w\n]*(?:(?:for|at|after) \$?)?(?:k ?= ?|sweep )([0-9]{1,3})[$* ]*(?:[:,]|\.?[* ]*$|\.\D)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OF_SWEEP = "V_k"  # v(s) under such a label, until it is known which sweep's value is meant
 _OPTIMAL = re.compile(rf"[VvUQqπi][_^{{\s]*(\*|\\star|\\ast){_ARGUMENTS}")
 _OF_POLICY = re.compile(rf"[VvUQq]([_^{{\s]*(\\?pi|π))?{_ARGUMENTS}|(pi|π)'")
+_CELL = re.compile(r"r([0-9]+)c([0-9]+)")
 _SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
@@ -50,12 +59,15 @@ class OfMDP(Problem):
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()
         self.named = [state for state in mdp.states if state.casefold() in folded]
-        counts = (int(digits[:9]) for digits in _SWEEP.findall(text))
+        counts = (int(digits[:9]) for digits in _SWEEP.findall(text) + _SWEEP_LABEL.findall(text))
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
+        self._sweep: int | None = None  # of the present line's label
+        self._is_heading = False
         self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
         self.has_model = bool(re.search(rf"([pPrR]|pi|π){_ARGUMENTS}", text))
-        self.indices = ["pi"] * bool(self.policy and _OF_POLICY.search(text))
-        self.indices += ["*"] * bool(_OPTIMAL.search(text))
+        self.indices = ["pi"] if self.policy and _OF_POLICY.search(text) else []
+        if _OPTIMAL.search(text):
+            self.indices.append("*")
         super().__init__(Worksheet(self._solve, Sheet.plain()))
         self._name_the_model()
 
@@ -131,10 +143,42 @@ class OfMDP(Problem):
         backup = Backup(mdp, self._gamma, state_names(mdp, f"v_{index}"))
         self.other_formulas |= {name.text: backup.action(state, a)[0] for a, name in q.items()}
 
-    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
-        if has_arrow and name[0] in "vq":
+    def begin_line(self, line: str) -> None:
+        """A label counts for its line. One that stands alone counts until the next heading."""
+        if label := _SWEEP_LABEL.match(line):
+            self._sweep, self._is_heading = int(label[1]), not SIGN.search(line, label.end())
+        elif not (self._is_heading and SIGN.search(line)) or ":" in line:
+            self._sweep, self._is_heading = None, False
+
+    def in_this_line(self, spelling: str) -> Name | None:
+        if self._sweep is not None and spelling[:2] in ("v(", "V("):
+            if f"V_{self._sweep}{spelling[1:]}" in self.values:
+                return Name(_OF_SWEEP + spelling[1:])
+        return None
+
+    def has(self, name: str) -> bool:
+        return super().has(name) or (self._sweep is not None and name.startswith(f"{_OF_SWEEP}("))
+
+    def meanings(self, name: str, use: Use) -> list[str]:
+        if name.startswith(f"{_OF_SWEEP}("):
+            return [name.replace(_OF_SWEEP, f"V_{self._sweep}", 1)]
+        if use.has_arrow and name[0] in "vq":
             raise Unreadable("with an MDP, number the sweeps: write V1(s) = ..., V2(s) = ...")
-        return name
+        return [name]
+
+    def rewritten(self, subject: str, tree: Expr) -> Expr:
+        """Under a sweep's label, v(s) in a formula is the value that the sweep backs up."""
+        if self._sweep is None:
+            return tree
+        step = self.steps.get(subject)
+        used = names_in(step.formula) if step and step.formula else []
+        versions = {}
+        for name in names_in(tree):
+            if name.startswith(f"{_OF_SWEEP}("):
+                old, new = (name.replace(_OF_SWEEP, f"V_{self._sweep - k}", 1) for k in (1, 0))
+                is_new = isinstance(tree, Name) or new in used or not step
+                versions[name] = Name(new if is_new else old)
+        return substitute(tree, versions)
 
     def alternatives(self) -> Iterator[tuple[str, str]]:
         if self.sweeps > 0:
@@ -149,8 +193,7 @@ class OfMDP(Problem):
         start, mdp = f"{name} is not in this problem.", self.posed.mdp
         state, _, action = name.rstrip(")] ").replace("[", "(").partition("(")[2].partition(",")
         if state and state.strip() not in (*mdp.states, *mdp.terminal):
-            near = suggestion(state.strip(), [*mdp.states, *mdp.terminal])
-            return f"{start}{near or f' It has no state {state.strip()}'}"
+            return start + self._no_state(state.strip())
         if action and action.strip() not in mdp.transitions.get(state.strip(), ()):
             return f"{start} {state} has no action {action.strip()}"
         if _OF_POLICY.match(name) and not self.policy:
@@ -158,6 +201,16 @@ class OfMDP(Problem):
         if state and (_OF_POLICY.match(name) or _OPTIMAL.match(name)) and name[0] in "VvUQq":
             return f"{name} has no one value in this problem: `quizrl solve` shows why"
         return f"{start} Write v(s), q(s,a), v*(s), q*(s,a), or V0(s) to V{MAX_SWEEPS}(s)"
+
+    def _no_state(self, state: str) -> str:
+        """A number is no misspelling of a name: cell 11 is not r1c1."""
+        states = [*self.posed.mdp.states, *self.posed.mdp.terminal]
+        if not state.isdigit() and (near := suggestion(state, states)):
+            return near
+        if cell := next(filter(None, map(_CELL.fullmatch, states)), None):
+            place = f"{cell[0]} is row {cell[1]}, column {cell[2]}, counting from 0"
+            return f" It has no state {state}. Cells go by their place: {place}"
+        return f" It has no state {state}, but {listed(states)}"
 
 
 def solved_values(posed: Posed, index: str) -> dict[str, Expr]:

@@ -1,9 +1,9 @@
 """What a problem brings into a working: names, their right values, and their formulas."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
@@ -24,6 +24,15 @@ GAMMA = Name("gamma")
 _MOST_LISTED = 12
 
 
+class Use(NamedTuple):
+    """How a chain begins, which tells which version of an estimate it is about."""
+
+    has_arrow: bool
+    is_worked: bool  # it has more than a number
+    comes_again: bool  # a later line states the name
+    unfinished: str  # the step that the line above has left as a formula
+
+
 class Problem:
     def __init__(self, worksheet: Worksheet) -> None:
         self.worksheet, self.steps = worksheet, worksheet.steps
@@ -38,6 +47,7 @@ class Problem:
         self.aliases: dict[str, str] = {}  # other spellings of names
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
+        self.iterates: dict[str, list[str]] = {}  # N_1, N_2... of the N that they settle at
         for step in self.steps.values():
             self._take(step)
 
@@ -81,9 +91,27 @@ class Problem:
     def has(self, name: str) -> bool:
         return name in self.values or name in self.variables or name in self.aliases
 
-    def meant(self, name: str, has_arrow: bool, recurs: bool) -> str:
-        """The step that a chain is about. It may have an arrow, or this name on both sides."""
-        return name
+    def is_result(self, name: str) -> bool:
+        return name in self.steps or name in self.unknowns or name in self.instances
+
+    def kind(self, name: str) -> Kind[Any] | None:
+        """How the step is asked, or the step that it is an iterate of."""
+        settled = (final for final, iterates in self.iterates.items() if name in iterates)
+        return self.kinds.get(next(settled, name))
+
+    def begin_line(self, line: str) -> None:
+        """Note a label that changes what names mean, as `k = 2:` does for sweeps."""
+
+    def in_this_line(self, spelling: str) -> Name | None:
+        """What such a label makes of this spelling."""
+        return None
+
+    def meanings(self, name: str, use: Use) -> list[str]:
+        """The steps that a chain about this name may be about. The likeliest is first."""
+        return [name]
+
+    def note_subject(self, name: str) -> None:
+        """A chain is about this step."""
 
     def terms(self) -> list[Rational]:
         """Values that have no name, and that a sum may show rounded."""
@@ -111,12 +139,13 @@ class Problem:
         near = get_close_matches(spelling, every, n=1, cutoff=0.5 if alike else 0.8)
         if not (alike or near or spelling in ("answer", "result")):
             return ""
-        hint = f"Did you mean {every[near[0]]}?" if near else self.listed()
+        hint = f"Did you mean {every[near[0]]}?" if near else f"It has {listed(self.steps)}"
         return f"{name} is not in this problem. {hint}"
 
-    def listed(self) -> str:
-        names = [name for name in self.steps if " " not in name]
-        return f"It has {', '.join(names[:_MOST_LISTED])}{'...' * (len(names) > _MOST_LISTED)}"
+
+def listed(names: Iterable[str]) -> str:
+    names = [name for name in names if " " not in name]
+    return ", ".join(names if len(names) <= _MOST_LISTED else [*names[:_MOST_LISTED], "..."])
 
 
 def valued_names(step: Step) -> Iterator[Name]:

@@ -22,7 +22,8 @@ class Returns(Problem):
     def __init__(self, rewards: Rewards, gamma: Rational | None, first: str, text: str) -> None:
         """`text` is the working, which shows how far into an endless task to look."""
         discount = GAMMA if gamma is None else valued("gamma", gamma)
-        latest = max(map(int, _INDEX.findall(text)), default=0) + _TERMS_AHEAD * ("+" in text)
+        ahead = _TERMS_AHEAD if "+" in text else 0
+        latest = max(map(int, _INDEX.findall(text)), default=0) + ahead
         latest, offset = min(latest, MAX_REWARDS), int(first[1])
         solver = partial(returns, rewards=rewards, gamma=discount, latest=latest, first=offset)
         super().__init__(Worksheet(solver, Sheet.plain()))
