@@ -1,4 +1,5 @@
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from conftest import DATA, ROOT, rows, run, run_json
@@ -140,3 +141,58 @@ def test_any_lines_get_verdicts_or_a_message(lines, symbolic):
         assert len(check(text).lines) == len([line for line in text.splitlines() if line])
     except InputError as error:
         assert ", line " in str(error)
+
+
+SYSTEM = "v(A) = 1 + 0.5 v(B)\nv(B) = 2 + 0.5 v(A)\n"
+EPISODE = "γ = 0.5, R1 = -1, R2 = 2, R3 = 6, R4 = 3, R5 = 2, T = 5\n"
+RULE = "v(s) = Σ_a π(a|s) Σ p(s',r|s,a)[r + γ v(s')]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{SYSTEM}v(A) = 1 + 0.5(2 + 0.5v(A)) = 2 + 0.25v(A)\n0.75 v(A) = 2\nv(A) = 1.5\n"
+         "v(B) = 2 + 0.75 = 2.75", "given given ok ok wrong carried"),
+        (f"{SYSTEM}v(A) = 1.5\nv(B) = 2.9", "given given wrong wrong"),
+        (f"{SYSTEM}v(A) = 8/3\nIterating from zero\nv(A) = 0", "given given ok skipped given"),
+        ("x = 1 + 0.5x\nx = 2\n(b) x = 3 + 0.5x\nx = 6", "given ok given given"),
+        ("V = 0 + 0.9*10\nV = 1 + 0.9*9\nV = 9.2", "given given wrong"),
+        ("V = 0.5\nV <- V + 0.1(1 - V)\nV = 0.65", "given given wrong"),
+        ("m_H(N) = C(N+1,2) + 1\nm_H(3) = 8\nm_H(4) = 11", "given wrong ok"),
+        ("m(N) = N + 1\nm(2N) = 2N + 2\nm(N) = 2^N\nm(3) = 8", "given wrong given ok"),
+        ("f(x) = x^2\nf(1+1) = 4\n2f(3) = 19", "given unclear wrong"),
+        ("γ = 0.9: v_left = 1/0.19 = 5.26\nEx 3.9: γ = 0.5", "ok given"),
+        (f"{EPISODE}G4 = 2\nG3 = 0.5*(3 + 2) = 2.5\nG_5 = T - 5", "given ok wrong ok"),
+        ("γ = 0.5, R1 = 2, R2 = 7\nG0 = 2 + 7 = 9", "given ok"),
+        ("P(nu <= 0.1) = 0.1^10 + 10*0.9*0.1^9 = 9.1e-9", "ok"),
+        ("P(nu <= 0.1) = P(0 red) + P(1 red)\n= 0.1^10 + 9*0.1^9\n= 9e-8", "given given wrong"),
+        ("P(X = 1) = 0.3\nE[X] = 2*P(X=1) = 0.8", "given wrong"),
+        (f"{RULE}= 0.5*(1 + 2) + 0.5*3\n= 4", "skipped given wrong"),
+        ("v(A) = Σ_a 0.25*(1 + v(s'))", "unclear"),
+    ],
+)  # fmt: skip
+def test_names_of_the_students_own(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_messages_with_no_problem():
+    assert check("m_H(N) = C(N+1,2) + 1\nm_H(3) = 8").lines[1].message == "m_H(3) is 7, not 8."
+    assert check("B(4,3) = 11").lines[0].message == "agrees with the definition of B"
+    assert "write rewards = 1, 2, 3" in check("R = [-1, 2, 6]").lines[0].message
+
+
+def test_the_summary_names_what_was_skipped():
+    assert check(f"{TAIL}{RULE}G0 = 14\nso the return is 72").summary == (
+        "Every line that was checked holds. General rules are not checked: line 3. "
+        "A number in prose is not checked: line 5. Write the result as name = value."
+    )
+    assert check(f"{TAIL}G0 = 14\nso G0 is small").summary == "Every line that was checked holds."
+
+
+def test_from_python_a_report_is_true_if_it_passes_and_a_path_is_read(write):
+    assert check("1+1=2")
+    assert not check("1+1=3")
+    write("m.yaml", (DATA / "mdps" / "racing_car.yaml").read_text())
+    assert check(Path(write("a.txt", "mdp = m.yaml\nV1(cool) = 3"))).first_error == 2
+    with pytest.raises(InputError, match="only the name of a file"):
+        check("my work/a.txt")

@@ -216,3 +216,59 @@ def test_show_prints_a_working_that_check_passes():
 def test_a_problem_that_cannot_be_set_up(text, message):
     with pytest.raises(InputError, match=message):
         check(text, folder=DATA / "mdps")
+
+
+VC = "problem = bounds.vc\nN = 100, delta = 0.1, d = 1\n"
+ITERATION = "problem = bounds.vc-sample-size\nd = 3, epsilon = 0.1, delta = 0.1\n"
+ITERATE = "N >= 8/0.1^2 * ln((4*(2*1000)^3+4)/0.1) ≈ 21193\n"
+GRID = "mdp = gridworld_5x5.yaml\npolicy = uniform\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "text", "expected"),
+    [
+        (TD, "V(A) = V(B) = 1\nV(A) = 1 + 0.5(1 + 1 - 1) = 1.5\nV(A) = 1.75", "given ok ok"),
+        (TD, "Starting values\nV0(A) = 1, V0(B) = 1\nV(B) = 1.25", "skipped given ok"),
+        (TD, "V(A) = 1, V(B) = 1\nV(A) = 1.5", "given wrong"),
+        (TD, "V(A) = 1.25, V(B) = 0.25", "ok"),
+        (TD, "V(A) = 1.5, V(B) = 0.25", "wrong"),
+        (TD, "V(s) = 0 for all s\nV(A) = 1.25", "given ok"),
+        (ITERATION, f"{ITERATE}N ≈ 30000", "ok ok"),
+        (ITERATION, f"{ITERATE}N ≈ 21000", "ok wrong"),
+        (SIZE, "N ≈ 400", "wrong"),
+        (GRID, "k = 1: v(r0c0) = -0.5\nk = 1: v(r0c0) = 3.3\nk = ∞: v(r0c0) ≈ 3.3", "ok wrong ok"),
+        (f"problem = dp.value-iteration\n{RACING}", "k = 1: V(cool) = 2, V(warm) = 1", "ok"),
+        (RACING, "v*(s) = max_a q*(s,a)\nv*(cool) = 1 + γ v*(s)", "skipped unclear"),
+    ],
+)
+def test_tables_iterates_labels_and_rules(start, text, expected):
+    assert verdicts(start, text) == expected
+
+
+@pytest.mark.parametrize("result", ["sqrt(8/N * ln(4*101/delta)) = 0.815", "0.815"])
+def test_a_result_that_was_never_compared(result):
+    assert check(f"{VC}m_H(2N) = 201\nOmega = {result}").summary == (
+        "The arithmetic holds, but the result on line 4 was never compared with the problem's "
+        "answer. Name it as the problem does: epsilon, b."
+    )
+
+
+def test_a_working_that_stops_before_the_last_update():
+    assert check(f"{TD}V(A) = 0 + 0.5*1 = 0.5").summary == (
+        "The lines hold, but they stop before the last update of V(A)."
+    )
+
+
+def test_advice_is_true():
+    assert lines(VC, "m(2N) = 2N + 1 = 201")[0].message == (
+        "m(2N) is not in this problem. Did you mean m_H(2N)?"
+    )
+    assert lines(ITERATION, ITERATE)[0].message.endswith("call the iterates N_1, N_2, ...")
+    assert lines(GRID, "q(11, down) = -1")[0].message == (
+        "q(11, down) is not in this problem. It has no state 11. "
+        "Cells go by their place: r0c0 is row 0, column 0, counting from 0"
+    )
+    with pytest.raises(InputError, match=r"line 2: there is no given of bounds\.vc named 'dvc'"):
+        check("problem = bounds.vc\nN = 100, delta = 0.1, dvc = 1")
+    with pytest.raises(InputError, match="line 4: name each entry"):
+        check(f"{TD}V(s) = 0.5 for all s")

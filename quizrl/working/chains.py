@@ -14,7 +14,8 @@ from quizrl.notation.tree import Expr, Name, Op, names_in, op, substitute, varia
 from quizrl.working.following import Following
 from quizrl.working.ledger import Function, Ledger, exactly
 from quizrl.working.messages import Messages, carried, with_iterates
-from quizrl.working.reading import INEQUALITIES, Chain, Member, raised
+from quizrl.working.naming import INEQUALITIES
+from quizrl.working.reading import Chain, Member, raised
 from quizrl.working.report import AGREES, ARITHMETIC_ONLY, BY_DEFINITION, Finding, LineVerdict
 
 
@@ -36,7 +37,8 @@ class Judge:
             return finding, Chain(chain.line, [Member(last)], carries=origin)
         if chain.defines and chain.name in names_in(last):
             last = Name(chain.name)  # an update: the name now has the formula's value
-        return finding, replace(chain, members=[Member(last)], carries=origin)
+        member = Member(last, sign=chain.members[0].sign)
+        return finding, replace(chain, members=[member], carries=origin)
 
     def _is_of_events(self, chain: Chain) -> bool:
         """Whether it begins with probabilities that have no value, and then gives theirs."""
@@ -267,8 +269,7 @@ class Judge:
         """Note what later lines about the student's own name must follow from."""
         ledger, name, variables = self.ledger, chain.name, variables_in(value)
         if name in ledger.right and not chain.is_continued:
-            ledger.solved.clear()  # their equations may have used the old value
-            ledger.equations.clear()
+            ledger.release_equations()  # which may have used the old value
         ledger.in_gamma.pop(name, None)
         if variables == ["gamma"]:
             ledger.in_gamma[name] = value

@@ -63,7 +63,7 @@ def _fairest(lines: Mapping[int, str], place: Place) -> tuple[Walk, list[Found]]
     """`V(A) = 0.5` among the givens is a starting value, unless it does better as a result."""
     walk = Walk(lines, place)
     found = list(walk.findings())
-    if not any(settings.get("has_entries") for settings in walk.settings.values()):
+    if not walk.entry_lines:
         return walk, found
     is_checked = any(x.verdict not in (LineVerdict.GIVEN, LineVerdict.SKIPPED) for _, x in found)
     if is_checked and _first_fault(found) > MAX_LINES:

@@ -15,13 +15,14 @@ class Episode:
     def __init__(self) -> None:
         self.stated: dict[str, Rational] = {}
 
-    def take(self, statement: str) -> None:
-        """Another value for a name begins another episode."""
+    def take(self, statement: str) -> bool:
+        """Whether it states a reward or T. Another value for one begins another episode."""
         if found := _STATED.fullmatch(statement):
             name, value = canonical(found[1]), read_rational(found[2])
             if self.stated.get(name, value) != value:
                 self.stated = {}
             self.stated[name] = value
+        return bool(found)
 
     def rewards(self) -> Rewards | None:
         """None until T and all of R1 to RT are stated."""

@@ -8,6 +8,7 @@ from typing import Any
 from quizrl.bank.family import Family
 from quizrl.errors import InputError, unknown
 from quizrl.notation.names import canonical
+from quizrl.notation.reading import read_rational
 from quizrl.working.statements import LEAD, NUMBER
 
 _NAME = r"\\?[^\W\d][\w{}]*"
@@ -16,15 +17,19 @@ _AFTER_A_NUMBER = re.compile(rf"{NUMBER}[\s,;]+({_NAME})\s*=")
 _ENTRY = re.compile(r"(?<!\w)([A-Za-z])(?:_?\{?[0₀]\}?)?[(\[]([\w\s,'-]+)[)\]]\s*=\s*")
 _ENTRIES = re.compile(rf"(?:{_ENTRY.pattern})+(?P<value>{NUMBER})\s*(?:[,;]|and\b|\.?$)")
 _INTRODUCTION = r"(?i:(?:init|start|given|let\b)[a-z ]*[:,\s](?!\s*=))?"
+_FOR_ALL = re.compile(
+    rf"([A-Za-z])(?:_?0)?\([sa, ]+\)\s*=\s*({NUMBER}),?\s*(?:for (?:all|every|each)\b|∀)[^=]*"
+)
+HEADING = re.compile(r"\W*(?:init|start|given)[a-z ]*\W*", re.IGNORECASE)
 
 
 class Givens:
     def __init__(self, family: type[Family], is_drawn: bool, reads_entries: bool) -> None:
         """With `reads_entries`, `V(A) = 0.5` is an entry of the table V."""
-        self.family = family
+        self.family, self.reads_entries = family, reads_entries
         open_ = [x.name for x in family.givens().values() if x.convention or not is_drawn]
         self.names = {canonical(x).casefold(): x for x in open_} | {canonical(x): x for x in open_}
-        self.tables = [name for name in open_ if reads_entries and _is_table(family, name)]
+        self.tables = [name for name in open_ if _is_table(family, name)]
         self.values: dict[str, str] = {}
         self.entries: dict[tuple[str, ...], str] = {}  # by the table's name, and then the keys
 
@@ -41,6 +46,12 @@ class Givens:
         """Take in the line, if it is nothing but new givens."""
         line = re.sub(rf"^{LEAD}{_INTRODUCTION}|[$`]", "", line)
         line = re.sub(r"\\q?quad", " ", line).strip()
+        if (every := _FOR_ALL.fullmatch(line)) and self._name(every[1]) in self.tables:
+            letter, value = every.groups()
+            if read_rational(value) != 0:  # which is what a table has by default
+                raise InputError(f"name each entry, as in {letter}(A) = {letter}(B) = {value}.")
+            self.tables.remove(self._name(letter))
+            return True
         entries = dict(self._entries(line))
         values = self._values(_ENTRIES.sub(" ", line) if entries else line)
         if values is None or not (values or entries):
@@ -64,7 +75,7 @@ class Givens:
 
     def _entries(self, line: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """Those of `V(A) = V(B) = 0.5, Q(A,left) = 1`. A name that is no table's is blank."""
-        for found in _ENTRIES.finditer(line) if self.tables else ():
+        for found in _ENTRIES.finditer(line) if self.tables and self.reads_entries else ():
             for letter, keys in _ENTRY.findall(found[0]):
                 name = self._name(letter) if self._name(letter) in self.tables else ""
                 yield (name, *map(str.strip, keys.split(","))), found["value"]

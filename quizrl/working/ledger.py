@@ -113,7 +113,7 @@ class Ledger:
             self._open.append(name)
 
     def solve(self, name: str, value: Expr) -> None:
-        """Give an unknown the value that an equation fixes. Those that wait for it are fixed too."""
+        """Give an unknown the value that an equation fixes, as it does those that wait for it."""
         self.solved |= {name, *(x for x in self._open if name in names_in(self.right[x]))}
         self.derived.add(name)
         self.define(name, value)
@@ -140,9 +140,14 @@ class Ledger:
         at = dict(zip(function.variables, arguments, strict=True))
         right, claim = (substitute(x, at) for x in (function.formula, function.claim))
         self.right[name.text] = self.value(right)
-        self.derived.add(name.text)
+        self.derived = self.derived - {function.name} | {name.text}
         if function.origin and not self.agree(right, claim):
             self.mistaken[name] = self.value(claim), function.origin
+
+    def release_equations(self) -> None:
+        """The names that equations have fixed may get other values from here on."""
+        self.solved.clear()
+        self.equations.clear()
 
     def release_functions(self) -> None:
         """In another part of the working, m_H(N) may be another function."""

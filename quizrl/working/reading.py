@@ -1,26 +1,18 @@
 """One statement as a chain: what it is about, and the tree of each member."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from quizrl.answers.mathematics import is_value
-from quizrl.notation.names import GREEK, canonical
 from quizrl.notation.parser import parse
 from quizrl.notation.rounding import as_decimal
-from quizrl.notation.tokens import Token, Unreadable, overwrite, split, tokenize
+from quizrl.notation.tokens import Token, Unreadable, split
 from quizrl.notation.tree import Expr, Name, Op, indices_in, names_in, substitute
 from quizrl.working.ledger import Ledger
+from quizrl.working.naming import INEQUALITIES, Naming, name_of
 from quizrl.working.problems.problem import GAMMA, Problem, Use
 from quizrl.working.scope import Names
 
-INEQUALITIES = ("<", "<=", ">", ">=", "!=")
-
-_GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
-_DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
-_EVENT = re.compile(  # as in P(nu <= 0.1)
-    r"(?<![A-Za-z])(?:\\?Pr|P)\s?[(\[](?=[^()\[\]]*(?:[=<>≤≥≠]|\\[lg]eq?\b))[^()\[\]]{1,80}[)\]]"
-)
 _LATER_SIGNS = r"|←|<-|>=|≥|\\ge"
 
 
@@ -60,7 +52,7 @@ class Reader:
 
     def chain(self, line: int, text: str, above: Chain | None) -> Chain:
         """A statement that starts with a sign continues the chain `above`."""
-        tokens = self._tokens(text)
+        tokens = Naming(self.scope, self.ledger, self.problem).tokens(text)
         (head, *rest), signs = split(tokens, ("=", "≈", "←", *INEQUALITIES))
         if not signs:
             parse(tokens, self.scope)  # this names a bracket that is not closed
@@ -94,61 +86,15 @@ class Reader:
             return False
         if sign != "=" or not above.members:
             return sign == "≈"
-        last, ledger = above.members[-1].tree, self.ledger
-        if _is_finished(last) or ledger.free(last):
+        last, ledger = above.members[-1], self.ledger
+        is_equation = last.tree == above.subject and last.sign != "←"
+        if is_equation or _is_finished(last.tree) or ledger.free(last.tree):
             return False
         nodes = [token.node for token in first if token.node]
-        is_update = len(first) > 1 and any(
-            x == above.subject or (as_decimal(x) and ledger.agree(last, x)) for x in nodes[:1]
+        uses_it = len(nodes) > 1 and any(
+            as_decimal(x) and ledger.agree(last.tree, x) for x in nodes
         )
-        return not is_update and above.subject not in nodes
-
-    def _tokens(self, text: str) -> list[Token]:
-        """With no problem, a letter that has no value is a variable, and so is a name like V(A)."""
-        events = [found for found in _EVENT.finditer(text) if not self.scope.find(found[0])]
-        text = overwrite(_EVENT, "", text) if events else text
-        tokens = tokenize(text, self.scope)
-        for is_variable in () if self.problem else (_is_letter, _DECORATED.fullmatch):
-            words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
-            new = set(filter(is_variable, words))
-            for spelling in sorted(new):
-                self.scope.add(_name(spelling))
-            tokens = tokenize(text, self.scope) if new else tokens
-        if events:
-            tokens = sorted([*tokens, *map(self._event, events)], key=lambda token: token.start)
-        tokens = list(map(self._applied, tokens)) if self.ledger.functions else tokens
-        is_bound = len(tokens) > 1 and tokens[1].kind in INEQUALITIES
-        for token in tokens[is_bound:] if self.problem else ():
-            if (
-                token.kind == "unknown"
-                and self.problem
-                and (why := self.problem.misnamed(token.text))
-            ):
-                raise Unreadable(why, token.start)
-        return tokens
-
-    def _event(self, found: re.Match[str]) -> Token:
-        """A probability is one name, whatever its event is."""
-        if self.problem and (why := self.problem.misnamed(found[0])):
-            raise Unreadable(why, found.start())
-        name = Name("".join(found[0].split()).replace("≤", "<=").replace("≥", ">="))
-        return Token("name", found[0], *found.span(), name)
-
-    def _applied(self, token: Token) -> Token:
-        """m_H(3) has a value, where the student has given a formula for m_H(N)."""
-        head, _, inside = token.text.partition("(")
-        function, problem = self.ledger.functions.get(canonical(head)), self.problem
-        name = token.node if isinstance(token.node, Name) else _name(token.text)
-        if not (function and inside) or name.text == function.name:
-            return token
-        if problem and problem.has(name.text):
-            return token
-        with suppress(Unreadable, ArithmeticError):
-            at = [parse(tokenize(x, self.scope), self.scope)[0] for x in inside[:-1].split(",")]
-            if len(at) == len(function.variables) and not any(map(self.ledger.free, at)):
-                self.ledger.apply(function, name, at)
-                return token._replace(kind="name", node=name)
-        return token
+        return not uses_it and above.subject not in nodes
 
     def _opening(
         self, line: int, head: list[Token], sign: str, rest: list[list[Token]], above: Chain | None
@@ -159,7 +105,7 @@ class Reader:
             tree = self._readings(head, "")[0]
             is_named = isinstance(tree, Name) or (isinstance(tree, Op) and tree.head == "B")
             return Chain(line, [Member(tree)], tree if is_named else None)
-        name = token.node if isinstance(token.node, Name) else _name(token.text)
+        name = name_of(token)
         if problem and problem.has(name.text):
             name = Name(self._meant(problem, line, name.text, sign, rest, above))
             problem.note_subject(name.text)
@@ -181,7 +127,7 @@ class Reader:
     ) -> str:
         """Of the steps that the name may stand for, the first that the chain fits."""
         is_open = above and above.members and not _is_finished(above.members[-1].tree)
-        is_worked = len(rest) > 1 or any(x.kind in ("+", "-", "*", "name") for x in rest[0][1:])
+        is_worked = any(x.kind in ("+", "-", "*", "(", "name") for x in rest[0][1:])
         is_versioned = name in problem.aliases or name in problem.iterates
         comes_again = is_versioned and self.scope.last_stated(name, _LATER_SIGNS) > line
         use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
@@ -239,11 +185,3 @@ def _is_finished(tree: Expr) -> bool:
     if isinstance(tree, Op) and tree.head in ("/", "^"):
         return all((x := as_decimal(arg)) and x[0].q == 1 for arg in tree.args)
     return bool(as_decimal(tree))
-
-
-def _name(spelling: str) -> Name:
-    return Name(canonical(spelling) if canonical(spelling) in GREEK else spelling)
-
-
-def _is_letter(spelling: str) -> bool:
-    return len(spelling) == 1 or canonical(spelling) in GREEK

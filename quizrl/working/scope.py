@@ -39,7 +39,8 @@ class Names(Scope):
             spellings = "|".join(map(re.escape, filter(None, (name, GREEK.get(name)))))
             start = re.compile(
                 rf"(^|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({spellings.replace(',', ', ?')})"
-                rf"\s*&?(=|≈|\\approx{signs})"
+                rf"\s*&?(=|≈|\\approx{signs})",
+                re.IGNORECASE if _has_arguments(name) else re.NOFLAG,
             )
             said = (number for number, line in self._lines.items() if start.search(line))
             self._last[name + signs] = max(said, default=0)

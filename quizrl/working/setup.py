@@ -15,7 +15,7 @@ from quizrl.notation.names import canonical
 from quizrl.notation.printer import text as write
 from quizrl.notation.reading import read_rational
 from quizrl.notation.tree import Rational
-from quizrl.theory.returns.rewards import read_rewards
+from quizrl.theory.returns.rewards import Rewards, read_rewards
 from quizrl.working.episode import Episode
 from quizrl.working.problems.problem import Problem
 from quizrl.working.problems.returns import FIRST, Returns
@@ -75,7 +75,7 @@ def _family_lines(
 ) -> dict[int, dict[str, Any]]:
     """The problem's line, and the lines of its givens just below and above it."""
     from quizrl.bank import catalog  # slow to import
-    from quizrl.working.givens import Givens
+    from quizrl.working.givens import HEADING, Givens
 
     family_id, seed = named[1] or named[2], named[3]
     with on_line(number):
@@ -86,15 +86,20 @@ def _family_lines(
             allowed = ", ".join(dict.fromkeys(givens.names.values())) or "nothing"
             raise InputError(f"after the family may come NAME=VALUE for: {allowed}.")
     found: dict[int, dict[str, Any]] = {}
+    entry_lines = []
     below, above = (n for n in lines if n > number), (n for n in reversed([*lines]) if n < number)
     for others in (below, above):
         for other in others:
+            count = len(givens.entries)
             with on_line(other):
-                if not givens.take(lines[other]):
+                if givens.take(lines[other]):
+                    found[other] = {}
+                elif not HEADING.fullmatch(lines[other]):
                     break
-            found[other] = {}
+            if len(givens.entries) > count:
+                entry_lines.append(other)
     problem = family_id, seed, givens.data()
-    return found | {number: {"problem": problem, "has_entries": bool(givens.entries)}}
+    return found | {number: {"problem": problem, "entry_lines": entry_lines}}
 
 
 @dataclass
@@ -114,15 +119,20 @@ class Setup:
         if re.search(r"G[_{(\[]*[0-9₀-₉]", self.text):
             self.episode = Episode()
 
-    def take_episode(self, number: int, statement: str | None) -> None:
-        """Rewards that are stated one by one make a problem too. With None, it is over."""
-        if not self.episode:
-            return
-        if statement is None:
+    def take_episode(self, number: int, statement: str) -> bool:
+        """Rewards that are stated one by one make a problem too. True if this completes it."""
+        if not (self.episode and self.episode.take(statement)):
+            return False
+        self._set_rewards(number, self.episode.rewards())
+        return "rewards" in self.settings
+
+    def end_episode(self, number: int) -> None:
+        if self.episode:
             self.episode = Episode()
-        else:
-            self.episode.take(statement)
-        if (rewards := self.episode.rewards()) != self.settings.get("rewards"):
+            self._set_rewards(number, None)
+
+    def _set_rewards(self, number: int, rewards: Rewards | None) -> None:
+        if rewards != self.settings.get("rewards"):
             self.settings.pop("rewards", None)
             self.settings |= {"rewards": rewards} if rewards else {}
             self.line, self.is_stale = number, True

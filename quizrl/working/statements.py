@@ -19,7 +19,8 @@ SETUP = re.compile(
 LEAD = r"[\s>*•`$-]*(?:[0-9]+[.)]\s+)?"
 NUMBER = r"[-−+]?(?:[0-9]*\.)?[0-9]+(?:/[1-9][0-9]*)?"
 CASE = re.compile(  # as in `k = 1: ...` and `For gamma = 0.9: ...`
-    rf"{LEAD}(?:[A-Za-z]+ ){{0,3}}\$?(?P<name>\\?[^\W\d]\w*)\s*=\s*{NUMBER}[$*\s]*:(?![=0-9])"
+    rf"{LEAD}(?:[A-Za-z]+ ){{0,3}}\$?(?P<name>\\?[^\W\d]\w*)\s*=\s*"
+    rf"(?:{NUMBER}|∞|\\infty)[$*\s]*:(?![=0-9])"
 )
 
 _BULLET = re.compile(
@@ -47,6 +48,9 @@ _REMARK = re.compile(
     r"|\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )])[^=]*$"
 )
 _SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b", re.IGNORECASE)
+_IF_CASE = re.compile(  # "If gamma = 0.5, v = 2" sets gamma for what follows
+    rf"\b[Ii]f(?= \$?{_NAME}\s*=\s*{NUMBER}\$?(?:[:,]|,? then)\s+\$?{_NAME}\s*[=≈])"
+)
 PROSE = "prose"
 
 
@@ -58,6 +62,7 @@ def has_bullets(lines: Iterable[str]) -> bool:
 def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
     line = overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line))
+    line = overwrite(_IF_CASE, "", line)
     if is_listed and (item := _LISTED.match(line)):
         line = line[item.end() :].rjust(len(line))
     for stretch in _stretches(line):

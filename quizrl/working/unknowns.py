@@ -10,7 +10,8 @@ from quizrl.working.conditions import Conditions
 from quizrl.working.following import Following
 from quizrl.working.ledger import Ledger
 from quizrl.working.messages import wrong
-from quizrl.working.reading import INEQUALITIES, Chain, raised
+from quizrl.working.naming import INEQUALITIES
+from quizrl.working.reading import Chain, raised
 from quizrl.working.report import GIVEN, Finding, LineVerdict
 from quizrl.working.scope import Names
 

@@ -41,7 +41,8 @@ from quizrl.working.words import Words
 
 _NAMED_CONDITION = re.compile(r"\s*([^\s:=<>]{1,20})\s*[:=](?=.*[<>≤≥=])")
 _EXERCISE = re.compile(r"\W*(?:ex(?:ercise|ample)?|problem|question)\.?\s*[0-9]", re.IGNORECASE)
-_PART = re.compile(r"\s*\(?[a-z]\)\s|[^=]*:")
+_PART = re.compile(r"\s*\(?[a-z]\)\s+[^\s=≈]|\W*(?i:part|case|iterat|initial|start)")
+_AS_ENTRIES = Finding(LineVerdict.GIVEN, "read as given values, not as results")
 
 Found = tuple[Mapping[int, str], Finding]  # of a line, or of the lines that a sum is wrapped over
 
@@ -56,6 +57,7 @@ class Walk:
     ) -> None:
         self.lines, self.reads_entries = lines, reads_entries
         self.settings = setting_lines(lines, place, reads_entries)
+        self.entry_lines = [n for x in self.settings.values() for n in x.get("entry_lines", ())]
         whole = "\n".join(clean(line[:MAX_LENGTH]) for line in lines.values())
         self.setup = Setup(place, whole, forced or {})
         self.is_listed = has_bullets(lines.values())
@@ -100,13 +102,16 @@ class Walk:
 
     def uncompared(self) -> str:
         """What to say if the last result was never compared with the problem's answer."""
-        names = self.following.unstated() if self.following and self.loose else []
-        if not names:
+        if not self.following:
             return ""
-        return (
-            f"The arithmetic holds, but the result on line {self.loose} was never compared with "
-            f"the problem's answer. Name it as the problem does: {listed(names)}."
-        )
+        if self.loose and (names := self.following.unstated()):
+            return (
+                f"The arithmetic holds, but the result on line {self.loose} was never compared "
+                f"with the problem's answer. Name it as the problem does: {listed(names)}."
+            )
+        if names := self.following.problem.unfinished():
+            return f"The lines hold, but they stop before the last update of {listed(names)}."
+        return ""
 
     def _settle(self) -> None:
         """Bring the problem, and what the mistakes imply for it, up to date."""
@@ -119,13 +124,10 @@ class Walk:
     def _line(self, number: int, line: str) -> Finding:
         if number in self.settings:
             self.setup.take(number, self.settings[number])
-            return GIVEN
+            return _AS_ENTRIES if number in self.entry_lines else GIVEN
         if len(line) > MAX_LENGTH:
             return Finding(LineVerdict.UNCLEAR, f"this is longer than {MAX_LENGTH:,} characters")
-        if _EXERCISE.match(line):
-            self.setup.take_episode(number, None)
-        if _PART.match(line):
-            self.ledger.release_functions()
+        self._note_heading(number, line)
         case = CASE.match(line)
         if not SETUP.search(line) and SIGN.search(line):
             self._settle()  # so that its names are not taken for prose
@@ -140,6 +142,16 @@ class Walk:
             [self._statement(number, x) for x in statements(line, self.scope, self.is_listed)]
         )
 
+    def _note_heading(self, number: int, line: str) -> None:
+        """In another exercise or part, a name may stand for something else."""
+        if is_exercise := _EXERCISE.match(line):
+            self.setup.end_episode(number)
+        if is_part := is_exercise or _PART.match(line):
+            self.ledger.release_equations()
+            self.above = None
+        if is_part or ":" in line:
+            self.ledger.release_functions()
+
     def _statement(self, number: int, text: str) -> Finding:
         is_sought = "gamma" in self.unknowns.conditions.latest and not self.setup.is_stale
         if (setup := SETUP.fullmatch(text)) and not (
@@ -151,8 +163,12 @@ class Walk:
         if not SIGN.search(text) and not looks_like_mathematics(text) and len(text.split()) > 1:
             return SKIPPED
         with on_line(number):
-            self.setup.take_episode(number, text)
+            is_episode = self.setup.take_episode(number, text)
         self._settle()
+        if is_episode and self.problem:
+            self.ledger.right.setdefault("T", Num(Rational(len(self.problem.steps) - 1)))
+            self.scope.add(Name("T"))
+            return GIVEN
         try:
             if finding := self.words and self.words.judge(number, text):
                 return finding

@@ -43,6 +43,7 @@ class OfFamily(Problem):
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
         self.values |= {x: op("sqrt", self.values[square]) for x, square in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
+        self._bare: set[str] = set()  # those that the working writes with no time
         self.aliases = {bare: bare for bare in self._versions}
 
     def _take_givens(self, free: set[str]) -> None:
@@ -107,6 +108,9 @@ class OfFamily(Problem):
             return [name, *self.iterates[name]]
         if not (versions := self._versions.get(name)):
             return [name]
+        if (swept := name.replace("(", f"_{self.sweep}(", 1)) in versions:
+            return [swept]
+        self._bare.add(name)
         if not (use.has_arrow or use.is_worked or use.comes_again):
             return versions[-1:]
         done = self._updates.get(name, 0)
@@ -120,6 +124,10 @@ class OfFamily(Problem):
         bare = re.sub(r"_[0-9]+(?=\()", "", name)
         if name in self._versions.get(bare, ()):
             self._updates[bare] = self._versions[bare].index(name) + 1
+
+    def unfinished(self) -> list[str]:
+        updates = self._updates.items()
+        return [x for x, done in updates if x in self._bare and done < len(self._versions[x])]
 
     def context(self, subject: str) -> dict[str, Expr | None]:
         found: dict[str, Expr | None] = dict.fromkeys(

@@ -26,8 +26,7 @@ from quizrl.theory.dp.optimal import optimal_values
 from quizrl.theory.mdp.chains import Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
-from quizrl.working.problems.problem import GAMMA, Problem, Use, listed
-from quizrl.working.statements import SIGN
+from quizrl.working.problems.problem import GAMMA, SWEEP_LABEL, Problem, Use, listed
 from quizrl.worksheet import Sheet, Worksheet
 
 SWEEPS = ("synchronous", "in-place")
@@ -36,10 +35,6 @@ MAX_SWEEPS = 100
 _SOLVED_AS_A_SYSTEM = 12  # states. With more, a wrong equation is not followed through
 _ARGUMENTS = r"[})\]]*\s*[(\[]"
 _SWEEP = re.compile(rf"[VvUQq][_^{{(\s]*([0-9]+){_ARGUMENTS}")
-_SWEEP_LABEL = re.compile(
-    r"^[^\w\n]*(?:(?:for|at|after) \$?)?(?:k ?= ?|sweep )([0-9]{1,3})[$* ]*(?:[:,]|\.?[* ]*$|\.\D)",
-    re.IGNORECASE | re.MULTILINE,
-)
 _OF_SWEEP = "V_k"  # v(s) under such a label, until it is known which sweep's value is meant
 _OPTIMAL = re.compile(rf"[VvUQqπi][_^{{\s]*(\*|\\star|\\ast){_ARGUMENTS}")
 _OF_POLICY = re.compile(rf"[VvUQq]([_^{{\s]*(\\?pi|π))?{_ARGUMENTS}|(pi|π)'")
@@ -59,10 +54,8 @@ class OfMDP(Problem):
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()
         self.named = [state for state in mdp.states if state.casefold() in folded]
-        counts = (int(digits[:9]) for digits in _SWEEP.findall(text) + _SWEEP_LABEL.findall(text))
+        counts = (int(digits[:9]) for digits in _SWEEP.findall(text) + SWEEP_LABEL.findall(text))
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
-        self._sweep: int | None = None  # of the present line's label
-        self._is_heading = False
         self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
         self.has_model = bool(re.search(rf"([pPrR]|pi|π){_ARGUMENTS}", text))
         self.indices = ["pi"] if self.policy and _OF_POLICY.search(text) else []
@@ -143,39 +136,32 @@ class OfMDP(Problem):
         backup = Backup(mdp, self._gamma, state_names(mdp, f"v_{index}"))
         self.other_formulas |= {name.text: backup.action(state, a)[0] for a, name in q.items()}
 
-    def begin_line(self, line: str) -> None:
-        """A label counts for its line. One that stands alone counts until the next heading."""
-        if label := _SWEEP_LABEL.match(line):
-            self._sweep, self._is_heading = int(label[1]), not SIGN.search(line, label.end())
-        elif not (self._is_heading and SIGN.search(line)) or ":" in line:
-            self._sweep, self._is_heading = None, False
-
     def in_this_line(self, spelling: str) -> Name | None:
-        if self._sweep is not None and spelling[:2] in ("v(", "V("):
-            if f"V_{self._sweep}{spelling[1:]}" in self.values:
-                return Name(_OF_SWEEP + spelling[1:])
-        return None
+        if self.sweep is None or spelling[:2] not in ("v(", "V("):
+            return None
+        state = spelling[1:]
+        return Name(_OF_SWEEP + state) if f"V_{self.sweep}{state}" in self.values else None
 
     def has(self, name: str) -> bool:
-        return super().has(name) or (self._sweep is not None and name.startswith(f"{_OF_SWEEP}("))
+        return super().has(name) or (self.sweep is not None and name.startswith(f"{_OF_SWEEP}("))
 
     def meanings(self, name: str, use: Use) -> list[str]:
         if name.startswith(f"{_OF_SWEEP}("):
-            return [name.replace(_OF_SWEEP, f"V_{self._sweep}", 1)]
+            return [name.replace(_OF_SWEEP, f"V_{self.sweep}", 1)]
         if use.has_arrow and name[0] in "vq":
             raise Unreadable("with an MDP, number the sweeps: write V1(s) = ..., V2(s) = ...")
         return [name]
 
     def rewritten(self, subject: str, tree: Expr) -> Expr:
         """Under a sweep's label, v(s) in a formula is the value that the sweep backs up."""
-        if self._sweep is None:
+        if self.sweep is None:
             return tree
         step = self.steps.get(subject)
         used = names_in(step.formula) if step and step.formula else []
         versions = {}
         for name in names_in(tree):
             if name.startswith(f"{_OF_SWEEP}("):
-                old, new = (name.replace(_OF_SWEEP, f"V_{self._sweep - k}", 1) for k in (1, 0))
+                old, new = (name.replace(_OF_SWEEP, f"V_{self.sweep - k}", 1) for k in (1, 0))
                 is_new = isinstance(tree, Name) or new in used or not step
                 versions[name] = Name(new if is_new else old)
         return substitute(tree, versions)
@@ -210,7 +196,7 @@ class OfMDP(Problem):
         if cell := next(filter(None, map(_CELL.fullmatch, states)), None):
             place = f"{cell[0]} is row {cell[1]}, column {cell[2]}, counting from 0"
             return f" It has no state {state}. Cells go by their place: {place}"
-        return f" It has no state {state}, but {listed(states)}"
+        return f" It has no state {state}: its states are {listed(states)}"
 
 
 def solved_values(posed: Posed, index: str) -> dict[str, Expr]:

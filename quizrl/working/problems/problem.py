@@ -1,5 +1,6 @@
 """What a problem brings into a working: names, their right values, and their formulas."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property
@@ -17,9 +18,14 @@ from quizrl.notation.tree import (
     variables_in,
     walk,
 )
+from quizrl.working.statements import SIGN
 from quizrl.worksheet import Step, Worksheet
 
 GAMMA = Name("gamma")
+SWEEP_LABEL = re.compile(
+    r"^[^\w\n]*(?:(?:for|at|after) \$?)?(?:k ?= ?|sweep )([0-9]{1,3})[$* ]*(?:[:,]|\.?[* ]*$|\.\D)",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 _MOST_LISTED = 12
 
@@ -48,6 +54,8 @@ class Problem:
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
         self.iterates: dict[str, list[str]] = {}  # N_1, N_2... of the N that they settle at
+        self.sweep: int | None = None  # of the present line's label
+        self._is_heading = False
         for step in self.steps.values():
             self._take(step)
 
@@ -100,7 +108,11 @@ class Problem:
         return self.kinds.get(next(settled, name))
 
     def begin_line(self, line: str) -> None:
-        """Note a label that changes what names mean, as `k = 2:` does for sweeps."""
+        """The label `k = 2:` counts for its line, or if it stands alone, until the next heading."""
+        if label := SWEEP_LABEL.match(line):
+            self.sweep, self._is_heading = int(label[1]), not SIGN.search(line, label.end())
+        elif not (self._is_heading and SIGN.search(line)) or ":" in line:
+            self.sweep, self._is_heading = None, False
 
     def in_this_line(self, spelling: str) -> Name | None:
         """What such a label makes of this spelling."""
@@ -112,6 +124,10 @@ class Problem:
 
     def note_subject(self, name: str) -> None:
         """A chain is about this step."""
+
+    def unfinished(self) -> list[str]:
+        """The estimates whose latest value in the working is not their last."""
+        return []
 
     def terms(self) -> list[Rational]:
         """Values that have no name, and that a sum may show rounded."""

@@ -1,0 +1,89 @@
+"""A statement's tokens, with the names that the student brings in: x, V(A), P(X > 1), m_H(3)."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from quizrl.notation.names import GREEK, canonical
+from quizrl.notation.parser import parse
+from quizrl.notation.tokens import Token, Unreadable, overwrite, tokenize
+from quizrl.notation.tree import Name
+from quizrl.working.ledger import Ledger
+from quizrl.working.problems.problem import Problem
+from quizrl.working.scope import Names
+
+INEQUALITIES = ("<", "<=", ">", ">=", "!=")
+
+_GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
+_DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
+_EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
+    r"(?<![A-Za-z])(?:(?:\\?Pr|P)\s?[(\[](?=[^()\[\]]*(?:[=<>≤≥≠]|\\[lg]eq?\b))|E\[)"
+    r"[^()\[\]]{1,80}[)\]]"
+)
+
+
+@dataclass(frozen=True)
+class Naming:
+    scope: Names
+    ledger: Ledger
+    problem: Problem | None
+
+    def tokens(self, text: str) -> list[Token]:
+        """With no problem, a letter that has no value is a variable, and so is a name like V(A)."""
+        events = list(_EVENT.finditer(text))
+        text = overwrite(_EVENT, "", text) if events else text
+        tokens = tokenize(text, self.scope)
+        for is_variable in () if self.problem else (_is_letter, _DECORATED.fullmatch):
+            words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
+            new = {x for x in words if is_variable(x) and canonical(x) not in self.ledger.functions}
+            for spelling in sorted(new):
+                self.scope.add(_name(spelling))
+            tokens = tokenize(text, self.scope) if new else tokens
+        if events:
+            tokens = sorted([*tokens, *map(self._event, events)], key=lambda token: token.start)
+        tokens = list(map(self._applied, tokens)) if self.ledger.functions else tokens
+        is_bound = len(tokens) > 1 and tokens[1].kind in INEQUALITIES
+        for token in tokens[is_bound:] if self.problem else ():
+            if (
+                token.kind == "unknown"
+                and self.problem
+                and (why := self.problem.misnamed(token.text))
+            ):
+                raise Unreadable(why, token.start)
+        return tokens
+
+    def _event(self, found: re.Match[str]) -> Token:
+        """A probability or an expectation is one name, whatever it is of."""
+        spelling = "".join(found[0].split()).replace("≤", "<=").replace("≥", ">=")
+        name = self.scope.find(spelling)
+        if not name and self.problem and (why := self.problem.misnamed(found[0])):
+            raise Unreadable(why, found.start())
+        return Token("name", found[0], *found.span(), name or Name(spelling))
+
+    def _applied(self, token: Token) -> Token:
+        """m_H(3) has a value, where the student has given a formula for m_H(N)."""
+        head, _, inside = token.text.partition("(")
+        function, problem = self.ledger.functions.get(canonical(head)), self.problem
+        name = name_of(token)
+        if not (function and inside) or name.text == function.name:
+            return token
+        if problem and problem.has(name.text):
+            return token
+        with suppress(Unreadable, ArithmeticError):
+            at = [parse(tokenize(x, self.scope), self.scope)[0] for x in inside[:-1].split(",")]
+            if len(at) == len(function.variables):
+                self.ledger.apply(function, name, at)
+                return token._replace(kind="name", node=name)
+        return token
+
+
+def name_of(token: Token) -> Name:
+    return token.node if isinstance(token.node, Name) else _name(token.text)
+
+
+def _name(spelling: str) -> Name:
+    return Name(canonical(spelling) if canonical(spelling) in GREEK else spelling)
+
+
+def _is_letter(spelling: str) -> bool:
+    return len(spelling) == 1 or canonical(spelling) in GREEK
