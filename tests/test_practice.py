@@ -9,6 +9,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from conftest import DATA, SAME, run
 
+from quizrl import show
+from quizrl.bank.marking import mark_parts
 from quizrl.exams.blueprint import named
 from quizrl.practice import exercise, schedule, store
 from quizrl.practice.focus import Focus
@@ -146,3 +148,25 @@ def test_a_half_done_problem_waits_while_another_topic_is_practised(write):
     run("practice", "--blueprint", write("b.yaml", SAME), stdin="26\n")
     run("practice", "bandits", stdin="quit\n")
     assert "You scored 100%" in run("practice", "returns", stdin="26\n14\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("cells", "outcomes"),
+    [
+        (["v_pi(hall) = 10", "22"], "right right"),
+        (["10", "v(lab) = 22"], "right right"),
+        (["x = 10", "so v(lab) = 20 + 2 = 22"], "right right"),
+        (["10;", "22;"], "right right"),
+        (["(10", "22"], "pending right"),
+        (["(10", "(22)"], "pending right"),
+        (["", "v(lab) = 22"], "wrong right"),
+        (["v(hall) = 22", "10"], "wrong wrong"),
+        (["v(lab) = 22", "v(hall) = 10"], "right right"),
+        (["v(lab) = 10", "22"], "pending pending"),
+        (["v(hall) = 10, v(lab) = 22", ""], "right right"),
+    ],
+)
+def test_boxes_that_are_joined_split_back_as_they_were_typed(cells, outcomes):
+    [part] = (x for x in show("bellman.system", 1).parts if x.key == "[10, 22]")
+    [marks] = mark_parts([part], ["; ".join(cells)], None)
+    assert [mark.outcome for mark in marks] == outcomes.split()

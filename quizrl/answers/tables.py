@@ -15,6 +15,7 @@ _LABEL = re.compile(
 _ROW_LABEL = re.compile(r"\w+\(\w*\)\s*=\s*(?=[(\[][^()]*,)")  # w(1) = (0, 1), w(2) = (1, 1)
 _SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+) (?=-?\.?\d)")  # up 0.9, down 0.1
 _ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*,\s*(?=[(\[])")
+_JOINTS = [re.compile(r";(?:\s|$)"), re.compile(";")]  # between the boxes of a page or a saved file
 _SEPARATORS = [
     re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|]\s", r"\s+", "/")
 ]
@@ -30,14 +31,15 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
-    text = _unwrapped(text.strip().removesuffix("."))
-    text = _ROW_LABEL.sub("", text) if len(_ROW_LABEL.findall(text)) > 1 else text
     boxes = _boxes(names)
-    text = _SPACED_LABEL.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
-    depths = _depths(text)
-    labels = [found for found in _LABEL.finditer(text) if depths[found.start(1)] == 0]
-    named = [(found, _box(found[1], boxes)) for found in labels]
-    named = [(found, name) for found, name in named if name or found[1][0].isalpha()]
+    text = _SPACED_LABEL.sub(
+        lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], _unwrapped(text.strip())
+    )
+    if ";" in text and (placed := _as_joined(text, names, boxes)):
+        return placed
+    text = _ROW_LABEL.sub("", text) if len(_ROW_LABEL.findall(text)) > 1 else text
+    text = re.sub(r"(?<!\.)\.$", "", text)
+    depths, named = _depths(text), _labels(text, boxes)
     if any(name for _, name in named):
         filled = {name for _, name in named if name}
         if len(filled) == len(named) and not text[: named[0][0].start()].strip():
@@ -46,7 +48,9 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
                 name: text[found.end() : end]
                 for (found, name), end in zip(named, ends, strict=True)
             }
-            return [cells.get(x, "").rstrip().removesuffix(" and").rstrip(" \n,;/") for x in names]
+            own = [cells.get(x, "").rstrip().removesuffix(" and").rstrip(" \n,;/") for x in names]
+            if all(own) or not any(len(_split(x, _JOINTS[0], _depths(x))) > 1 for x in own):
+                return own  # or else an answer with no label may be an empty box's
     else:
         for separator in _SEPARATORS[: None if not re.search(r"\d", text) else -1]:
             for candidate in (text, text.rstrip(",; ")):
@@ -59,6 +63,33 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     raise Unreadable(f"give {len(names)} answers with commas between them: {', '.join(names)}")
 
 
+def _as_joined(text: str, names: Sequence[str], boxes: dict[str, str]) -> list[str]:
+    """Each box's own text, if semicolons part one for each and no label says otherwise."""
+    depths = _depths(text)
+    if depths[-1] or min(depths) < 0:  # a stray bracket spoils only its own box
+        depths = [0] * len(depths)
+    splits = (_split(x, joint, depths) for joint in _JOINTS for x in (text, text.removesuffix(";")))
+    pieces = next((found for found in splits if len(found) == len(names)), None)
+    if pieces is None:
+        return []
+    typed = dict(zip(names, map(str.strip, pieces), strict=True))
+    cells = []
+    for name, piece in typed.items():
+        named = [(found, box) for found, box in _labels(piece, boxes) if box]
+        if named and (named[0][1] != name or not all(typed[box] for _, box in named)):
+            return []
+        is_labelled = named and named[0][0].start() == 0
+        cells.append(piece[named[0][0].end() :] if is_labelled else piece)
+    return cells
+
+
+def _labels(text: str, boxes: dict[str, str]) -> list[tuple[re.Match[str], str]]:
+    """Each label outside brackets, and the box that it names, if any."""
+    depths = _depths(text)
+    named = ((x, _box(x[1], boxes)) for x in _LABEL.finditer(text) if depths[x.start(1)] == 0)
+    return [(found, name) for found, name in named if name or found[1][0].isalpha()]
+
+
 def _matrix_rows(text: str, depths: list[int]) -> list[str]:
     """The rows of `[1, 2], [3, 4]` or of `1, 2; 3, 4`, if there are several."""
     rows = _split(text, _ROW_BREAK, depths)
@@ -68,9 +99,11 @@ def _matrix_rows(text: str, depths: list[int]) -> list[str]:
 def _unwrapped(text: str) -> str:
     """What is inside `[...]` or `V = (...)`, if one pair of brackets holds the whole answer."""
     found = re.fullmatch(
-        r"(?:[^=,;()]*(?:\(\w*\)\s*)?=\s*|Beta\s*)?[(\[{](.*)[)\]}]", text, re.DOTALL
+        r"(?:[^=,;()]*(?:\(\w*\)\s*)?=\s*|Beta\s*)?[(\[{](.*)[)\]}]\.?", text, re.DOTALL
     )
-    return found[1].strip() if found and min(_depths(found[1])) >= 0 else text
+    if found and min(depths := _depths(found[1])) == depths[-1] == 0:
+        return found[1].strip()
+    return text
 
 
 def _depths(text: str) -> list[int]:

@@ -63,7 +63,7 @@ class Mock:
         return ends - datetime.now(UTC)
 
     def marked(self) -> list[MarkedQuestion]:
-        answers = {k: "; ".join(cells) * any(cells) for k, cells in self.cells.items()}
+        answers = {k: "; ".join(cells) if any(cells) else "" for k, cells in self.cells.items()}
         rulings = {k: Ruling("", k, answers[k], Rational(x)) for k, x in self.own_marks.items()}
         stored = [StoredQuestion(*row) for row in self.stored]
         bank = Path(self.settings.bank) if self.settings.bank else None
