@@ -11,7 +11,9 @@ class InputError(ValueError):
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' when a known word is close to this one, and otherwise nothing."""
     by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(word[:100].casefold(), by_folded, n=1)
+    folded = word[:100].casefold()
+    likely = [name for name in by_folded if len(name) > 1 or name == folded]  # nu is no typo of N
+    close = get_close_matches(folded, likely, n=1)
     return f" Did you mean {by_folded[close[0]]}?" if close else ""
 
 

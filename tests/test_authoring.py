@@ -156,3 +156,9 @@ def test_a_bad_question_in_a_blueprint_names_its_line(bank, tmp_path, write):
     ]:
         path = write("own.yaml", OWN.replace(old, new))
         assert message in run("exam", path, "--out", tmp_path / "exam", status=2).stderr
+
+
+def test_a_family_may_define_a_dataclass_under_postponed_annotations(bank):
+    head = "from __future__ import annotations\nfrom dataclasses import dataclass\n"
+    folder = bank(f"{head}{GOOD}\n\n@dataclass\nclass Loan:\n    years: int\n")
+    assert run_json("show", "own.annuity:1", "--bank", folder)["id"] == "own.annuity"

@@ -1,7 +1,9 @@
 """`quizrl solve FILE.yaml` and the Python API on textbook MDPs."""
 
 import json
+import math
 import re
+from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
@@ -9,6 +11,7 @@ import sympy
 from conftest import DATA, ROOT, agrees, fact, rows, run, run_json
 
 from quizrl import InputError
+from quizrl.render.plots import line_plot
 from quizrl.solvers.mdps import policy_iteration, solve_mdp, sweeps
 
 GAMMA = sympy.Symbol("gamma")
@@ -200,3 +203,25 @@ def test_the_notebook_shows_mathematics():
     assert r"\frac{4 - \gamma}{2\,(1 - \gamma)}" in shown
     with pytest.raises(InputError, match="symbolic"):
         solve_mdp(RACING).regions  # noqa: B018
+
+
+def test_a_grids_values_come_first_and_no_column_is_all_dots():
+    args = ["solve", MDPS / "gridworld_5x5.yaml", "--policy", "uniform"]
+    shown = run(*args).stdout
+    assert shown.splitlines()[4].split() == ["3.309", "8.789", "4.428", "5.322", "1.492"]
+    assert "…" not in shown
+
+
+def test_a_plot_has_gaps_and_keeps_names_as_text():
+    lines = {"<b>&\x01$x$": [0, 1, math.nan, 1, 0], "none": [math.nan] * 5}
+    svg = ElementTree.fromstring(line_plot([0, 1, 2, 3, 4], lines, ("γ", "Value"), [2]))
+    assert [x.get("d") for x in svg.iterfind(".//*[@class='line']")] == [
+        "M72.0,241.1 161.5,22.9 M340.5,22.9 430.0,241.1",
+        "",
+    ]
+    assert {"<b>& $x$", "γ", "0.6", "4"} <= set(svg.itertext())
+
+
+@pytest.mark.parametrize("y", [[0, 0], [5, 5], [math.nan] * 2, [-1e300, 1e300], [1, 1 + 1e-15]])
+def test_any_values_can_be_plotted(y):
+    assert not re.search("nan|inf", line_plot([0, 1], {"v": y}, ("x", "y")))

@@ -2,14 +2,16 @@
 
 import json
 import random
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from fractions import Fraction
 
 import pytest
-from conftest import DATA, SAME, run
+from conftest import DATA, ROOT, SAME, run, run_json
 
-from quizrl import show
+from quizrl import show, solve
 from quizrl.bank.marking import mark_parts
 from quizrl.exams.blueprint import named
 from quizrl.practice import exercise, schedule, store
@@ -170,3 +172,73 @@ def test_boxes_that_are_joined_split_back_as_they_were_typed(cells, outcomes):
     [part] = (x for x in show("bellman.system", 1).parts if x.key == "[10, 22]")
     [marks] = mark_parts([part], ["; ".join(cells)], None)
     assert [mark.outcome for mark in marks] == outcomes.split()
+
+
+@pytest.mark.parametrize(
+    ("names", "meant"),
+    [
+        (["td"], "model-free.batch model-free.td"),
+        (["Temporal difference"], "model-free.batch model-free.td"),
+        (["TD(0)"], "model-free.td"),
+        (["dynamic programming"], "dp"),
+        (["value", "iteration"], "dp.value-iteration"),
+        (["Bellman equation"], "bellman"),
+        (["optimal policy"], "policies"),
+        (["ε-greedy", "DP"], "bandits.epsilon-greedy dp"),
+        (["Hoeffding's inequality"], "bounds.hoeffding bounds.sample-size"),
+    ],
+)
+def test_topics_and_families_go_by_their_titles_and_usual_names(names, meant):
+    run("practice", *names, stdin="quit\n")
+    with store.opened() as progress:
+        assert Focus.of(progress).only == meant.split()
+
+
+def test_list_show_and_solve_take_usual_names():
+    assert [x["id"] for x in run_json("list", "td")] == ["model-free.batch", "model-free.td"]
+    assert run_json("show", "td:1")["id"] == "model-free.td"
+    assert "several families" in run("show", "monte", status=2).stderr
+    assert "Did you mean thompson?" in run("list", "thomson", status=2).stderr
+    assert "givens of bandits.ucb" in run("solve", "UCB", status=2).stderr
+
+
+def test_commands_may_be_typed_as_words(write):
+    typed = "Hint\nsolution\nskip\nexit\n"
+    shown = run("practice", "--blueprint", write("b.yaml", SAME), stdin=typed).stdout
+    assert shown.index("Hint:") < shown.index("Answer: G₂ = 26") < shown.index("All is saved")
+    assert "Unclear" not in shown
+
+
+def test_practice_says_once_why_two_digits_are_too_few(write):
+    path = write("b.yaml", SAME.replace("1/2", "1/4"))  # G_2 is 17.33...
+    shown = " ".join(run("practice", "--blueprint", path, stdin="17\n17\n").stdout.split())
+    assert (shown.count("too few digits"), shown.count("An exam may forgive 2")) == (2, 1)
+
+
+def test_a_given_goes_by_the_name_that_the_solution_prints():
+    solved = run_json("solve", "bounds.vc", "d_VC=1", "N=100", "delta=0.1")
+    assert solved["parts"][0]["answer"] == "201"
+    for name in ("nu", "N_test"):
+        told = run("solve", "bounds.hoeffding", "N=10", f"{name}=0.1", status=2).stderr
+        assert "the count at which the tail begins" in told
+        assert "Did you mean" not in told
+
+
+def test_defaults_that_the_answer_rests_on_are_named():
+    args = ["solve", "bounds.test-set", "M=1000", "N=400", "K=200", "delta=0.05", "L=1"]
+    assert "by default: E_in=0, E_test=0, epsilon=1/20." in run(*args).stdout
+    assert run_json(*args, "E_in=0", "epsilon=0.1")["defaults"] == {"E_test": "0"}
+    assert "default" not in run("show", "bounds.test-set:1").stdout
+
+
+def test_python_prints_a_problem_and_solves_a_file():
+    solved = solve("returns.continuing", gamma=0.5, rewards=[1, 13, 13, ...])
+    assert str(solved).endswith("G₀ = R₁ + γ G₁ = 1 + 0.5·26 = 14\n\nAnswer: G₀ = 14")
+    assert repr(solved) == "Problem(returns.continuing, {'G_2': 26, 'G_1': 26, 'G_0': 14})"
+    assert re.search("State +Action +Next", str(show("bellman.system")))
+    for path in (ROOT / "examples" / "racing.yaml", str(ROOT / "examples" / "racing.yaml")):
+        assert solve(path, gamma=0.5).values == {
+            "cool": Fraction(7, 2),
+            "warm": Fraction(5, 2),
+            "done": 0,
+        }

@@ -188,3 +188,47 @@ def test_staff_rule_on_a_group_and_see_the_report(exam, write):
     )
     assert "0 provisional" in staff.post("/grade", follow_redirects=True).text
     assert [row["total"] for row in grades(folder)] == ["5", "5", ""]
+
+
+def ticked(page):
+    return re.findall(r'name="only" value="([^"]+)" checked', page.text)
+
+
+def test_a_mock_exam_on_the_students_own_topics(client):
+    load(client, "conventions: {sweep: in-place}\nquestions: [dp]")
+    form = {"only": "dp.value-iteration", "minutes": "20"}
+    page = client.post("/mock/topics", data=form, follow_redirects=True).text
+    assert re.findall(r"<span>\d\. (.*?)</span>", page) == ["Value iteration"] * 2
+    assert "Sweeps are in place" in page
+    assert ticked(client.get("/topics")) == []
+    refused = client.post("/mock/topics", data=form | {"minutes": "1"})
+    assert "No question fits" in refused.text
+    assert ticked(refused) == ["dp.value-iteration"]
+
+
+def test_what_the_terminal_chose_is_ticked(client):
+    run("practice", "bandits", "TD(0)", stdin="quit\n")
+    for path in ("/topics", "/mock"):
+        assert ticked(client.get(path)) == ["model-free.td", "bandits"]
+    assert "Bandits, TD(0) along an episode ▾" in client.get("/").text
+
+
+@pytest.mark.parametrize("is_mended", [True, False])
+def test_what_was_missed_comes_first_and_the_topics_stay(client, is_mended):
+    load(client)
+    client.post("/topics", data={"only": "bandits"})
+    client.post("/mock")
+    for action in ("hand-in", "missed"):
+        client.post("/mock/1", data={"do": action})
+    assert "Back to my topics" in client.get("/").text
+    assert ticked(client.get("/topics")) == ["bandits"]
+    for answer in ("26", "26", "14") if is_mended else ():
+        act(client, "check", typed=answer)
+    client.post("/next" if is_mended else "/first")
+    assert current().record.family.startswith("bandits.")
+    assert "Back to my topics" not in client.get("/").text
+
+
+def test_a_missing_given_is_told_without_the_list_that_the_form_is(client):
+    page = client.post("/solve/family?id=returns.episodic", data={"gamma": "1"}).text
+    assert 'role="alert">Rewards must be given too.</p>' in page

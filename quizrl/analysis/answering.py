@@ -32,7 +32,8 @@ class Request:
 
     @cached_property
     def _swept(self) -> tuple[Sheet, list[dict[str, Name]]]:
-        sheet, _ = Sheet.plain(), self.problem.discount  # its tables are of numbers
+        self.problem.require_numbers()
+        sheet = Sheet.plain()
         return sheet, iterating.swept(sheet, self.problem, self.sweeps, self.in_place, self.start)
 
     @cached_property
@@ -83,8 +84,7 @@ class Request:
     def document(self) -> Iterator[Block]:
         """With the diagram and the plot."""
         mdp = self.problem.mdp
-        count = sum(len(outcomes) for row in mdp.transitions.values() for outcomes in row.values())
-        if count <= _MOST_DRAWN and not mdp.layout:
+        if self.problem.outcomes <= _MOST_DRAWN and not mdp.layout:
             yield from (Heading("The MDP"), mdp_figure(mdp))
         yield from self.blocks()
         yield from regions.plotted(self.answered)

@@ -88,7 +88,8 @@ def value_grid(
             return Cell(fill=WALL)
         taken = [ARROWS.get(action.casefold(), action) for action in moves.get(state, ())]
         arrows = ("" if set(taken) <= set(ARROWS.values()) else ",").join(taken)
-        lines = [number(values.get(state, Rational(0)))] * bool(values) + [arrows] * bool(moves)
+        lines = [number(values.get(state, Rational(0)))] if values else []
+        lines += [arrows] if moves else []
         if not values and list(row := mdp.transitions.get(state, {})) == [EXIT]:
             lines = [text(mdp.reward(row[EXIT][0]))]
         is_end = not (state in mdp.transitions and mdp.successors(state))

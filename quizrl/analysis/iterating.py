@@ -21,13 +21,11 @@ def swept(
     sheet: Sheet, problem: Problem, count: int, in_place: bool, start: Mapping[str, Rational]
 ) -> list[dict[str, Name]]:
     """V_0 to V_count: of the policy, or of value iteration where there is none."""
-    mdp = problem.mdp
-    gamma = Name("gamma") if problem.gamma is None else sheet.given("gamma", problem.gamma)
+    mdp, gamma = problem.mdp, problem.gamma_on(sheet)
     if problem.symbol and count > MAX_SYMBOLIC_SWEEPS:
         remedy = f"Give {problem.symbol} a number for more."
         raise InputError(f"there are at most {MAX_SYMBOLIC_SWEEPS} sweeps in a symbol. {remedy}")
-    terms = sum(len(outcomes) for row in mdp.transitions.values() for outcomes in row.values())
-    most = min(MAX_SWEEPS, MAX_TERMS // terms, MAX_UPDATES // len(mdp.transitions))
+    most = min(MAX_SWEEPS, MAX_TERMS // problem.outcomes, MAX_UPDATES // len(mdp.transitions))
     if count > most:
         raise InputError(f"an MDP of this size takes at most {most:,} sweeps.")
     for state, value in start.items():

@@ -10,12 +10,13 @@ from typing import Any
 from quizrl.errors import InputError, unknown
 from quizrl.files import Document, read_yaml
 from quizrl.notation.inputs import plain, read, read_number
-from quizrl.notation.tree import Rational
+from quizrl.notation.tree import Name, Rational
 from quizrl.theory.mdp.file import open_mdp
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Region, in_gamma, in_reward
 from quizrl.theory.mdp.planning import Plan, Tell, evaluated, optimal, silent
 from quizrl.theory.mdp.policy_file import named_policy
+from quizrl.worksheet import Sheet
 
 # The most states, by the symbol and by whether a policy is given.
 MAX_STATES = {
@@ -40,12 +41,24 @@ class Problem:
         return "gamma" if self.gamma is None else self.mdp.unknown.name if self.mdp.unknown else ""
 
     @property
+    def outcomes(self) -> int:
+        return sum(len(found) for row in self.mdp.transitions.values() for found in row.values())
+
+    @property
     def discount(self) -> Rational:
         """Gamma, for what needs every number."""
-        if self.gamma is None or self.symbol:
+        self.require_numbers()
+        assert self.gamma is not None
+        return self.gamma
+
+    def require_numbers(self) -> None:
+        if self.symbol:
             remedy = f"Give one, as in {self.symbol}={0.9 if self.gamma is None else -0.04}."
             raise InputError(f"this needs a number for {self.symbol}. {remedy}")
-        return self.gamma
+
+    def gamma_on(self, sheet: Sheet) -> Name:
+        """Gamma for formulas: a symbol, or a given of the sheet."""
+        return Name("gamma") if self.gamma is None else sheet.given("gamma", self.gamma)
 
     @cached_property
     def plan(self) -> Plan:

@@ -14,6 +14,7 @@ from quizrl.notation.printer import tex, text
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Name, Rational
 from quizrl.render.document import Block, Heading, Plot
+from quizrl.render.plots import line_plot
 from quizrl.theory.bellman.backups import STATE_RULE, Backup, state_names
 from quizrl.theory.mdp.chains import Endless
 from quizrl.theory.mdp.parametric import Formula, Region
@@ -83,7 +84,7 @@ def solved(problem: Problem, view: View) -> Iterator[Block]:
 def _equations(problem: Problem) -> Iterator[Block]:
     assert problem.policy
     sheet, v = Sheet.plain(), state_names(problem.mdp, "v_pi")
-    gamma = Name("gamma") if problem.gamma is None else sheet.given("gamma", problem.gamma)
+    gamma = problem.gamma_on(sheet)
     for state, value in v.items():
         formula, _ = Backup(problem.mdp, gamma, v).policy(state, problem.policy)
         sheet.equation(state, value, formula, rule=STATE_RULE)
@@ -103,14 +104,16 @@ def _formulas(problem: Problem, ends: _Ends, view: View) -> Iterator[Block]:
         shown = [exact(formula, problem.symbol, view.full) for _, _, formula, _ in found]
         samples = _SAMPLES if LEFT_OUT in shown and problem.gamma is None and not is_split else ()
         rows = [
-            [name(word) * (i == 0) for word in at]
-            + [ends.range(within[0], within[-1])] * is_split
+            ["" if i else name(word) for word in at]
+            + ([ends.range(within[0], within[-1])] if is_split else [])
             + [cell, *(decimal(_at(formula, x)) for x in samples)]
             for (at, i, formula, within), cell in zip(found, shown, strict=True)
         ]
-        header = ["State", *["Action"] * (letter == "q"), *["Range"] * is_split]
+        header = ["State", "Action"] if letter == "q" else ["State"]
+        header += ["Range"] if is_split else []
         header.append(rf"${letter}_\pi$" if problem.policy else f"${letter}_*$")
-        yield from [table([*header, *(f"at {text(x)}" for x in samples)], rows)] * bool(rows)
+        if rows:
+            yield table([*header, *(f"at {text(x)}" for x in samples)], rows)
         is_cut |= LEFT_OUT in shown
     if is_cut:
         yield f"Some formulas are left out, for their length or number. {FULL}"
@@ -148,8 +151,6 @@ def _changes(region: Region, before: Sequence[Region], states: Sequence[str]) ->
 
 def plotted(problem: Problem) -> Iterator[Block]:
     """Some states' values against the symbol, which is gamma if there is no other."""
-    from quizrl.render.plots import line_plot  # slow to import
-
     general = problem if problem.symbol else replace(problem, gamma=None)
     states = problem.mdp.states
     is_slow = general is not problem and not problem.policy and len(states) > _MOST_PLOTTED

@@ -53,17 +53,21 @@ def heading(problem: Problem) -> Heading:
 
 
 def solved(problem: Problem, view: View) -> Iterator[Block]:
+    """The working leads up to the values, but a grid's come first, to be seen at a glance."""
     index = "pi" if problem.policy else "*"
-    if view.works(problem.mdp):
-        yield from (Heading("Working"), _working(problem, problem.plan, index))
     q, v = _tables(problem, problem.plan, view, index)
-    yield from (Heading("Action values"), q) if q else ()
-    yield from (heading(problem), *v, *notes(problem))
+    values = [heading(problem), *v, *notes(problem)]
+    steps: list[Block] = []
+    if view.works(problem.mdp):
+        steps += [Heading("Working"), _working(problem, problem.plan, index)]
+    if q:
+        steps += [Heading("Action values"), q]
+    yield from values + steps if problem.mdp.layout else steps + values
 
 
 def _working(problem: Problem, plan: Plan, index: str) -> str:
     mdp, sheet = problem.mdp, Sheet.plain()
-    gamma = sheet.given("gamma", problem.discount)
+    gamma = problem.gamma_on(sheet)
     if len(mdp.transitions) > MAX_WORKED:
         return f"The working is shown for up to {MAX_WORKED} states."
     if problem.gamma == 1 and plan.chain.loops:
@@ -88,21 +92,23 @@ def _tables(problem: Problem, plan: Plan, view: View, index: str) -> tuple[str, 
     has_choice = any(len(row) > 1 for row in plan.q.values())
     q = _action_values(plan, view, index, word) if is_listed and has_choice else ""
     shown = {state: exact(value, full=view.full) for state, value in plan.v.items()}
+    is_cut = LEFT_OUT in shown.values()
     blocks: list[Block] = []
-    if is_listed or not mdp.layout:
-        ends = len(mdp.terminal)
-        columns = {
-            "State": list(map(name, [*shown, *mdp.terminal])),
-            f"${tex(Name(f'v_{index}'))}$": [*shown.values(), *"0" * ends],
-            "Decimal": [*map(decimal, plan.v.values()), *"0" * ends],
-        }
+    if mdp.layout:
+        blocks.append(value_grid(mdp, plan.v, best, f"Each cell's value, and every {word} action."))
+    if not mdp.layout or (is_listed and not is_cut):
+        ends, value = len(mdp.terminal), f"${tex(Name(f'v_{index}'))}$"
+        columns = {"State": list(map(name, [*shown, *mdp.terminal]))}
+        decimals = [*map(decimal, plan.v.values()), *["0"] * ends]
+        if set(shown.values()) == {LEFT_OUT}:
+            columns[value] = decimals
+        else:
+            columns |= {value: [*shown.values(), *["0"] * ends], "Decimal": decimals}
         if has_choice:
             taken = [actions(best[s]) if index == "*" else mixture(plan.policy[s]) for s in best]
             columns["Optimal actions" if index == "*" else "Policy"] = taken + ["(terminal)"] * ends
         blocks.append(table(list(columns), zip(*columns.values(), strict=True)))
-    if mdp.layout:
-        blocks.append(value_grid(mdp, plan.v, best, f"Each cell's value, and every {word} action."))
-    if not is_listed or LEFT_OUT in shown.values() or LEFT_OUT in q:
+    if not is_listed or is_cut or LEFT_OUT in q:
         blocks.append(f"Some exact values are left out, for their length or number. {FULL}")
     return q, blocks
 
@@ -110,11 +116,11 @@ def _tables(problem: Problem, plan: Plan, view: View, index: str) -> tuple[str, 
 def _action_values(plan: Plan, view: View, index: str, word: str) -> str:
     """A row for each action or, where that is long, a row of decimals for each state."""
     best, every = plan.greedy, list(dict.fromkeys(a for row in plan.q.values() for a in row))
-    rows = [
-        [name(s) * (i == 0), name(a), exact(x, full=view.full), decimal(x), word * (a in best[s])]
-        for s, row in plan.q.items()
-        for i, (a, x) in enumerate(row.items())
-    ]
+    rows = []
+    for state, row in plan.q.items():
+        for i, (action, x) in enumerate(row.items()):
+            label, tag = "" if i else name(state), word if action in best[state] else ""
+            rows.append([label, name(action), exact(x, full=view.full), decimal(x), tag])
     if view.full or len(rows) <= 3 * WORKED_UP_TO or len(every) > 5:
         return table(["State", "Action", f"${tex(Name(f'q_{index}'))}$", "Decimal", ""], rows)
 

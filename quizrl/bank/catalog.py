@@ -4,7 +4,9 @@ They are under problems/, and under a course's own `bank` folder, whose families
 """
 
 import importlib.util
-from collections.abc import Iterable
+import re
+import sys
+from collections.abc import Sequence
 from functools import cache
 from inspect import isabstract
 from pathlib import Path
@@ -12,11 +14,30 @@ from pathlib import Path
 from quizrl.bank.authors import MODULES
 from quizrl.bank.family import Family
 from quizrl.bank.quizzes import OneOff, read_quiz
-from quizrl.errors import InputError, unknown
+from quizrl.errors import InputError, suggestion, unknown
 from quizrl.files import bundled
 
 # Topics in the order of a course. Any other comes after these.
 _ORDER = "probability returns bellman policies dp model-free bandits bounds growth perceptron"
+_TITLES = {
+    "bellman": "Bellman equations", "policies": "Optimal policies", "dp": "Dynamic programming",
+    "model-free": "Model-free methods", "bounds": "Generalization bounds",
+    "growth": "Growth functions",
+}  # fmt: skip
+# What courses call things, in the words of the ids and titles.
+_USUAL = {
+    r"temporal differences?( learning)?|td learning": "td",
+    r"td lambda": "eligibility traces",
+    r"mc": "monte carlo",
+    r"mdps?|markov decision process(es)?|value functions?": "bellman",
+    r"multi ?armed bandits?|mab|exploration": "bandits",
+    r"generalisation( bounds)?|pac( learning)?": "bounds",
+    r"shattering": "shatter",
+    r"return|discounting": "returns",
+    r"hoeffding (inequality|bound)": "hoeffding",
+    r"vc dimension": "vc",
+    r"qlearning": "q learning",
+}
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -52,9 +73,81 @@ def family_ids(topic: str | None = None, bank: Path | None = None) -> list[str]:
     return [name for name in _files(bank) if topic in (None, topic_of(name))]
 
 
-def matching(names: Iterable[str], bank: Path | None = None) -> list[str]:
-    """The ids of these families, and of those of these topics."""
-    return [i for name in names for i in ([name] if "." in name else family_ids(name, bank))]
+def topic_title(topic: str) -> str:
+    return _TITLES.get(topic, topic.replace("-", " ").capitalize())
+
+
+def title(name: str, bank: Path | None = None) -> str:
+    """Of a topic or a family."""
+    return load(name, bank).title if name in _files(bank) else topic_title(name)
+
+
+def by_topic(bank: Path | None = None) -> dict[str, list[type[Family]]]:
+    return {topic: [load(x, bank) for x in family_ids(topic, bank)] for topic in topics(bank)}
+
+
+def found(names: Sequence[str], bank: Path | None = None) -> list[str]:
+    """The topics and families that people mean by these ids, titles or usual names."""
+    known = [*topics(bank), *_files(bank)]
+    if set(names) - set(known) and (phrase := _called(" ".join(names), bank)):
+        return phrase  # one name, typed with no quotes
+    ids = []
+    for name in names:
+        meant = [name] if name in known else _called(name, bank)
+        if not meant and "." in name:
+            raise unknown("family", name, _files(bank))
+        if not meant:
+            hint = suggestion(name, (x.rpartition(".")[2] for x in known))
+            choices = f"Choose from: {', '.join(topics(bank))}, or a family of `quizrl list`."
+            raise InputError(f"there is no topic '{name[:100]}'.{hint} {choices}")
+        ids += meant
+    return list(dict.fromkeys(ids))
+
+
+def matching(names: Sequence[str], bank: Path | None = None) -> list[str]:
+    """The ids of the families that are `found`, and of those of the topics."""
+    groups = ([x] if x in _files(bank) else family_ids(x, bank) for x in found(names, bank))
+    return list(dict.fromkeys(name for group in groups for name in group))
+
+
+def one(name: str, bank: Path | None = None) -> type[Family]:
+    """The family that people mean by this id, title or usual name."""
+    if name in _files(bank) or not (called := _called(name, bank)):
+        return load(name, bank)
+    ids = matching(called, bank)
+    exact = [x for x in ids if _words(name) in map(_words, (x.partition(".")[2], title(x, bank)))]
+    if len(exact or ids) > 1:
+        raise InputError(f"'{name[:100]}' fits several families. Choose from: {', '.join(ids)}.")
+    return load((exact or ids)[0], bank)
+
+
+def _called(name: str, bank: Path | None) -> list[str]:
+    """The topics whose id or title has these words in a row, or else the families."""
+    words = _words(name)
+    words = next((x for usual, x in _USUAL.items() if re.fullmatch(usual, words)), words)
+    for ids in (topics(bank), list(_files(bank))) if words else ():
+        if fitting := [x for x in ids if _has(x, words) or _has(title(x, bank), words)]:
+            return fitting
+    return []
+
+
+def _has(text: str, words: str) -> bool:
+    """In a phrase of several words, a plural is as good as its singular."""
+    whole, phrase = f" {_words(text)} ", f" {words} "
+    if " " in words:
+        whole, phrase = (re.sub(r"s\b", "", x.replace("ies ", "y ")) for x in (whole, phrase))
+    return phrase in whole
+
+
+def _words(text: str) -> str:
+    return " ".join(
+        re.findall(r"[^\W_]+", text.casefold().replace("'s", "").replace("ε", "epsilon"))
+    )
+
+
+def is_file(what: str) -> bool:
+    """Whether what is to be solved names an MDP's file, and not a family."""
+    return what.lower().endswith((".yaml", ".yml", ".json", ".txt")) or Path(what).is_file()
 
 
 def load(family_id: str, bank: Path | None = None) -> type[Family]:
@@ -76,6 +169,7 @@ def _from_python(family_id: str, path: Path) -> type[Family]:
     spec = importlib.util.spec_from_file_location(MODULES + family_id, path)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module  # where dataclasses look up a class's annotations
     spec.loader.exec_module(module)
     families = [
         item

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from quizrl.bank.draws import Draws
 from quizrl.bank.question import Question
-from quizrl.errors import InputError, unknown
+from quizrl.errors import InputError, suggestion
 from quizrl.notation.names import canonical
 from quizrl.worksheet import Sheet, Step
 
@@ -20,6 +21,17 @@ T = TypeVar("T")
 
 class MissingGiven(InputError):
     pass
+
+
+class UnfitGivens(InputError):
+    """A given is missing or unknown. The message goes on to list them all."""
+
+    def __init__(self, trouble: str, listing: str) -> None:
+        super().__init__(trouble, listing)
+        self.trouble, self.listing = trouble, listing
+
+    def __str__(self) -> str:
+        return f"{self.trouble} {self.listing}"
 
 
 @dataclass
@@ -32,7 +44,14 @@ class Given(Generic[T]):
     default: Callable[[Any], T] | None = None  # from the family
     convention: bool = False  # courses differ on it, so it is never drawn
     options: tuple[str, ...] = ()  # the words that it may be, if it is one of a few
+    is_stated: bool = False  # its default is stated in another given, as gamma is in an MDP
     name: str = ""
+
+    @property
+    def spellings(self) -> list[str]:
+        """Its name, and that with an abbreviation of its meaning: d, the VC dimension, is d_VC."""
+        subscripts = ["", *re.findall(r"\b[A-Z]{2,}\b", self.meaning)]
+        return [canonical(self.name + subscript).casefold() for subscript in subscripts]
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -106,12 +125,9 @@ class Family(ABC):
     def reading(cls, data: Mapping[str, Any], folder: Path | None = Path()) -> Self:
         """The family with these givens, which are text as in a working file, or YAML data."""
         givens = cls.givens()
-        spelt = {canonical(name).casefold(): name for name in givens}
         named = {}
         for typed, item in data.items():
-            name = typed if typed in givens else spelt.get(canonical(typed).casefold())
-            if name is None:
-                raise unknown(f"given of {cls.id} named", typed, givens)
+            name = typed if typed in givens else cls._given_spelt(typed)
             if name in named:
                 raise InputError(f"{name} is given twice. Keep one of them.")
             named[name] = item
@@ -123,6 +139,15 @@ class Family(ABC):
             except InputError as error:
                 raise type(error)(f"{name}: {error}") from None
         return family
+
+    @classmethod
+    def _given_spelt(cls, typed: str) -> str:
+        spelt = {x: given.name for given in cls.givens().values() for x in given.spellings}
+        if name := spelt.get(canonical(typed).casefold()):
+            return name
+        hint = suggestion(typed, cls.givens())
+        trouble = f"there is no given of {cls.id} named '{typed[:100]}'.{hint}"
+        raise UnfitGivens(trouble, f"Choose from: {', '.join(cls.givens())}.")
 
     def stored(self) -> dict[str, Any]:
         """Every given as plain data, from which `reading` makes the same problem."""

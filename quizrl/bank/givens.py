@@ -100,7 +100,8 @@ def mdp_discount() -> Given[Rational]:
             raise MissingGiven("gamma must be given, since the MDP has none")
         return gamma
 
-    return Given("the discount, if not the file's", number("", "[0,1]").read, str, from_file)
+    read = number("", "[0,1]").read
+    return Given("the discount, if not the file's", read, str, from_file, is_stated=True)
 
 
 def policy(meaning: str = "the policy") -> Given[Policy]:

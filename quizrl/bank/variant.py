@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, Self
 
 from quizrl.answers import Choice, Equation, Fit, Kind, Response
 from quizrl.answers.tables import join_cells
 from quizrl.bank import authors
 from quizrl.bank.draws import Draws
-from quizrl.bank.family import Family, MissingGiven
-from quizrl.bank.question import Part, Question
+from quizrl.bank.family import Family, MissingGiven, UnfitGivens
+from quizrl.bank.question import Figure, Part, Question
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Name
+from quizrl.notation.tree import Name, Rational, names_in
 from quizrl.worksheet import Rule, Step, Value, Worksheet, solution
 
 _LONG_KINDS = "expression equation condition dichotomies labellings trajectory term written".split()
@@ -82,8 +82,10 @@ class SolvedPart:
     @property
     def full_prompt(self) -> str:
         """The prompt with its options or its boxes, for where those are not laid out."""
-        captions = ", ".join(f"{box.caption} ?" for box in self.boxes)
-        return "\n\n".join([self.prompt, *self.options, *[captions] * (len(self.boxes) > 1)])
+        blocks = [self.prompt, *self.options]
+        if len(self.boxes) > 1:
+            blocks.append(", ".join(f"{box.caption} ?" for box in self.boxes))
+        return "\n\n".join(blocks)
 
     @property
     def options(self) -> list[str]:
@@ -95,6 +97,8 @@ class SolvedPart:
 
 
 class Variant:
+    is_own = False  # its givens are a user's, and none was drawn
+
     def __init__(self, family: Family) -> None:
         self.family = family
         try:
@@ -105,17 +109,24 @@ class Variant:
     @classmethod
     def of(
         cls, family: type[Family], data: Mapping[str, Any], folder: Path | None = Path()
-    ) -> "Variant":
+    ) -> Self:
         """The family on exactly these givens. None is drawn."""
         try:
             problem = family.reading(data, folder)
             problem.stored()
         except MissingGiven as error:
-            raise InputError(f"{error}. {_givens_of(family)}") from None
-        return cls(problem)
+            raise UnfitGivens(f"{error}.", _givens_of(family)) from None
+        except UnfitGivens as error:
+            raise UnfitGivens(error.trouble, _givens_of(family)) from None
+        variant = cls(problem)
+        variant.is_own = True
+        return variant
 
     @cached_property
     def question(self) -> Question:
+        return self.checked_question()
+
+    def checked_question(self) -> Question:
         question = self.family.ask()
         if fault := authors.fault(question, self.worksheet.steps):
             code = type(self.family).ask.__code__
@@ -129,8 +140,29 @@ class Variant:
     @property
     def statement(self) -> str:
         """The statement with the figure's table, for where no diagram can be shown."""
-        figure = self.question.figure
-        return self.question.statement + (f"\n\n{figure.table}" if figure else "")
+        return with_table(self.question.statement, self.question.figure)
+
+    @property
+    def defaults(self) -> dict[str, str]:
+        """The numbers that its formulas use, but that the user did not give."""
+        if not self.is_own:
+            return {}
+        family, steps = self.family, self.worksheet.steps.values()
+        used = {name for step in steps if step.formula for name in names_in(step.formula)}
+        left_out = {
+            name.rstrip("_"): getattr(family, name)
+            for name, given in family.givens().items()
+            if name not in family.values and not given.is_stated
+        }
+        return {
+            k: str(x) for k, x in left_out.items() if k in used and isinstance(x, int | Rational)
+        }
+
+    @property
+    def note(self) -> str:
+        """Its `defaults` as Markdown, if it has any."""
+        listed = ", ".join(f"`{name}={value}`" for name, value in self.defaults.items())
+        return f"Not given, so taken by default: {listed}." if listed else ""
 
     @property
     def kinds(self) -> dict[str, Kind[Any]]:
@@ -145,16 +177,19 @@ class Variant:
         boxes = (box for part in self.parts for box in part.boxes)
         return {b.step: b.key if isinstance(b.key, tuple) else to_sympy(b.key) for b in boxes}
 
-    def _repr_markdown_(self) -> str:
-        """The problem and its worked solution, for a notebook."""
-        blocks = [self.statement]
+    def blocks(self) -> list[str]:
+        """The problem and its worked solution, as Markdown."""
+        blocks = [self.note, self.statement]
         for part, working in zip(self.parts, self.solutions(), strict=True):
             blocks += [
                 f"**({part.label})** {part.full_prompt}",
                 working,
                 f"**Answer:** {part.answer}",
             ]
-        return "\n\n".join(blocks)
+        return list(filter(None, blocks))
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join(self.blocks())
 
     def _solved(self, label: str, part: Part) -> SolvedPart:
         boxes = []
@@ -187,6 +222,10 @@ class Variant:
         """Each hint in turn, with the label of its part."""
         for part, steps in zip(self.parts, self.working(), strict=True):
             yield from ((part.label, hint) for hint in solution.hints(steps))
+
+
+def with_table(statement: str, figure: Figure | None) -> str:
+    return f"{statement}\n\n{figure.table}" if figure else statement
 
 
 def part_label(index: int) -> str:

@@ -55,9 +55,7 @@ def check(
     families = catalog.matching(names, bank) or (list(catalog.files_in(bank)) if bank else [])
     if bank and not families:
         raise InputError(f"{bank} has no family: each is a file TOPIC/NAME.py or TOPIC/NAME.yaml.")
-    for name in set(families) - set(catalog.family_ids(bank=bank)):
-        catalog.load(name, bank)
-    work = survey.batches(list(dict.fromkeys(families)) or catalog.family_ids(), seeds, bank)
+    work = survey.batches(families or catalog.family_ids(), seeds, bank)
     running = survey.surveyed(work, jobs or min(os.cpu_count() or 1, 61))
     surveys = survey.merged(list(tracked(running, "Auditing", len(work))))
     if as_json:

@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 
 
 @click.command("list")
-@click.argument("topic", required=False)
+@click.argument("topics", metavar="[TOPIC]...", nargs=-1)
 @bank_option
 @json_option
-def list_families(topic: str | None, bank: Path | None, as_json: bool) -> None:
-    """List the problem families."""
+def list_families(topics: tuple[str, ...], bank: Path | None, as_json: bool) -> None:
+    """List the problem families, or those of a topic or with these words in their titles."""
     from quizrl.bank import catalog
 
-    families = [catalog.load(name, bank) for name in catalog.family_ids(topic, bank)]
+    ids = catalog.matching(topics, bank) or catalog.family_ids(bank=bank)
+    families = [catalog.load(name, bank) for name in ids]
     if as_json:
         print_json(
             [{"id": f.id, "topic": catalog.topic_of(f.id), "title": f.title} for f in families]
@@ -44,13 +45,15 @@ def show(
     problem: str, solution: bool, working: bool, hints: int, bank: Path | None, as_json: bool
 ) -> None:
     """Show one problem of a family. The same seed gives the same problem."""
-    from quizrl.bank import problems
+    from quizrl.bank import catalog
+    from quizrl.bank.drawing import draw
 
-    family_id, _, typed = problem.partition(":")
+    name, _, typed = problem.partition(":")
     if typed and not re.fullmatch(r"[0-9]{1,30}", typed):
-        raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+        raise InputError(f"the seed must be a whole number, as in {name}:7")
     seed = int(typed) if typed else secrets.randbelow(100_000)
-    variant = problems.show(family_id, seed, bank)
+    variant = draw(catalog.one(name, bank), str(seed))
+    family_id = variant.family.id
     if working:
         from quizrl.working.writing import written
 
@@ -73,7 +76,8 @@ def print_variant(
         ]
         for entry, working in zip(listed, variant.solutions() if solved else (), strict=False):
             entry["solution"] = working
-        print_json({"id": family.id, "seed": seed, "statement": variant.statement, "parts": listed})
+        data = {"id": family.id, "seed": seed, "statement": variant.statement, "parts": listed}
+        print_json(data | {"defaults": variant.defaults} if variant.is_own else data)
         return
     from quizrl.render.plain_text import plain
     from quizrl.render.terminal import terminal
@@ -82,6 +86,8 @@ def print_variant(
     screen.print(
         f"{family.title} ({family.id}{'' if seed is None else f':{seed}'})\n", style="bold"
     )
+    if variant.note:
+        screen.print(f"{plain(variant.note)}\n", style="yellow")
     screen.print(terminal(variant.statement))
     for part, working in zip(parts, variant.solutions(), strict=True):
         prompt, _, below = part.full_prompt.partition("\n\n")

@@ -5,6 +5,8 @@ from functools import partial
 
 import click
 
+from quizrl.answers import Choice
+from quizrl.bank.variant import Box, with_table
 from quizrl.cli.output import console, printable
 from quizrl.errors import InputError
 from quizrl.practice import exercise, store
@@ -15,13 +17,13 @@ from quizrl.render.plain_text import plain
 from quizrl.render.terminal import terminal
 
 HINT, SOLUTION, SKIP, QUIT = "?", "!", ">", "quit"
+_WORDS = {"hint": HINT, "help": HINT, "solution": SOLUTION, "skip": SKIP, "exit": QUIT, QUIT: QUIT}
 _COLOURS = {"right": "green", "wrong": "red", "carried": "blue", "unclear": "yellow"}
 
 
 def drill() -> None:
     click.secho(
-        f"Type an answer, {HINT} for a hint, {SOLUTION} for the solution, {SKIP} to skip the "
-        f"problem, or {QUIT}.",
+        f"Type an answer, or hint ({HINT}), solution ({SOLUTION}), skip ({SKIP}) or {QUIT}.",
         dim=True,
     )
     with store.opened() as progress:
@@ -42,9 +44,13 @@ def _show(markdown: str, style: str = "", indent: int = 4) -> None:
     console().print(terminal(markdown, indent), style=style)
 
 
-def _ask(prompt: str) -> str:
+def _ask(prompt: str, box: Box | None = None) -> str:
+    """A command's word is taken as its sign, unless it is one of the box's own options."""
     typed: str = click.prompt(prompt, default="", show_default=False, prompt_suffix=" ").strip()
-    if typed.lower() == QUIT:
+    if box and isinstance(box.kind, Choice) and typed.lower() in map(str.lower, box.kind.options):
+        return typed
+    typed = _WORDS.get(typed.lower(), typed)
+    if typed == QUIT:
         raise click.Abort
     return typed
 
@@ -60,7 +66,7 @@ def _work(current: Exercise) -> bool:
     """Go through one problem. Gives whether another of its kind is wanted."""
     record = current.record
     console().rule(printable(f"{record.title} · {current.why}"))
-    _show(record.statement + (f"\n\n{record.figure.table}" if record.figure else ""), indent=0)
+    _show(with_table(record.statement, record.figure), indent=0)
     for part in record.parts[: current.index]:
         _show(f"({part.label}) {part.prompt} **{part.answer}**", "dim", 0)
     while not current.is_done:
@@ -92,7 +98,8 @@ def _turn(current: Exercise) -> Exercise | None:
     for place, verdict in enumerate(current.turn.verdicts or [""] * len(cells)):
         if cells[place] and verdict in ("right", ""):
             continue
-        cells[place] = _ask(printable(f"    {plain(part.boxes[place].caption)}"))
+        box = part.boxes[place]
+        cells[place] = _ask(printable(f"    {plain(box.caption)}"), box)
         if cells[place] == SKIP:
             return None
         if cells[place] == SOLUTION:

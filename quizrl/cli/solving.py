@@ -10,8 +10,6 @@ from quizrl.cli.bank import print_variant
 from quizrl.cli.output import bank_option, console, json_option, print_json, printable, status
 from quizrl.errors import InputError
 
-_SUFFIXES = (".yaml", ".yml", ".json", ".txt")
-
 
 @click.command()
 @click.argument("what", metavar="FILE.yaml | FAMILY")
@@ -44,17 +42,18 @@ def solve(
       quizrl solve returns.episodic            lists the givens that it takes
       quizrl solve returns.episodic gamma=0.5 "rewards=1, 2, 4"
     """
+    from quizrl.bank import catalog
+    from quizrl.bank.variant import Variant
+
     named = [f"{name}={x}" for name in ("gamma", "policy") if (x := options.pop(name)) is not None]
     data = _givens([*givens, *named])
-    if what.lower().endswith(_SUFFIXES) or Path(what).is_file():
+    if catalog.is_file(what):
         _solve_mdp(Path(what), data, as_json, **options)
         return
-    from quizrl.bank import problems
-
     for name, value in options.items():
         if value not in (None, False):
             raise InputError(f"--{name.replace('_', '-')} is for an MDP file, not for a family.")
-    print_variant(problems.solve(what, bank, **data), None, True, 0, as_json)
+    print_variant(Variant.of(catalog.one(what, bank), data), None, True, 0, as_json)
 
 
 def _givens(typed: Sequence[str]) -> dict[str, str]:

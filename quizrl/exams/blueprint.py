@@ -79,9 +79,11 @@ def midterm(bank: Path | None = None) -> Source:
 
 def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | None) -> Source:
     """Families of these topics in turn, or of all, for as long as they fit in the time."""
-    groups = [catalog.matching([name], bank) for name in names or catalog.topics(bank)]
+    topics = catalog.found(names, bank) or catalog.topics(bank)
+    groups = [catalog.matching([name], bank) for name in topics]
     turns = zip_longest(*map(draws.shuffled, draws.shuffled(groups)))
-    families = [catalog.load(name, bank) for turn in turns for name in turn if name]
+    ids = dict.fromkeys(name for turn in turns for name in turn if name)
+    families = [catalog.load(name, bank) for name in ids]
     left, picked = minutes or DEFAULT_MINUTES, list[type[Family]]()
     again = [family for family in families if family.is_computed] * MAX_QUESTIONS
     for family in families + (again if minutes else []):
@@ -131,7 +133,7 @@ def read_blueprint(source: Source, draws: Draws | None, bank: Path | None = None
                 points = entry.points * entry.count / len(picked)
                 slots.append(Slot(family, family.reading(shared).values | own, points, entry.title))
                 if own:
-                    draw(family, "trial", slots[-1].fixed).question  # noqa: B018
+                    draw(family, "trial", slots[-1].fixed).checked_question()
         except InputError as error:
             raise document.error(("questions", index), str(error)) from None
     minutes = file.time or -(-sum(slot.family.minutes for slot in slots) // 5) * 5

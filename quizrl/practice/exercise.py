@@ -1,14 +1,14 @@
 """One problem in practice. Its parts open in turn, so that no hint gives away an earlier one."""
 
 import random
-import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from quizrl.answers import Verdict
+from quizrl.answers import Fit, Verdict
+from quizrl.answers.numbers import UNEQUAL
 from quizrl.answers.words import Written
 from quizrl.bank.drawing import draw
 from quizrl.bank.marking import Typed, mark_parts, responses
@@ -22,6 +22,7 @@ from quizrl.practice.store import Store
 from quizrl.worksheet.marking import Mark, Outcome
 
 HELPED = 0.5  # the score of a part that is right after a hint or a wrong answer
+_WHY_MORE_DIGITS = "An exam may forgive 2, but its paper asks for 3, so practice does too"
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Turn:
     is_self_marking: bool = False  # a written answer is in, and its rubric is shown
     is_shown: bool = False  # they asked for the solution
     score: float | None = None  # once it is closed
+    is_told_of_digits: bool = False  # why practice wants more than an exam may accept
 
     @property
     def is_tried(self) -> bool:
@@ -105,15 +107,16 @@ class Exercise:
             turn.is_self_marking, turn.verdicts, turn.notes = True, [], []
             return
         judged = [box.kind.judge(box.key, x) for box, x in zip(part.boxes, read, strict=True)]
-        is_unclear = [
-            x.blank or j.verdict == Verdict.UNCLEAR for x, j in zip(read, judged, strict=True)
+        turn.notes = [
+            "give an answer" if x.blank else j.reason if j.verdict == Verdict.UNCLEAR else ""
+            for x, j in zip(read, judged, strict=True)
         ]
-        if any(is_unclear):
-            reasons = (
-                "give an answer" if x.blank else j.reason for x, j in zip(read, judged, strict=True)
-            )
-            turn.verdicts = ["unclear" * unclear for unclear in is_unclear]
-            turn.notes = [why * unclear for why, unclear in zip(reasons, is_unclear, strict=True)]
+        if any(turn.notes):
+            turn.verdicts = ["unclear" if note else "" for note in turn.notes]
+            fits = [judgement.fit for judgement in judged]
+            if Fit.TWO_DIGITS in fits and not any(x.is_told_of_digits for x in self.turns):
+                turn.notes[fits.index(Fit.TWO_DIGITS)] += f". {_WHY_MORE_DIGITS}"
+                turn.is_told_of_digits = True
             return
         _, variant, _ = current(self.record, focus.bank_path)
         parts = self.record.parts[: self.index + 1]
@@ -132,7 +135,8 @@ class Exercise:
         return self.turn.hints < len(self.hints[self.index])
 
     def hint(self) -> None:
-        self.turn.hints += self.has_hint
+        if self.has_hint:
+            self.turn.hints += 1
 
     def give_up(self) -> None:
         turn = self.turn
@@ -155,13 +159,16 @@ class Exercise:
     def count(self, store: Store) -> None:
         slips = (slip for turn in self.turns for slip in turn.slips)
         schedule.record(store, self.record.family, self.score, slips, datetime.now(UTC))
+        focus = Focus.of(store)
+        if self.score >= schedule.FULL and self.record.family in focus.first:
+            replace(focus, first=[x for x in focus.first if x != self.record.family]).keep(store)
 
 
 def _note(mark: Mark) -> str:
     """The slip, or a reason that says more than that the answer is wrong."""
     if mark.slip:
         return f"probably you {mark.slip}"
-    return "" if re.fullmatch("it does not (equal|match) the key", mark.reason) else mark.reason
+    return "" if mark.reason == UNEQUAL.reason else mark.reason
 
 
 def stored(store: Store) -> Exercise | None:
@@ -179,8 +186,7 @@ def start(store: Store, same_family: bool = False) -> Exercise:
     if old and same_family:
         family = old.record.family
         known = (x for x in focus.candidates(whole_course=True) if x.family == family)
-        plain = Candidate(family, 1, [{"family": family, "points": "1"}])
-        candidate, why = next(known, plain), "Another of the same kind"
+        candidate, why = next(known, Candidate.of(family)), "Another of the same kind"
     else:
         skipped = old.record.family if old else ""
         candidate, why = schedule.pick(store, focus, datetime.now(UTC), chance, skipped)

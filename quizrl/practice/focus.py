@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from quizrl.bank import catalog
+from quizrl.bank import Draws, catalog
 from quizrl.bank.quizzes import OneOff
 from quizrl.errors import InputError
 from quizrl.exams import blueprint
@@ -15,11 +15,19 @@ from quizrl.files import Document
 from quizrl.notation.tree import Rational
 from quizrl.practice.store import Store
 
+_MOST_NAMED = 2  # topics or families in a label
+
 
 class Candidate(NamedTuple):
     family: str
     points: float  # that it may expect in the exam
     slots: list[dict[str, Any]]  # the ways in which the course asks it
+
+    @classmethod
+    def of(cls, family: str, slots: list[dict[str, Any]] | None = None) -> "Candidate":
+        """One that the course does not ask is worth a point."""
+        slots = slots or [{"family": family, "points": "1"}]
+        return cls(family, sum(float(Rational(slot["points"])) for slot in slots), slots)
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,7 @@ class Focus:
     folder: str = ""  # that its paths are relative to, if it may have any
     bank: str = ""
     slots: list[dict[str, Any]] = field(default_factory=list)  # all that the blueprint may ask
+    first: list[str] = field(default_factory=list)  # families to get right before `only` goes on
 
     @classmethod
     def of(cls, store: Store) -> "Focus":
@@ -51,10 +60,31 @@ class Focus:
         days = (date.fromisoformat(self.exam) - today).days if self.exam else -1
         return days if days >= 0 else None
 
+    @property
+    def conventions(self) -> dict[str, str]:
+        return dict((self.course or {}).get("conventions", {}))
+
+    @property
+    def label(self) -> str:
+        """What is chosen, in a few words."""
+        if len(self.only) > _MOST_NAMED:
+            return "Your choice"
+        titles = (catalog.title(name, self.bank_path) for name in self.only)
+        return ", ".join(titles) or self.title or "All topics"
+
     def on(self, names: Sequence[str]) -> "Focus":
-        for name in catalog.matching(names, self.bank_path):
-            catalog.load(name, self.bank_path)
-        return replace(self, only=list(dict.fromkeys(names)))
+        return replace(self, only=catalog.found(names, self.bank_path), first=[])
+
+    def starting_with(self, families: Sequence[str]) -> "Focus":
+        """The choice stays as it is, and waits until each of these has been got right."""
+        return replace(self, first=catalog.matching(families, self.bank_path))
+
+    def paper(self, minutes: int, draws: Draws) -> Source:
+        """A quick exam on what is chosen, with the course's conventions."""
+        quick = blueprint.quick(self.only, minutes, draws, self.bank_path).document
+        title = f"Quiz: {self.label}" if self.only else "Quiz"
+        data = quick.data | {"title": title, "conventions": self.conventions}
+        return Source(Document(data, "the quiz"))
 
     def dated(self, text: str) -> "Focus":
         try:
@@ -81,18 +111,15 @@ class Focus:
         for slot in (slot for slot in self.slots if slot["family"] in every):
             asked.setdefault(slot["family"], []).append(slot)
         chosen = []
-        for name in () if whole_course else self.only:
+        first = [name for name in self.first if name in every]
+        for name in () if whole_course else first or self.only:
             named = [x for x in every if name in (x, catalog.topic_of(x))]
             chosen += [x for x in named if x in asked] or named
-        found = []
-        for name in dict.fromkeys(chosen or asked or every):
-            slots = asked.get(name) or [{"family": name, "points": "1"}]
-            found.append(Candidate(name, sum(float(Rational(x["points"])) for x in slots), slots))
-        return found
+        return [Candidate.of(x, asked.get(x)) for x in dict.fromkeys(chosen or asked or every)]
 
     def slot(self, data: dict[str, Any]) -> Slot:
         """With the course's conventions, even for a family that its exam does not have."""
         slot = Slot.from_data(data, self.bank_path)
-        typed = (self.course or {}).get("conventions", {})
-        shared = slot.family.reading({k: x for k, x in typed.items() if k in slot.family.givens()})
+        typed = {k: x for k, x in self.conventions.items() if k in slot.family.givens()}
+        shared = slot.family.reading(typed)
         return replace(slot, fixed=shared.values | slot.fixed)

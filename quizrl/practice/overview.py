@@ -11,11 +11,6 @@ from quizrl.practice.focus import Focus
 from quizrl.practice.store import Store
 
 _MOST_SLIPS = 8
-_TITLES = {
-    "bellman": "Bellman equations", "policies": "Optimal policies", "dp": "Dynamic programming",
-    "model-free": "Model-free methods", "bounds": "Generalization bounds",
-    "growth": "Growth functions",
-}  # fmt: skip
 
 
 class Row(NamedTuple):
@@ -33,7 +28,7 @@ class Topic:
 
     @property
     def title(self) -> str:
-        return topic_title(self.name)
+        return catalog.topic_title(self.name)
 
     @property
     def mastery(self) -> float:
@@ -50,10 +45,6 @@ class Overview:
     due: list[Row]
     slips: list[tuple[str, int]]
     attempts: int
-
-
-def topic_title(topic: str) -> str:
-    return _TITLES.get(topic, topic.replace("-", " ").capitalize())
 
 
 def overview(store: Store) -> Overview:

@@ -1,25 +1,37 @@
-"""Line plots as SVG."""
+"""Line plots as SVG. Their text and axes take the colour of the page's text."""
 
-import warnings
+import math
 from collections.abc import Mapping, Sequence
-from io import StringIO
-from itertools import cycle
+from dataclasses import dataclass
+from itertools import cycle, groupby
+from unicodedata import east_asian_width
 
-import matplotlib
-from matplotlib.figure import Figure
+_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 430, 12, 252  # of the axes
+# Each shows on white and on a dark page. Dashes tell them apart in grey.
+_COLOURS = "#3b82d6 #d9730d #2e9e57 #dc4c4c #9a6fd8 #1a9cab #cf5fa8 #9a8f2a".split()
+_DASHES = ("none", "7 3", "9 3 2 3")
+_LONGEST_NAME = 24
+_MOST_TICKS = 6
 
-from quizrl.render.diagrams import FONTS
 
-_STYLE = {
-    "font.family": "serif",
-    "font.serif": [*FONTS.split(", ")[:-1], "STIXGeneral"],
-    "font.size": 11,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "quizrl",
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
+@dataclass(frozen=True)
+class _Axis:
+    low: float
+    high: float
+    start: int
+    end: int
+
+    def place(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
+        return round(self.start + share * (self.end - self.start), 1)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """The place and the text of each multiple of a round step."""
+        least = (self.high - self.low) / _MOST_TICKS
+        power = math.floor(math.log10(least))
+        step = next(x * 10.0**power for x in (1, 2, 5, 10) if x * 10.0**power >= least)
+        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        return [(self.place(n * step), f"{n * step:.7g}".replace("-", "−")) for n in counts]
 
 
 def line_plot(
@@ -29,18 +41,50 @@ def line_plot(
     marks: Sequence[float] = (),
 ) -> str:
     """A line for each name, and a dotted upright at each mark. NaN leaves a gap."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph")  # the page's own fonts set the text
-        figure = Figure(figsize=(6.6, 3.6), layout="constrained")
-        axes = figure.subplots()
-        for (name, y), style in zip(lines.items(), cycle(["-", "--", "-."])):
-            axes.plot(x, y, style, label=name, linewidth=1.5)
-        for mark in marks:
-            axes.axvline(mark, color="0.45", linestyle=":", linewidth=0.9)
-        axes.set(xlabel=labels[0], ylabel=labels[1], xlim=(x[0], x[-1]))
-        figure.legend(loc="outside right upper", frameon=False)
-        output = StringIO()
-        blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        figure.savefig(output, format="svg", metadata=blank, transparent=True)
-    svg = output.getvalue()
-    return svg[svg.index("<svg") :]
+    from quizrl.render.diagrams import FONTS  # slow to import
+    from quizrl.render.pages import render
+
+    known = [y for line in lines.values() for y in line if math.isfinite(y)] or [0.0]
+    across, up = _axis(x, 0, _LEFT, _RIGHT), _axis(known, 0.05, _BOTTOM, _TOP)
+    names = list(map(_shown, lines))
+    paths = [_path(x, y, across, up) for y in lines.values()]
+    return render(
+        "plot.svg",
+        across=across,
+        up=up,
+        lines=zip(names, paths, cycle(_COLOURS), cycle(_DASHES)),
+        labels=list(map(_shown, labels)),
+        marks=map(across.place, marks),
+        legend=max(map(_width, names)),
+        fonts=FONTS,
+    )
+
+
+def _axis(values: Sequence[float], margin: float, start: int, end: int) -> _Axis:
+    """One that holds the values, with this share to spare, and is never too narrow to label."""
+    low, high = min(values), max(values)
+    size = max(abs(low), abs(high))
+    if size < 1e-300:
+        return _Axis(-1, 1, start, end)
+    spare = (high - low) * margin if high - low > size * 1e-5 else size / 10
+    return _Axis(low - spare, high + spare, start, end)
+
+
+def _path(x: Sequence[float], y: Sequence[float], across: _Axis, up: _Axis) -> str:
+    runs = groupby(zip(x, y, strict=True), lambda point: math.isfinite(point[1]))
+    return " ".join(
+        "M" + " ".join(f"{across.place(a)},{up.place(b)}" for a, b in points)
+        for is_known, points in runs
+        if is_known
+    )
+
+
+def _shown(name: str) -> str:
+    """Short enough for a legend, and without the control characters that XML refuses."""
+    name = "".join(c if c.isprintable() else " " for c in name)
+    return name if len(name) <= _LONGEST_NAME else f"{name[:14]}…{name[-9:]}"
+
+
+def _width(name: str) -> int:
+    """Room enough in any font."""
+    return sum(14 if c.isupper() or east_asian_width(c) == "W" else 8 for c in name)

@@ -1,14 +1,18 @@
 """Mock exams."""
 
+import secrets
 from datetime import datetime
 
 from flask import Blueprint, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
+from quizrl.bank import Draws, catalog
+from quizrl.errors import InputError
 from quizrl.exams import blueprint
 from quizrl.exams.blueprint_file import validated
 from quizrl.exams.printing import PRECISION
 from quizrl.exams.times import shown
+from quizrl.notation.inputs import read, read_whole
 from quizrl.practice import exercise, mock, store
 from quizrl.practice.focus import Focus
 from quizrl.web.pages import cells_of, page, previewed
@@ -16,10 +20,11 @@ from quizrl.web.practising import shipped
 
 routes = Blueprint("mocks", __name__, url_prefix="/mock")
 _MOST_LISTED = 10
+_MOST_MINUTES = 600
 
 
 @routes.get("")
-def listing() -> str:
+def listing(error: str = "") -> str:
     with store.opened() as progress:
         focus = Focus.of(progress)
         past = [mock.opened(progress, number) for number in progress.mock_numbers(_MOST_LISTED)]
@@ -27,7 +32,12 @@ def listing() -> str:
     sources |= {name: shipped(name) for name in blueprint.shipped()}
     papers = {name: validated(source.document) for name, source in sources.items()}
     dated = [(one, shown(datetime.fromisoformat(one.started))) for one in past]
-    return page("mocks", papers=papers, past=dated)
+    own = {
+        "topics": catalog.by_topic(focus.bank_path),
+        "only": request.form.getlist("only") if error else focus.only,
+        "minutes": request.form.get("minutes", blueprint.DEFAULT_MINUTES),
+    }
+    return page("mocks", papers=papers, past=dated, error=error, **own)
 
 
 @routes.post("")
@@ -36,6 +46,19 @@ def begin() -> ResponseReturnValue:
         focus, name = Focus.of(progress), request.form.get("paper", "")
         source = focus.source if focus.course and not name else shipped(name)
         return redirect(f"/mock/{mock.begin(progress, source, focus.bank_path).number}", 303)
+
+
+@routes.post("/topics")
+def begin_on_topics() -> ResponseReturnValue:
+    """What is ticked is for this paper alone."""
+    try:
+        minutes = read("minutes", read_whole, request.form.get("minutes", ""), 1, _MOST_MINUTES)
+        with store.opened() as progress:
+            focus = Focus.of(progress).on(request.form.getlist("only"))
+            source = focus.paper(minutes, Draws(secrets.token_hex(16)))
+            return redirect(f"/mock/{mock.begin(progress, source, focus.bank_path).number}", 303)
+    except InputError as error:
+        return listing(str(error)), 400
 
 
 @routes.get("/<int:number>")
@@ -54,7 +77,7 @@ def act(number: int) -> ResponseReturnValue:
         sitting = mock.opened(progress, number)
         if action == "missed" and sitting.is_over:
             sitting.hand_in(progress, waits=False)
-            Focus.of(progress).on(sitting.missed()).keep(progress)
+            Focus.of(progress).starting_with(sitting.missed()).keep(progress)
             exercise.start(progress)
             return redirect("/", 303)
         if "share" in request.form:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from flask import current_app, request
 
 from quizrl.answers import Choice
+from quizrl.bank.catalog import topic_title
 from quizrl.bank.variant import Box, SolvedPart
 from quizrl.notation.tokens import MAX_LENGTH
 from quizrl.practice.previews import preview
@@ -64,7 +65,8 @@ def sentence(text: str) -> str:
 def page(name: str, **values: Any) -> str:
     helpers = {"options_of": options_of, "places_of": places_of, "preview": preview}
     shared = {"here": request.path, "is_staff": bool(current_app.config["EXAM"]), "error": ""}
-    return render(f"web/{name}.html", sentence=sentence, **helpers, **shared | values)
+    wording = {"sentence": sentence, "topic_title": topic_title}
+    return render(f"web/{name}.html", **wording, **helpers, **shared | values)
 
 
 def previewed(part: SolvedPart) -> str:

@@ -11,7 +11,6 @@ from quizrl.exams import blueprint
 from quizrl.files import decode, parse_yaml
 from quizrl.practice import exercise, store
 from quizrl.practice.focus import Focus
-from quizrl.practice.overview import topic_title
 from quizrl.web.pages import cells_of, page, previewed
 
 routes = Blueprint("practising", __name__)
@@ -21,11 +20,7 @@ routes = Blueprint("practising", __name__)
 def practise(error: str = "") -> str:
     with store.opened() as progress:
         current, focus = exercise.stored(progress) or exercise.start(progress), Focus.of(progress)
-    is_short = len(focus.only) < 3 and "." not in "".join(focus.only)
-    chosen = ", ".join(map(topic_title, focus.only)) if is_short else "Your choice"
-    return page(
-        "practise", exercise=current, chosen=chosen or focus.title or "All topics", error=error
-    )
+    return page("practise", exercise=current, focus=focus, error=error)
 
 
 @routes.post("/")
@@ -55,6 +50,15 @@ def next_problem() -> ResponseReturnValue:
     return redirect("/", 303)
 
 
+@routes.post("/first")
+def first() -> ResponseReturnValue:
+    """Some families before the chosen topics or, with none, back to those."""
+    with store.opened() as progress:
+        Focus.of(progress).starting_with(request.form.getlist("family")).keep(progress)
+        exercise.resumed(progress)
+    return redirect("/", 303)
+
+
 @routes.post("/preview")
 def preview_box() -> str:
     with store.opened(writing=False) as progress:
@@ -67,14 +71,8 @@ def topics(error: str = "") -> str:
         focus = Focus.of(progress)
     if error:
         focus = replace(focus, only=request.form.getlist("only"), exam=request.form.get("exam", ""))
-    names = {topic: topic_title(topic) for topic in catalog.topics(focus.bank_path)}
-    return page(
-        "topics",
-        focus=focus,
-        topics=names,
-        shipped=blueprint.shipped(),
-        error=error,
-    )
+    bank = catalog.by_topic(focus.bank_path)
+    return page("topics", focus=focus, topics=bank, shipped=blueprint.shipped(), error=error)
 
 
 @routes.post("/topics")

@@ -2,8 +2,6 @@
 
 import json
 import re
-from pathlib import Path
-from threading import Lock
 
 from flask import Blueprint, request
 
@@ -12,6 +10,7 @@ from quizrl.analysis.iterating import MAX_SWEEPS
 from quizrl.analysis.problem import read_problem
 from quizrl.bank import catalog
 from quizrl.bank.drawing import draw
+from quizrl.bank.family import UnfitGivens
 from quizrl.bank.record import Record
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
@@ -19,13 +18,11 @@ from quizrl.files import parse_yaml
 from quizrl.notation.inputs import read, read_whole
 from quizrl.practice import store
 from quizrl.practice.focus import Focus
-from quizrl.practice.overview import topic_title
-from quizrl.render.document import Grid, tagged_blocks
+from quizrl.render.document import tagged_blocks
 from quizrl.web.examples import MDPS
 from quizrl.web.pages import page
 
 routes = Blueprint("solving", __name__, url_prefix="/solve")
-_PLOTTING = Lock()  # matplotlib has one set of styles for the whole process
 
 
 @routes.route("", methods=["GET", "POST"])
@@ -36,11 +33,7 @@ def mdp() -> str:
         form = progress.get("mdp") or {"mdp": next(iter(MDPS.values()))}
     form = {"mdp": MDPS[name]} if (name := request.args.get("example")) in MDPS else form
     try:
-        with _PLOTTING:
-            found = list(_request(form).document())
-        if len(grids := [block for block in found if isinstance(block, Grid)]) == 1:
-            found.sort(key=lambda block: block is not grids[0])  # the answer at a glance, first
-        blocks = tagged_blocks(found)
+        blocks = tagged_blocks(list(_request(form).document()))
         return page("solve", form=form, examples=MDPS, blocks=blocks)
     except InputError as error:
         return page("solve", form=form, examples=MDPS, blocks=[], error=str(error))
@@ -67,29 +60,20 @@ def family() -> str:
     with store.opened(writing=False) as progress:
         bank = Focus.of(progress).bank_path
     chosen = catalog.load(request.args.get("id", "returns.episodic"), bank)
-    values = {"family": chosen, "topics": _topics(bank), "record": None}
+    values: dict[str, object] = {"family": chosen, "topics": catalog.by_topic(bank), "record": None}
     if request.method == "GET":
         typed = {name: _typed(x) for name, x in draw(chosen, "0").family.stored().items()}
     else:
         typed = {name: request.form.get(name, "").strip() for name in chosen.givens()}
     try:
         data = {name: text for name, text in typed.items() if text}
-        record = Record.of(Variant.of(chosen, data, None))
-        return page("family", typed=typed, **values | {"record": record})
+        variant = Variant.of(chosen, data, None)
+        values |= {"record": Record.of(variant), "note": variant.note}
+    except UnfitGivens as error:
+        values["error"] = error.trouble  # the form lists the givens
     except InputError as error:
-        return page(
-            "family", typed=typed, error=str(error).partition(". The givens of")[0], **values
-        )
-
-
-def _topics(bank: Path | None) -> dict[str, list[tuple[str, str]]]:
-    families = [catalog.load(name, bank) for name in catalog.family_ids(bank=bank)]
-    return {
-        topic_title(topic): [
-            (f.id, f.title) for f in families if f.is_computed and catalog.topic_of(f.id) == topic
-        ]
-        for topic in catalog.topics(bank)
-    }
+        values["error"] = str(error)
+    return page("family", typed=typed, **values)
 
 
 def _typed(data: object) -> str:

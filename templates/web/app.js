@@ -40,6 +40,14 @@ addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
+// A whole topic, or some of its families, but not both.
+for (const topic of document.querySelectorAll(".picker > div")) {
+  const [whole, ...families] = topic.querySelectorAll("input");
+  topic.addEventListener("change", ({ target }) => {
+    for (const other of target === whole ? families : [whole]) other.checked = false;
+  });
+}
+
 const focused = document.querySelector(".open [autofocus][data-box]");
 focused?.setSelectionRange(focused.value.length, focused.value.length);
 
