@@ -122,6 +122,20 @@ def test_a_working_is_checked_as_it_is_typed_and_an_mdp_is_solved(page):
             assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
 
 
+def test_a_family_is_picked_in_place_of_its_topic(page):
+    with serving() as address:
+        page.goto(f"{address}/topics")
+        page.check("[value=bandits]")
+        page.get_by_label("Only some of Bandits").click()
+        page.check("[value='bandits.ucb']")
+        expect(page.locator("[value=bandits]")).not_to_be_checked()
+        page.click("button:text('Start')")
+        expect(page.locator("h1")).to_have_text("Upper confidence bounds")
+        page.goto(f"{address}/mock")
+        page.get_by_label("Start a paper on your own topics").click()
+        expect(page.locator("h1")).to_have_text("Quiz: Upper confidence bounds")
+
+
 def test_staff_settle_the_queue(page, exam, write):
     run("grade", folder := exam(), write("a.csv", "student,1a,1b,1c\n1,26,26,forteen"))
     with serving(folder) as address:

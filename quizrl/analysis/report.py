@@ -29,7 +29,7 @@ from quizrl.worksheet import Sheet, Step, solution
 WORKED_UP_TO = 6  # states, for which the working is shown unasked
 MAX_WORKED = 60
 LISTED_UP_TO = 30  # states, past which q is left out, and a grid stands for the table
-FULL = "`--full` shows everything exactly, as does `--json`."
+FULL = "`quizrl solve` shows everything exactly with `--full` or `--json`."
 
 
 @dataclass(frozen=True)

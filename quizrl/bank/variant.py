@@ -148,7 +148,9 @@ class Variant:
         if not self.is_own:
             return {}
         family, steps = self.family, self.worksheet.steps.values()
-        used = {name for step in steps if step.formula for name in names_in(step.formula)}
+        used = {
+            name for step in steps if step.formula is not None for name in names_in(step.formula)
+        }
         left_out = {
             name.rstrip("_"): getattr(family, name)
             for name, given in family.givens().items()
