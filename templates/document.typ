@@ -1,9 +1,9 @@
 // A title and its blocks. Every value from the template is a literal.
-#let text-width = {{ 215.9 if paper == "letter" else 210 }}mm - 38mm
+#let text-width = 210mm - 38mm
 {% include "pieces.typ" %}
 
 #set document(title: {{ title }})
-#set page(paper: {{ "us-letter" if paper == "letter" else "a4" }}, margin: (x: 19mm, y: 21mm), footer: page-number)
+#set page(paper: "a4", margin: (x: 19mm, y: 21mm), footer: page-number)
 
 #align(center, text(17pt, weight: "bold", {{ title }}))
 #v(2mm)

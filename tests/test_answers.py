@@ -219,10 +219,18 @@ def test_a_part_can_forbid_a_form_that_restates_it():
         "V_1(A)=3\nV1(B) = 4",
         "V(B)=4; V(A)=3",
         "V1 = (3, 4)",
+        "B 4, A 3",
+        "A 3 B 4",
+        "3 & 4",
     ],
 )
 def test_a_table_is_split_by_label_or_by_order(typed):
     assert [cell.strip() for cell in split_cells(typed, ["V_1(A)", "V_1(B)"])] == ["3", "4"]
+
+
+@pytest.mark.parametrize("typed", ["always sail", "sail everywhere", "sail in both states"])
+def test_one_answer_may_be_given_for_every_box(typed):
+    assert split_cells(typed, ["pi(A)", "pi(B)"]) == ["sail", "sail"]
 
 
 @pytest.mark.parametrize("typed", ["3", "3/4", "3, 4, 5", "A: 3, A: 4", "B: 4, C: 3"])

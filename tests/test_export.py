@@ -239,3 +239,30 @@ def test_sample_sizes_may_be_worked_to_three_digits(exam):
 def test_canvas_keeps_a_cube_root(exam):
     [_, [root]], _ = exported("canvas", exam(OWN, "--versions", 1, "--format", "html"))
     assert r"\(\root 3\of{27}\) " in html.unescape(re.sub("<[^>]*>", "", root.text))
+
+
+@pytest.mark.parametrize(
+    ("cell", "verdicts"),
+    [
+        ("a: 14b: To keep it finite.", ["right", "right"]),
+        ("<p>a: 14</p><p>b: To keep it finite.</p>", ["right", "right"]),
+        ("1a) 15 1b) To keep it finite.", ["wrong", "right"]),
+        ("a: 14", ["right", "wrong"]),
+        ("a: fourteenb: To keep it finite.", ["pending", "pending"]),
+        ("14. To keep it finite.", ["pending", "pending"]),
+    ],
+)
+def test_no_part_of_an_essay_is_lost(exam, write, cell, verdicts):
+    parts = "[{prompt: One., key: 14}, {prompt: Why, key: To keep it finite., rubric: [finite]}]"
+    folder = exam(f"questions: [{{parts: {parts}}}]", "--versions", 1, "--format", "html")
+    [[essay]], _ = exported("canvas", folder)
+    path = write("back.csv", lms.canvas_analysis([("s1", TIME, [(essay, [cell])])]))
+    [score] = run_json("grade", folder, path)
+    assert [x["verdict"] for x in score["parts"].values()] == verdicts
+
+
+def test_an_item_that_was_dropped_has_no_weight_wherever_it_is(exam):
+    folder = exam("questions: [dp.concepts]", "--copies", 6, "--seed", "s", "--format", "html")
+    run("regrade", folder, "--drop", "1b@1")
+    [variants], _ = exported("moodle", folder)
+    assert variants[0].weights[1] == 0

@@ -12,6 +12,7 @@ import pytest
 from conftest import SAME, run
 
 from quizrl.bank import catalog
+from quizrl.export.gradescope import NOT_FOR_MARKING
 
 LARGE = SAME.replace("13", "4321")  # whose keys are 8642, 8642 and 4322
 ROSTER = "id,email\ns1,s1@example.edu\ns2,s2@example.edu\n"
@@ -28,6 +29,9 @@ def autograder(exam, write, tmp_path):
             assert b"a private answer" not in archive.read("exam/exam.db")
             archive.extractall(tmp_path / "root" / "source")
         (tmp_path / "root/source/venv").symlink_to(Path(sys.executable).parent.parent)
+        for name in NOT_FOR_MARKING:  # as if they were not installed
+            module = "fontTools" if name == "fonttools" else name
+            (tmp_path / f"root/source/lib/{module}.py").write_text("raise ImportError")
         shutil.copy(tmp_path / "root/source/run_autograder", tmp_path / "root")
         return folder
 

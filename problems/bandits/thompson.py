@@ -48,11 +48,11 @@ class Thompson(BeliefsFamily):
         statement = (
             f"{self.opening(is_binary=True)} The agent uses Thompson sampling, and each arm began "
             f"with the prior {beta_in_words(*self.prior)}. "
-            + "The last row is a fresh sample from each posterior. "
-            * bool(self.samples)
+            + ("The last row is a fresh sample from each posterior. " if self.samples else "")
         )
         pairs = [f"{letter}_{arm}" for arm in labels(self.size) for letter in ("alpha", "beta")]
         find = r"Find the parameters $\alpha$ and $\beta$ of"
+        afresh = AFRESH if self.samples else ""
         sampling = [
             self.which_arm("Which arm is pulled next?", "A"),
             Part(f"That pull pays {self.reward}. {find} that arm's new posterior.",
@@ -63,7 +63,7 @@ class Thompson(BeliefsFamily):
             else Part(f"{find} each posterior.", pairs, Number(), may_repeat=True, columns=2),
             self.each_arm(f"Find the {self.moment} of each posterior.", MOMENTS[self.moment], 2),
             *(sampling if self.samples else []),
-            Part(f"{AFRESH * bool(self.samples)}Suppose that arm 1's only rival is a new arm whose "
+            Part(f"{afresh}Suppose that arm 1's only rival is a new arm whose "
                  f"posterior is {beta_in_words(*self.rival)}. The chance that the new arm's sample "
                  f"is below $x$ is {thompson.below_in_words(thompson.below([self.rival]))}. Before "
                  "either sample is drawn, how likely is arm 1 to be picked?", "P(1)", Number(), 3),

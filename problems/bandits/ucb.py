@@ -70,7 +70,7 @@ class UCB(topic.BanditFamily):
             f"{self.opening()} The agent uses UCB, with sample averages $Q(a)$ and the bonus "
             f"${tex(ucb.bonus(Name('t'), Name('N(a)'), c)[0])}$. Here "
             f"{f'$c = {tex(self.c)}$, and ' if c else ''}$t$ is the number of pulls made so far"
-            f"{', plus 1' * (self.ucb_time != 'pulls')}."
+            f"{', plus 1' if self.ucb_time != 'pulls' else ''}."
         )
         paid = f"That pull pays ${tex(self.reward)}$. Find each arm's index in the next round."
         parts = [

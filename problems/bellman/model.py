@@ -67,7 +67,9 @@ class FromStory(Family):
         row = [f"p({to}|{s},{a})" for to in modelling.next_states(self.model, s, a)]
         start = (
             f"The first state is {word(s)} or {word(self.other)}, and the former is "
-            f"${tex(self.odds)}$ times as likely as the latter. " * (len(self.start) > 1)
+            f"${tex(self.odds)}$ times as likely as the latter. "
+            if len(self.start) > 1
+            else ""
         )
         parts = [
             Part(SIZES, ["n_S", "n_R", "n_P"], Integer(), may_repeat=True),

@@ -45,7 +45,7 @@ class Optimality(MDPFamily):
             values_for(self.mdp.states, self.V, self.mdp),
         )
         optimality_equation(
-            sheet, self.mdp, gamma, self.state, self.action * (self.equation == "q")
+            sheet, self.mdp, gamma, self.state, self.action if self.equation == "q" else ""
         )
         v = {state: sheet.given(f"V({state})", value) for state, value in known.items()}
         check_values(sheet, Backup(self.mdp, gamma, v))

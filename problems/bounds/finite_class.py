@@ -64,7 +64,7 @@ class Finite(Family):
         )
         count = Part("Find the number $M$ of hypotheses.", "M", Integer())
         return Question(statement, [
-            *[count] * (self.hypotheses != "stated"),
+            *([count] if self.hypotheses != "stated" else []),
             Part("Suppose that the learner is consistent: it always fits its data. Find the least "
                  r"sample size $N_c$ for which bound (1) is at most $\delta$, at "
                  f"{topic.values(epsilon=self.epsilon)}.", "N_c", topic.SIZE),

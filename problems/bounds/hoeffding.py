@@ -51,7 +51,7 @@ class Hoeffding(Family):
         is_low, k = self.k < self.N * self.mu, self.k
         bound = tex(hoeffding("delta", self.sides, ONE)[0])
         deviation = topic.gap(r"\nu - \mu", self.sides)
-        mirror = r" The same holds for $\mu - \nu$." * (self.sides == "one-sided")
+        mirror = r" The same holds for $\mu - \nu$." if self.sides == "one-sided" else ""
         statement = (
             f"{SAMPLES[self.story]} Let {topic.values(N=self.N)} and {topic.values(mu=self.mu)}, "
             r"and write $\nu = K/N$. Hoeffding's inequality says that for any $\varepsilon > 0$,"

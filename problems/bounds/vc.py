@@ -63,7 +63,7 @@ class VCBound(VCFamily):
         )  # fmt: skip
         return Question(statement, [
             *self.dimension_parts,
-            *[count] * bool(form.sample),
+            *([count] if form.sample else []),
             Part(r"Find $\varepsilon$.", "epsilon", Number(), 4),
             Part(r"Find the resulting upper bound $b$ on $E_\text{out}$.", "b", UPPER_BOUND),
             Part("Does this bound tell us anything about the error rate? Answer yes or no.",

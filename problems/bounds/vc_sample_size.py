@@ -58,7 +58,7 @@ class VCSampleSize(VCFamily):
             r"\varepsilon$ with probability at least $1 - \delta$, where "
             f"{values(epsilon=self.epsilon)} and {values(delta=self.delta)}. The VC bound "
             f"guarantees this if\n\n$$N \\ge {shown(form.size, form)}.$$\n\n"
-            f"{stand_in(self.bound.growth) * bool(form.sample)} "
+            f"{stand_in(self.bound.growth) if form.sample else ''} "
             "Each sample size needs only 3 significant digits. Write it without commas."
         )
         budget = Part(f"Only {values(N=self.budget)} examples can be had. Find the least tolerance "

@@ -55,7 +55,7 @@ class Possible(Family):
         return Question(statement, [
             Part("Find the smallest break point $k$ that the set would have.", "k", Integer(),
                  may_repeat=True),
-            *[both] * bool(self.at),
+            *([both] if self.at else []),
             Part("Find the least $N$ at which $m(N)$ is more than that break point allows. Write "
                  r"$\infty$ if there is none.", "N", Integer(), 3, may_repeat=True),
             last,

@@ -24,7 +24,9 @@ class Traces(PredictionFamily):
         self.alpha = draws.number("0.5 0.5 0.2 0.4" if self.gamma == 1 else "0.5")
         self.lambda_ = random_lambda(draws, self.gamma)
         self.traces = draws.choice(td.TRACES)
-        shapes = "010. 010. 0101 0102 011. 0110 0112" + " 001. 0010" * (self.traces != "replacing")
+        shapes = "010. 010. 0101 0102 011. 0110 0112" + (
+            " 001. 0010" if self.traces != "replacing" else ""
+        )
         self.draw_episode(draws, shapes, self.gamma * self.lambda_, self.traces == "replacing")
 
     def solve(self, sheet: Sheet) -> None:

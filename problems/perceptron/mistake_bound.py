@@ -33,7 +33,7 @@ class MistakeBound(ExamplesFamily):
 
     def draw_examples(self, draws: Draws) -> None:
         """A separator of whole length, and points that it leaves some room."""
-        pad = (Rational(1),) * (self.bias == "yes")
+        pad = (Rational(1),) if self.bias == "yes" else ()
         count = len(pad + self.points[0]) if "points" in self.fixed else 3
         sizes = (draws.shuffled(draws.choice(WHOLE_LENGTHS)) * count)[:count]
         self.separator = tuple(Rational(draws.choice([-1, 1]) * size) for size in sizes)
@@ -58,7 +58,7 @@ class MistakeBound(ExamplesFamily):
             "algorithm starts from $w(0) = 0$ with learning rate 1. Write $w(t)$ for its weights "
             "after $t$ updates."
         )
-        counted = ", with the bias input counted" * self.data.bias
+        counted = ", with the bias input counted" if self.data.bias else ""
         return self.question(rules, [
             Part(rf"Let $R$ be the greatest length $\|x_n\|${counted}. Find $R^2$.", "R²", Number(),
                  caption="$R^2 =$"),

@@ -64,6 +64,6 @@ class Pla(RunFamily):
 
     def second_method(self) -> dict[str, Any]:
         path, found = self.simulated(self.cap)
-        x = [1] * self.data.bias + list(map(float, self.query))
+        x = ([1] if self.data.bias else []) + list(map(float, self.query))
         score = sum(float(w) * x_i for w, x_i in zip(path[-1], x, strict=False))
         return found | self.entries("T", path[-1]) | {"T": len(path) - 1, "s": score}

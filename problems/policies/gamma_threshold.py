@@ -72,7 +72,7 @@ class GammaThreshold(Family):
 
         discounts = [Rational(n, 60) for n in range(58)]
         grid = [({"gamma": g}, *route_values(self.choices, g)) for g in discounts]
-        allowed = [(self.policy,), *[("left", "right")] * (self.claim == "optimal")]
+        allowed = [(self.policy,), *([("left", "right")] if self.claim == "optimal" else [])]
         found = {f"v_{a}(S)": [(at, v[a]) for at, v, _ in grid] for a in self.choices}
         found["range"] = [(at, best in allowed) for at, _, best in grid]
         return found | {"pi_*(S)": route_values(self.choices, self.gamma)[1]}

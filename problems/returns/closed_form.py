@@ -51,19 +51,18 @@ class ClosedForm(IndexedFamily):
         formula = Expression(variables={"gamma": "[0,1)"} | count, forbid=("sum",))
         parts = [
             Part(
-                rf"Find $G_{{{t}}}$ in closed form in $\gamma${' and $n$' * bool(count)}.",
+                rf"Find $G_{{{t}}}$ in closed form in $\gamma${' and $n$' if count else ''}.",
                 f"G_{t}",
                 formula,
                 3,
             )
             for t in dict.fromkeys([len(rewards.prefix) if rewards.cycle else 0, 0])
         ]
-        at = rf"$\gamma = {tex(self.gamma)}${f' and $n = {self.n}$' * bool(count)}"
+        at = rf"$\gamma = {tex(self.gamma)}${f' and $n = {self.n}$' if count else ''}"
         parts.append(Part(f"Find the value $g$ of $G_0$ when {at}.", "g", Number()))
         of = "G_0" if is_bounded(rewards, self.ratio, bool(count)) else r"(1 - \gamma)\,G_0"
-        prompt = (
-            rf"Find the limit $L$ of ${of}$ as $\gamma \to 1${', in terms of $n$' * bool(count)}."
-        )
+        terms = ", in terms of $n$" if count else ""
+        prompt = rf"Find the limit $L$ of ${of}$ as $\gamma \to 1${terms}."
         kind = Expression(variables=count, forbid=("sum",)) if count else Number()
         parts.append(Part(prompt, "L", kind, may_repeat=of != "G_0" and not rewards.cycle[1:]))
         return Question(statement, parts)

@@ -65,7 +65,7 @@ class Inverse(IndexedFamily):
         unknown = f"The reward {z} is unknown." if gap else f"The unknown {z} lies in ${domain}$."
         told = self.described(rewards.prefix, rewards.cycle, self.layout)
         formula = Expression(variables={name: domain}, constants=constants, forbid=("sum",))
-        closed = ", with no infinite sum" * bool(rewards.cycle)
+        closed = ", with no infinite sum" if rewards.cycle else ""
         parts = [
             Part(f"Write $G_0$ as a formula in {z}{closed}.", "G_0", formula),
             Part(f"Find the {z} for which $G_0 = {tex(self.target)}$.", name, Number(), 3),

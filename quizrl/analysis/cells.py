@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from quizrl.bank.figures.pictures import SHADED, WALL, Cell
 from quizrl.bank.question import listing
-from quizrl.notation.decimals import HALF, magnitude, spell
+from quizrl.notation.decimals import magnitude, nearest, spell
 from quizrl.notation.printer import approximation, tex, tex_word, text
 from quizrl.notation.quotients import Quotient
 from quizrl.notation.tree import Num, Rational
@@ -80,8 +80,7 @@ def value_grid(
             return exact(value) if value.sign else "none"
         if top > 9:
             return f"{float(value / Rational(10) ** top):.2f}e{top}"
-        size = (abs(value) * 10**places + HALF).floor() / Rational(10) ** places
-        return spell(size if value > 0 else -size, places).replace("-", "−")
+        return spell(nearest(value, Rational(10) ** -places), places).replace("-", "−")
 
     def cell(state: str) -> Cell:
         if not state:

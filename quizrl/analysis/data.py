@@ -43,7 +43,7 @@ class Text:
         """Each value holds up to the end of its region."""
         *earlier, (last, _) = pieces
         cases = [
-            f"({x or 'nan'}, {self.problem.symbol} <{'=' * r.has_high} {self.end(r.high)})"
+            f"({x or 'nan'}, {self.problem.symbol} <{'=' if r.has_high else ''} {self.end(r.high)})"
             for x, r in earlier
             if r.high
         ]

@@ -125,7 +125,9 @@ class Labellings(Signs):
         if not self.every:
             return Match(Fit.EXACT, "it is in the key" if is_listed else self._status(answer[0]))
         if missing := len(set(key) - set(answer)):
-            return Match(Fit.WRONG, f"it leaves out {missing} labelling{'s' * (missing > 1)}")
+            return Match(
+                Fit.WRONG, f"it leaves out {missing} labelling{'s' if missing > 1 else ''}"
+            )
         return Match(Fit.EXACT, "it lists them all")
 
     def _obstacle(self, row: str) -> str:

@@ -8,18 +8,17 @@ from quizrl.answers.bracketing import missing_brackets
 from quizrl.answers.kind import Fit, Match, Response
 from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.answers.remarks import number_and_remark
-from quizrl.notation.decimals import HALF, is_cut, is_rounding, significant_digits
+from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_digits
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tokens import Unreadable
-from quizrl.notation.tree import INFINITY, Expr, Num, Rational, lift, walk
+from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, walk
 from quizrl.notation.vocabulary import NUMBER_WORDS
 
 DIGITS = 3
 EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
 _TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
-_INFINITIES = (INFINITY, -INFINITY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +83,7 @@ class Integer(Number):
 
 
 def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
-    if key in _INFINITIES or answer in _INFINITIES:
+    if key in INFINITIES or answer in INFINITIES:
         return key == answer
     if type(key) is Num and type(answer) is Num:
         return key == answer
@@ -121,13 +120,13 @@ def match_number(key: Expr, answer: Expr, evaluate: Evaluator, approximate: bool
     """An exact form must equal the key. A decimal, or arithmetic on one, may be near it."""
     if is_equal(key, answer, evaluate):
         return EQUAL
-    if key in _INFINITIES or answer in _INFINITIES:
+    if key in INFINITIES or answer in INFINITIES:
         return UNEQUAL
     target = evaluate(key).number
     if decimal := as_decimal(answer):
         value, unit = decimal
-        nearest = Num(Rational((target + HALF).floor()))
-        if value.q == 1 and unit <= 1 and not approximate and is_equal(key, nearest, evaluate):
+        whole = Num(nearest(target, Rational(1)))
+        if value.q == 1 and unit <= 1 and not approximate and is_equal(key, whole, evaluate):
             return UNEQUAL
         return _match_decimal(target, value, unit)
     if not any(unrounded(leaf, DIGITS) for leaf in walk(answer)):

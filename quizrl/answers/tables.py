@@ -14,10 +14,12 @@ _LABEL = re.compile(
 )
 _ROW_LABEL = re.compile(r"\w+\(\w*\)\s*=\s*(?=[(\[][^()]*,)")  # w(1) = (0, 1), w(2) = (1, 1)
 _SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+) (?=-?\.?\d)")  # up 0.9, down 0.1
+_WORD_BEFORE_NUMBER = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\d)")  # A -8 B 1.5
+_EVERYWHERE = re.compile(r"[Aa]lways (\w+)|([-\w./]+) (?:everywhere|in (?:all|both) states)")
 _ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*,\s*(?=[(\[])")
 _JOINTS = [re.compile(r";(?:\s|$)"), re.compile(";")]  # between the boxes of a page or a saved file
 _SEPARATORS = [
-    re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|]\s", r"\s+", "/")
+    re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|&]\s", r"\s+", "/")
 ]
 
 
@@ -26,15 +28,20 @@ def join_cells(cells: Sequence[str]) -> str:
     return cells[0] if len(cells) == 1 else f"[{', '.join(cells)}]"
 
 
+def joined_boxes(cells: Sequence[str]) -> str:
+    """What was typed in a page's boxes, as a paper's saved file has it too."""
+    return "; ".join(cells) if any(cells) else ""
+
+
 def split_cells(text: str, names: Sequence[str]) -> list[str]:
     """An answer for each named box: by label (`A: 3, B: 4`), or else in order (`3, 4`)."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
     boxes = _boxes(names)
-    text = _SPACED_LABEL.sub(
-        lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], _unwrapped(text.strip())
-    )
+    if same := _EVERYWHERE.fullmatch(text.strip()):
+        return [same[1] or same[2]] * len(names)
+    text = _with_colons(_unwrapped(text.strip()), boxes, len(names))
     if ";" in text and (placed := _as_joined(text, names, boxes)):
         return placed
     text = _ROW_LABEL.sub("", text) if len(_ROW_LABEL.findall(text)) > 1 else text
@@ -61,6 +68,14 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
             groups = [names[start : start + width] for start in range(0, len(names), width)]
             return [c for row, xs in zip(rows, groups, strict=True) for c in split_cells(row, xs)]
     raise Unreadable(f"give {len(names)} answers with commas between them: {', '.join(names)}")
+
+
+def _with_colons(text: str, boxes: dict[str, str], count: int) -> str:
+    """`up 0.9, down 0.1` with a colon after each label. A letter counts only if all are named."""
+    words = [word for word in _WORD_BEFORE_NUMBER.findall(text) if _box(word, boxes)]
+    is_whole = len({_box(word, boxes) for word in words}) == len(words) == count
+    label = _WORD_BEFORE_NUMBER if is_whole and text.startswith(words[0]) else _SPACED_LABEL
+    return label.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
 
 
 def _as_joined(text: str, names: Sequence[str], boxes: dict[str, str]) -> list[str]:

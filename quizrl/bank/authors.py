@@ -19,7 +19,7 @@ def blame(error: Exception) -> str | None:
     ]
     if isinstance(error, SyntaxError) and not places:
         return f"{error.filename}, line {error.lineno}: {error.msg}"
-    remedy = ". Write a decimal as Rational(9, 10), never as 0.9" * ("fmpq" in str(error))
+    remedy = ". Write a decimal as Rational(9, 10), never as 0.9" if "fmpq" in str(error) else ""
     return f"{places[-1]}: {type(error).__name__}: {error}{remedy}" if places else None
 
 

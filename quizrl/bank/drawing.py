@@ -13,7 +13,7 @@ from quizrl.errors import InputError
 from quizrl.notation.decimals import last_place, places, rounded
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import text
-from quizrl.notation.tree import ZERO, Expr, Num
+from quizrl.notation.tree import ZERO, Expr, Num, Rational
 from quizrl.worksheet import Step, Value
 from quizrl.worksheet.sheet import Changes
 
@@ -22,6 +22,13 @@ MAX_DRAWS_IF_FIXED = 60  # fixed givens may leave no faultless draw at all
 MAX_STEPS_IF_FIXED = 1000  # in all those draws, since a lecturer's own MDP may be large
 MOST_PLACES = 3
 LARGEST_DENOMINATOR = 12
+
+
+def read_seed(typed: str, family_id: str) -> int:
+    """What follows the colon of `FAMILY:SEED`."""
+    if not re.fullmatch(r"[0-9]{1,30}", typed):
+        raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+    return int(typed)
 
 
 def draw(family: type[Family], seed: str, fixed: Mapping[str, Any] | None = None) -> Variant:
@@ -53,7 +60,7 @@ def faults(variant: Variant) -> Iterator[str]:
     """Whatever makes a variant a poor question, the cheapest to find first."""
     steps = variant.worksheet.steps
     for step in () if variant.family.calculator else steps.values():
-        if isinstance(step.value, Num) and not _is_workable(step.value):
+        if isinstance(step.value, Num) and not is_workable(step.value.value):
             yield f"{step.name} is awkward to work out by hand"
     if not variant.family.suits(steps):
         yield "the family does not find it suitable"
@@ -62,8 +69,8 @@ def faults(variant: Variant) -> Iterator[str]:
         yield from _harmless_slips(variant, part.boxes, working)
 
 
-def _is_workable(number: Num) -> bool:
-    return number.value.q <= LARGEST_DENOMINATOR or places(number.value, MOST_PLACES) is not None
+def is_workable(number: Rational) -> bool:
+    return number.q <= LARGEST_DENOMINATOR or places(number, MOST_PLACES) is not None
 
 
 def _giveaways(variant: Variant) -> Iterator[str]:

@@ -82,7 +82,7 @@ class _Pool(_Quiz):
         marked = [form for form in every if form != "written"] or every
         forms = sorted(islice(cycle(marked), self.pick), key=every.index)
         if self.written == "yes" and "written" in every:
-            forms[-1:] = ["written"] * bool(forms)
+            forms[-1:] = ["written"] if forms else []
         left, ids = draws.shuffled(list(self.pool.values())), []
         for form in reversed(forms):  # the scarcest first
             fitting = [

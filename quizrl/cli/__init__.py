@@ -26,6 +26,10 @@ class _Unusable(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows, Click would take the answer `~0.33` for a folder, and `[1,2]` for files."""
+        return super().main(*args, **options, windows_expand_args=False)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -37,8 +41,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            remedy = "Check the path, its permissions, and that no other program has it open."
+            path = error.filename2 or error.filename  # the target, where a draft is moved in
+            place = f"{path}: " if path else ""
+            remedy = "Check the path and its permissions, close it elsewhere, and run this again."
             raise _Unusable(f"{place}{error.strerror or error}. {remedy}") from None
         except Exception as error:
             from quizrl.bank.authors import blame

@@ -1,6 +1,5 @@
 """quizrl list and show."""
 
-import re
 import secrets
 from itertools import islice
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from quizrl.cli.output import bank_option, console, json_option, print_json
-from quizrl.errors import InputError
 
 if TYPE_CHECKING:
     from quizrl.bank.variant import Variant
@@ -46,12 +44,10 @@ def show(
 ) -> None:
     """Show one problem of a family. The same seed gives the same problem."""
     from quizrl.bank import catalog
-    from quizrl.bank.drawing import draw
+    from quizrl.bank.drawing import draw, read_seed
 
     name, _, typed = problem.partition(":")
-    if typed and not re.fullmatch(r"[0-9]{1,30}", typed):
-        raise InputError(f"the seed must be a whole number, as in {name}:7")
-    seed = int(typed) if typed else secrets.randbelow(100_000)
+    seed = read_seed(typed, name) if typed else secrets.randbelow(100_000)
     variant = draw(catalog.one(name, bank), str(seed))
     family_id = variant.family.id
     if working:

@@ -116,7 +116,8 @@ def add(folder: Path, student: str | None, name: str, roster: Path | None) -> No
     for added in new:
         papers = (folder / "papers" / f"{added.file_name}.{x}" for x in ("pdf", "html"))
         files = [str(path) for path in papers if path.exists()]
-        click.echo(printable(f"Added {added.id}{': ' * bool(files)}{', '.join(files)}"))
+        where = f": {', '.join(files)}" if files else ""
+        click.echo(printable(f"Added {added.id}{where}"))
     if not new:
         click.echo("Nobody is new: each is a student of this exam already.")
 

@@ -1,6 +1,5 @@
 """quizrl export."""
 
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -30,7 +29,13 @@ def export(system: str, folder: Path, out: Path) -> None:
         raise InputError(f"{out} must end in {_SUFFIXES[system]}.")
     if (folder / "papers").resolve() in out.resolve().parents:
         raise InputError(f"{folder / 'papers'} is for students, and this holds the keys.")
-    exporter = getattr(import_module(f"quizrl.export.{system}"), system)
+    match system:
+        case "moodle":
+            from quizrl.export.moodle import moodle as exporter
+        case "canvas":
+            from quizrl.export.canvas import canvas as exporter
+        case _:
+            from quizrl.export.gradescope import gradescope as exporter
     with store.opened(folder, writing=system != "gradescope") as database:
         data = exporter(database, ShownProgress())
     write_whole(out, data)

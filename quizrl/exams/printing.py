@@ -18,7 +18,9 @@ from quizrl.render.pages import page
 
 PRECISION = (
     "Write each answer in its box. Give a number exactly, as in 7/3, or as a decimal with at least "
-    "3 significant digits. Give counts, sample sizes and the numbers in a formula exactly.\n\n"
+    "3 significant digits. Give counts, sample sizes and the numbers in a formula exactly."
+)
+_TYPING = (
     "If you type your answers, write gamma for $\\gamma$ and v(A) for $v_\\pi(A)$. Where a part "
     "has several boxes, list them in order, as in 4, 2.5. Put several actions for one box in "
     "braces, as in {up, down}."
@@ -45,7 +47,7 @@ def write_paper(
     student = Student("") if edition.versions else owner
     values = _shared(edition, owner.id if edition.versions else "", questions) | {
         "code": edition.code,
-        "precision": PRECISION,
+        "precision": f"{PRECISION}\n\n{_TYPING}",
         "formulas": edition.formulas,
         "joined": _joined(questions),
     }
@@ -58,7 +60,9 @@ def write_paper(
         if "pdf" in edition.formats:
             data = pdf.pdf("exam.typ", solved=solved, student=printed, **values)
             write_whole(Path(f"{stem}.pdf"), data)
-    return (printed != student) * (
+    if printed == student:
+        return ""
+    return (
         f"No font here can print the name of {student.id}, so the PDF has a blank line for it. "
         "Install a font for that script, such as one of the Noto fonts, to have it printed."
     )
@@ -106,7 +110,7 @@ def write_blanks(
     about = [
         ["Exam", edition.code],
         ["Student ID", ""],
-        *[["Version", ""]] * bool(edition.versions),
+        *([["Version", ""]] if edition.versions else []),
     ]
     rows = [["Part", "Your answer"], *about, *([label, ""] for label in labels)]
     write_workbook(folder / "papers" / "answer-workbook.xlsx", rows, [14, 60])

@@ -14,8 +14,6 @@ from quizrl.worksheet.marking import Outcome
 
 _LONGEST_FEATURE = 40
 
-number_of = question_of  # as intake/downloads.py imports it
-
 
 class PartScore(NamedTuple):
     outcome: Outcome

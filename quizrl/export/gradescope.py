@@ -14,6 +14,11 @@ from quizrl.exams import store
 from quizrl.exams.progress import Progress
 from quizrl.files import bundled
 
+# Marking draws no page or PDF and serves nothing, and these are most of an install's size.
+NOT_FOR_MARKING = frozenset(
+    "flask fonttools fsrs pygraphviz pypdfium2 typst waitress werkzeug ziamath".split()
+)
+
 
 def gradescope(database: store.Store, progress: Progress) -> bytes:
     if database.is_numbered:
@@ -48,5 +53,6 @@ def gradescope(database: store.Store, progress: Progress) -> bytes:
 def _requirements() -> Iterator[str]:
     """Each at the version that is here, so that the marks are the same."""
     for line in requires("quizrl") or ():
-        if "extra ==" not in line and (name := re.match(r"[\w.-]+", line)):
-            yield f"{name[0]}=={version(name[0])}\n"
+        name = re.split(r"[^\w.-]", line)[0]
+        if "extra ==" not in line and name not in NOT_FOR_MARKING:
+            yield f"{name}=={version(name)}\n"

@@ -13,7 +13,7 @@ from quizrl.bank import Draws
 from quizrl.bank.record import Record
 from quizrl.bank.variant import SolvedPart
 from quizrl.exams import grading
-from quizrl.exams.decisions import corrected_points
+from quizrl.exams.decisions import corrected_points, corrections_on
 from quizrl.exams.progress import Progress
 from quizrl.exams.store import Store
 from quizrl.exams.tags import Tagged, spelling
@@ -87,7 +87,7 @@ def questions(
         for paper, (issued, _, _), found in zip(
             papers, solved, laid_out(asked, lone_number), strict=True
         ):
-            made = [c for c in marker.corrections if c.paper in ("", paper)]
+            made = corrections_on(issued, paper, marker.corrections)
             shares = corrected_points(number, issued.labels, issued.shares, made)
             tagged = Tagged(paper, number, _read_back(issued.labels, found))
             digest = hashlib.sha256(json.dumps([edition.secret, *tagged]).encode()).hexdigest()

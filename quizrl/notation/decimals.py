@@ -29,10 +29,12 @@ def last_place(value: Rational, digits: int) -> Rational:
 
 
 def rounded(value: Rational, digits: int) -> Rational:
-    """The value to so many significant digits, a half going away from zero."""
-    if not value:
-        return value
-    unit = last_place(value, digits)
+    """The value to so many significant digits."""
+    return nearest(value, last_place(value, digits)) if value else value
+
+
+def nearest(value: Rational, unit: Rational) -> Rational:
+    """The nearest multiple of `unit`, a half going away from zero."""
     size = (abs(value) / unit + HALF).floor() * unit
     return size if value > 0 else -size
 

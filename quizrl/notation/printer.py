@@ -3,7 +3,15 @@
 import re
 from functools import lru_cache
 
-from quizrl.notation.decimals import HALF, TEN, last_place, magnitude, places, rounded, spell
+from quizrl.notation.decimals import (
+    TEN,
+    last_place,
+    magnitude,
+    nearest,
+    places,
+    rounded,
+    spell,
+)
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import GREEK, name_parts
 from quizrl.notation.tree import BRACKETS, RELATIONS, Expr, Name, Num, Op, Operand, Rational, lift
@@ -60,8 +68,7 @@ def approximation(expr: Expr, digits: int = 4) -> Expr | None:
 
 def points(value: Rational) -> str:
     """A score, to two decimal places at most."""
-    near = (value * 100 + HALF).floor() / Rational(100)
-    return text(near)
+    return text(nearest(value, Rational(1, 100)))
 
 
 def tex_word(word: str) -> str:

@@ -85,8 +85,9 @@ def _factors(coefficients: tuple[int, ...], x: Name) -> tuple[Rational, list[Exp
 def _source(coefficients: tuple[int, ...], name: str) -> str:
     terms = []
     for k, c in enumerate(coefficients):
-        factors = [str(Rational(abs(c)))] * (abs(c) != 1 or not k) + [name] * (k == 1)
-        factors += [f"{name}**{k}"] * (k > 1)
+        factors = [str(Rational(abs(c)))] if abs(c) != 1 or not k else []
+        if k:
+            factors.append(name if k == 1 else f"{name}**{k}")
         terms += [("- " if c < 0 else "+ ") + "*".join(factors)] if c else []
     text = " ".join(terms) or "+ 0"
     return text[2:] if text[0] == "+" else f"-{text[2:]}"

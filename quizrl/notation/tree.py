@@ -87,6 +87,7 @@ Operand: TypeAlias = Expr | Rational | int
 ZERO = Num(fmpq(0))
 ONE = Num(fmpq(1))
 INFINITY = Op("oo")
+INFINITIES = (INFINITY, -INFINITY)
 
 
 def lift(operand: Operand) -> Expr:
@@ -118,6 +119,10 @@ def joined(head: str, items: Sequence[Operand]) -> Expr:
 def total(terms: Iterable[Operand]) -> Expr:
     """The sum of the terms, which is 0 where there are none."""
     return joined("+", list(terms) or [ZERO])
+
+
+def mean(terms: Sequence[Expr]) -> Expr:
+    return total(terms) / len(terms) if len(terms) > 1 else terms[0]
 
 
 def times(weight: Operand, term: Operand) -> Expr:

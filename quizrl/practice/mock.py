@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from quizrl.answers.tables import joined_boxes
 from quizrl.bank import Draws
 from quizrl.bank.quizzes import OneOff
 from quizrl.bank.variant import SolvedPart
@@ -63,7 +64,7 @@ class Mock:
         return ends - datetime.now(UTC)
 
     def marked(self) -> list[MarkedQuestion]:
-        answers = {k: "; ".join(cells) if any(cells) else "" for k, cells in self.cells.items()}
+        answers = {k: joined_boxes(cells) for k, cells in self.cells.items()}
         rulings = {k: Ruling("", k, answers[k], Rational(x)) for k, x in self.own_marks.items()}
         stored = [StoredQuestion(*row) for row in self.stored]
         bank = Path(self.settings.bank) if self.settings.bank else None

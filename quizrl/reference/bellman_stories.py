@@ -99,7 +99,8 @@ def tabulated(story: str, numbers: Mapping[str, Any], odds: Mapping[str, Any]) -
         for action, weight, to, reward in _runs(story, x, state):
             p[state, action, to] += weight
             r[state, action] += weight * reward
-            states += [to] * (to not in states)
+            if to not in states:
+                states.append(to)
     found = {f"p({to}|{s},{a})": p[s, a, to] for (s, a), to in product(r, states)}
     found |= {"n_S": len(states), "n_R": len(r), "n_P": len(found), "E_1": 0}
     for state, own in odds.items():

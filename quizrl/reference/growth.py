@@ -152,8 +152,9 @@ def shattered_sets(rows: Sequence[str], k: int) -> list[tuple[int, ...]]:
 
 
 @cache
-def tested(formula: Any, last: int = 30) -> tuple[float, float, bool]:
+def tested(formula: Any) -> tuple[float, float, bool]:
     """A SymPy formula's break point, the first N above B, and whether it is ruled out."""
+    last = 30
     m = [1, *(formula.subs(dict.fromkeys(formula.free_symbols, n)) for n in range(1, last + 1))]
     k = next((n for n in range(last + 1) if m[n] < 2**n), math.inf)
     bound = bounding_row(int(min(k, last + 1)), last)

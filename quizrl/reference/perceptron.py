@@ -14,7 +14,8 @@ def exact(values: Sequence[Any]) -> Any:
 
 
 def arrays(points: Sequence[Sequence[Any]], labels: Sequence[int], bias: bool) -> tuple[Any, Any]:
-    return np.array([exact([1] * bias + list(point)) for point in points]), np.array(labels)
+    rows = [exact([1, *point] if bias else list(point)) for point in points]
+    return np.array(rows), np.array(labels)
 
 
 def wrong(x: Any, y: Any, w: Any, sign_zero: str) -> Any:

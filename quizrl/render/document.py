@@ -40,10 +40,10 @@ def as_html(title: str, blocks: Sequence[Block]) -> str:
     return page("document.html", title=title, blocks=tagged_blocks(blocks))
 
 
-def as_pdf(title: str, blocks: Sequence[Block], paper: str = "a4") -> bytes:
+def as_pdf(title: str, blocks: Sequence[Block]) -> bytes:
     from quizrl.render.pdf import pdf  # slow to import
 
-    return pdf("document.typ", title=title, blocks=tagged_blocks(blocks), paper=paper)
+    return pdf("document.typ", title=title, blocks=tagged_blocks(blocks))
 
 
 def save(title: str, blocks: Iterable[Block], path: Path) -> None:

@@ -41,7 +41,7 @@ def _emit(node: Element) -> str:
         return (_script(inner[1], "^") if tag == "mroot" else "") + f"√{_grouped(inner[0], True)}"
     if tag in ("msub", "munder", "msubsup", "munderover"):
         above = "".join(_script(script, "^") for script in inner[2:])
-        return inner[0] + _script(inner[1], "_") + above + " " * (inner[0] in ("∑", "max"))
+        return inner[0] + _script(inner[1], "_") + above + (" " if inner[0] in ("∑", "max") else "")
     if tag in ("msup", "mover"):
         return inner[0] + _script(inner[1], "^")
     for i, child in enumerate(node[:-1]):

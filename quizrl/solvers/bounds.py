@@ -223,7 +223,7 @@ def _dimension(d: Numeric | None) -> dict[str, Expr]:
 def _bound(form: str, growth: str, d: Numeric | None) -> vc.Bound:
     bound = vc.Bound(FORMS[form], read("growth", _read_growth, growth))
     if d is None and D.text in names_in(bound.growth if bound.form.sample else bound.form.size):
-        remedy = ', or a formula such as growth="N + 1"' * bool(bound.form.sample)
+        remedy = ', or a formula such as growth="N + 1"' if bound.form.sample else ""
         raise InputError(f"d: give the VC dimension{remedy}")
     return bound
 

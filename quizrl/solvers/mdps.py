@@ -14,6 +14,7 @@ from quizrl.notation.inputs import read, read_option, read_table, read_whole
 from quizrl.notation.tree import Name
 from quizrl.render import document
 from quizrl.solvers.solution import Numeric, solver
+from quizrl.theory.dp.sweeps import SWEEPS
 from quizrl.worksheet import Sheet
 
 Source: TypeAlias = str | Path | Mapping[str, Any]  # a file, its text, or its data
@@ -148,6 +149,6 @@ def sweeps(
         sheet,
         read_problem(mdp, gamma, policy),
         read("count", read_whole, count, 1, iterating.MAX_SWEEPS),
-        read("sweep", read_option, sweep, ["synchronous", "in-place"]) == "in-place",
+        read("sweep", read_option, sweep, SWEEPS) == "in-place",
         read("start", read_table, start or {}),
     )

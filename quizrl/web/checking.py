@@ -33,4 +33,4 @@ def verdicts() -> str:
         report = working.check(text, "Your working", None, bank, is_hint, mdp)
     except InputError as error:
         return page("verdicts", report=None, error=str(error))
-    return page("verdicts", report={"lines": report.lines, "summary": report.summary})
+    return page("verdicts", report=report)

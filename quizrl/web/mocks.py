@@ -67,7 +67,7 @@ def paper(number: int) -> str:
         sitting = mock.opened(progress, number)
     if sitting.is_over:
         return page("marked", mock=sitting, questions=sitting.marked())
-    return page("sitting", mock=sitting, precision=PRECISION.partition("\n")[0])
+    return page("sitting", mock=sitting, precision=PRECISION)
 
 
 @routes.post("/<int:number>")

@@ -19,6 +19,7 @@ from quizrl.notation.inputs import read, read_whole
 from quizrl.practice import store
 from quizrl.practice.focus import Focus
 from quizrl.render.document import tagged_blocks
+from quizrl.theory.dp.sweeps import SWEEPS
 from quizrl.web.examples import MDPS
 from quizrl.web.pages import page
 
@@ -44,7 +45,7 @@ def _request(form: dict[str, str]) -> Request:
         form.get(name, "").strip() or None for name in ("gamma", "policy", "show")
     )
     problem = read_problem(parse_yaml(form.get("mdp", ""), "The MDP"), gamma, policy)
-    is_swept = show in ("synchronous", "in-place")
+    is_swept = show in SWEEPS
     sweeps = read("sweeps", read_whole, form.get("sweeps"), 1, MAX_SWEEPS) if is_swept else 0
     return Request(
         problem,

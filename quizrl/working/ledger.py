@@ -15,7 +15,7 @@ from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
 from quizrl.notation.linear import degree, isolate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tree import (
-    INFINITY,
+    INFINITIES,
     Expr,
     Name,
     Num,
@@ -37,7 +37,6 @@ MAX_NODES = 600  # in such a formula
 
 Span = tuple[Rational, Rational]
 
-_INFINITIES = (INFINITY, -INFINITY)
 _COUNTING = {"binomial", "B", "sum", "prod", "factorial"}
 
 
@@ -186,7 +185,7 @@ class Ledger:
     def value(self, tree: Expr) -> Expr:
         """The tree's value, which may be a formula in its variables."""
         tree = put_in(self.bound(tree))
-        return tree if tree in _INFINITIES else reduced(tree)
+        return tree if tree in INFINITIES else reduced(tree)
 
     def claims(self) -> dict[str, Expr]:
         """The student's own value of each name, rounded or wrong."""
@@ -232,7 +231,7 @@ class Ledger:
     def agree(self, a: Expr, b: Expr, approximately: bool = False) -> bool:
         """Whether two members are equal, but for honest rounding."""
         a, b, evaluator = self.bound(a), self.bound(b), Evaluator()
-        if _bare(a) in _INFINITIES or _bare(b) in _INFINITIES:
+        if _bare(a) in INFINITIES or _bare(b) in INFINITIES:
             return _bare(a) == _bare(b)
         gaps = self.gaps(a - b, evaluator)
         if not any(gap for _, gap in gaps):

@@ -75,12 +75,12 @@ def _family_lines(
 ) -> dict[int, dict[str, Any]]:
     """The problem's line, and the lines of its givens just below and above it."""
     from quizrl.bank import catalog  # slow to import
+    from quizrl.bank.drawing import read_seed
     from quizrl.working.givens import HEADING, Givens
 
-    family_id, seed = named[1] or named[2], named[3]
+    family_id = named[1] or named[2]
     with on_line(number):
-        if seed is not None and not re.fullmatch(r"[0-9]{1,30}", seed):
-            raise InputError(f"the seed must be a whole number, as in {family_id}:7")
+        seed = None if named[3] is None else str(read_seed(named[3], family_id))
         givens = Givens(catalog.load(family_id, place.bank), bool(seed), reads_entries)
         if named[4].strip() and not givens.take(named[4]):
             allowed = ", ".join(dict.fromkeys(givens.names.values())) or "nothing"
@@ -201,8 +201,9 @@ class Setup:
 
     def _of_mdp(self, settings: Mapping[str, Any]) -> tuple[Problem, Rational | None]:
         from quizrl.analysis.problem import read_problem  # slow to import
+        from quizrl.theory.dp.sweeps import SWEEPS
         from quizrl.theory.mdp.chains import Chain
-        from quizrl.working.problems.mdps import SWEEPS, OfMDP
+        from quizrl.working.problems.mdps import OfMDP
 
         path, policy = self._source(settings["mdp"]), settings.get("policy")
         posed = read_problem(path, settings.get("gamma"), None if policy == "optimal" else policy)
@@ -223,7 +224,7 @@ class Setup:
         if seed is None:
             pasted = {"mdp": self._source("")} if self.place.mdp and "mdp" in data else {}
             return OfFamily(Variant.of(family, data | pasted, self.place.folder), self.text)
-        drawn = _drawn(family, str(int(seed)))
+        drawn = _drawn(family, seed)
         return OfFamily(
             Variant.of(family, drawn.family.stored() | data, self.place.folder) if data else drawn,
             self.text,

@@ -69,7 +69,7 @@ class ExamplesFamily(Family):
         self.points = drawn_points(draws, count, 2 if self.bias == "yes" else 3)
 
     def label_by(self, target: Vector) -> None:
-        pad = (Rational(1),) * (self.bias == "yes")
+        pad = (Rational(1),) if self.bias == "yes" else ()
         self.labels = tuple(1 if dot(target, pad + x) > 0 else -1 for x in self.points)
 
     def draw_setting(self, draws: Draws) -> None:

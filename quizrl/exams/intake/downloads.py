@@ -1,22 +1,24 @@
 """Answers to an exported exam: Moodle's Responses, and Canvas's Student Analysis."""
 
+import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
+from quizrl.answers.tables import joined_boxes
 from quizrl.errors import InputError
 from quizrl.exams.intake.entries import Entry
+from quizrl.exams.intake.labels import question_of
 from quizrl.exams.progress import Progress
 from quizrl.exams.roster import CANVAS_ID, ID_HEADERS
-from quizrl.exams.scores import number_of
 from quizrl.exams.sheets import Table, fold
 from quizrl.exams.store import Store
-from quizrl.exams.submissions import VARIANT
+from quizrl.exams.submissions import VARIANT, doubted
 from quizrl.exams.tags import TAG, Tagged, spelling
 from quizrl.exams.times import read_times
 
 _RESPONSE = re.compile(r"response([0-9]+)")
-_LETTERED = re.compile(r"(?:^|(?<=\s))[0-9]{0,3}\(?([a-z])[):]", re.IGNORECASE)
+_BREAK = re.compile(r"</?(?:p|div|br)\b[^<>]*>")  # of an essay's editor
 
 
 def is_download(titles: Sequence[str]) -> bool:
@@ -78,20 +80,20 @@ def _moodle_columns(table: Table) -> list[tuple[int, int]]:
 
 
 def _answers(tagged: Tagged, cell: str, is_canvas: bool, every: Sequence[str]) -> dict[str, str]:
-    labels = [label for label in every if number_of(label) == tagged.number]
+    labels = [label for label in every if question_of(label) == tagged.number]
     answers = dict.fromkeys(labels, "") | {f"{tagged.number}{VARIANT}": tagged.paper}
     if not cell:
         return answers
     if not tagged.gaps:
-        return answers | dict(_essay(cell, labels))
+        return answers | _essay(cell, labels)
     count = len(tagged.gaps)
     pieces = _canvas_pieces(cell, count) if is_canvas else _moodle_pieces(cell, count)
     if len(pieces) != count:
-        return answers | dict.fromkeys(labels, f"(which box is which is unclear) {cell}")
+        return answers | _all_of(cell, labels, "it is not clear which box each answer was in")
     boxes: dict[str, list[str]] = {}
     for (label, options), piece in zip(tagged.gaps, pieces, strict=True):
         boxes.setdefault(label, []).append(options.get(spelling(piece), piece.strip()))
-    return answers | {label: "; ".join(texts) * any(texts) for label, texts in boxes.items()}
+    return answers | {label: joined_boxes(texts) for label, texts in boxes.items()}
 
 
 def _canvas_pieces(cell: str, count: int) -> list[str]:
@@ -113,19 +115,29 @@ def _moodle_pieces(cell: str, count: int) -> list[str]:
     return [*pieces, rest]
 
 
-def _essay(cell: str, labels: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _essay(cell: str, labels: Sequence[str]) -> dict[str, str]:
     """By the letters that they were asked to write, and else all of it for a person to read."""
-    starts, number = list[tuple[str, re.Match[str]]](), str(number_of(labels[0]))
-    for found in _LETTERED.finditer(cell):
-        label = number + found[1].lower()
-        if label in labels and (not starts or labels.index(label) > labels.index(starts[-1][0])):
-            starts.append((label, found))
-    if not starts or starts[0][1].start():
-        yield from (
-            (label, cell if len(labels) == 1 else f"(no letters) {cell}") for label in labels
-        )
-        return
-    ends = [*(found.start() for _, found in starts[1:]), len(cell)]
-    yield from (
-        (x, cell[found.end() : end].strip()) for (x, found), end in zip(starts, ends, strict=True)
-    )
+    text = html.unescape(_BREAK.sub("\n", cell)).strip() if _BREAK.search(cell) else cell
+    number, starts = question_of(labels[0]), dict[str, re.Match[str]]()
+    # A download may run paragraphs together, as in `a: 14b: 26`.
+    lettered = rf"(?:^|(?<=\s))(?:{number})?\(?([a-z])[):]|(?<=[0-9.])([a-z]):"
+    for found in re.finditer(lettered, text, re.IGNORECASE):
+        label = f"{number}{(found[1] or found[2]).lower()}"
+        if label in labels and all(labels.index(label) > labels.index(x) for x in starts):
+            starts[label] = found
+    ends = [*(found.start() for found in starts.values()), len(text)]
+    if ends[0]:
+        if len(labels) == 1:
+            return {labels[0]: text}
+        return _all_of(text, labels, "it does not say which part each answer is for")
+    answers = {
+        x: text[starts[x].end() : end].strip() for x, end in zip(starts, ends[1:], strict=True)
+    }
+    unplaced = [x for x in labels if not answers.get(x)]
+    if any(re.search(rf"{x.removeprefix(str(number))}:\s*\S", text) for x in unplaced):
+        return answers | _all_of(text, unplaced, "it is not clear where this part's answer begins")
+    return answers
+
+
+def _all_of(text: str, labels: Sequence[str], doubt: str) -> dict[str, str]:
+    return dict.fromkeys(labels, text) | doubted(labels, doubt)

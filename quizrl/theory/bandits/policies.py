@@ -97,7 +97,9 @@ def greedy_arms(sheet: Sheet, arms: Sequence[int], tables: Sequence[Arms]) -> li
     """The arms that were greedy at each step, from the estimates before it."""
     lead = "An estimate keeps its value until its arm is pulled again. "
     return [
-        sheet.argmax(f"greedy_{t}", table, why=f"{lead * (t == 1)}Step {t} pulls arm {arm}.")
+        sheet.argmax(
+            f"greedy_{t}", table, why=f"{(lead if t == 1 else '')}Step {t} pulls arm {arm}."
+        )
         for t, (arm, table) in enumerate(zip(arms, tables, strict=False), 1)
     ]
 

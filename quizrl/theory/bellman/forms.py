@@ -89,7 +89,7 @@ class Form:
     @cached_property
     def errors(self) -> dict[str, Error]:
         errors = self._about_actions() | (self._about_the_step() if self.looks_ahead else {})
-        primes = "'" * self.looks_ahead
+        primes = "'" if self.looks_ahead else ""
         own, other = self.value(self.right, primes), self.value(self.right, primes, other=True)
         errors["other-values"] = Error(
             "mixed up the optimal values and the policy's",

@@ -44,7 +44,7 @@ class Board:
     def mark(self, cell: str) -> str:
         if cell in self.ends:
             reward = self.ends[cell]
-            return "T" if reward is None else f"T{'+' * (reward >= 0)}{text(reward)}"
+            return "T" if reward is None else f"T{'+' if reward >= 0 else ''}{text(reward)}"
         return text(self.values[cell]) if cell in self.values else "." if cell else "#"
 
     @cached_property

@@ -63,7 +63,7 @@ def matrix_form(sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy) -> None:
         slips = {TRANSPOSED: partial(chance, policy, t, s)}
         slips |= {EVEN_POLICY: partial(chance, even, s, t)} if is_uneven[s] else {}
         formula = chance(policy, s, t)
-        p[s, t] = sheet.step(f"P_pi({s},{t})", formula, slips, CHANCES, why * bool(mdp.terminal))
+        p[s, t] = sheet.step(f"P_pi({s},{t})", formula, slips, CHANCES, why if mdp.terminal else "")
     for s in states:
         slips = {UNWEIGHTED: partial(reward, policy, s, False)}
         slips |= {EVEN_POLICY: partial(reward, even, s)} if is_uneven[s] else {}

@@ -1,6 +1,6 @@
 """The optimality equations, and what checking values against them shows."""
 
-from quizrl.notation.tree import ONE, Expr, Name, joined, op, total
+from quizrl.notation.tree import ONE, Name, joined, mean, op
 from quizrl.theory.bellman.backups import MEAN_FOR_BEST, Backup, action_values, state_names
 from quizrl.theory.mdp.model import MDP
 from quizrl.worksheet import Rule, Sheet
@@ -57,14 +57,10 @@ def optimality_equation(sheet: Sheet, mdp: MDP, gamma: Name, state: str, action:
         return
     q = {s: [Name(f"q_*({s},{a})") for a in mdp.actions(s)] for s in mdp.successors(state)}
     best = {s: joined("max", values) for s, values in q.items()}
-    means = {s: _mean(values) for s, values in q.items()}
+    means = {s: mean(values) for s, values in q.items()}
     formula, slips = Backup(mdp, gamma, best).action(state, action)
     slips = {**slips, MEAN_FOR_BEST: lambda: Backup(mdp, gamma, means).action(state, action)[0]}
     sheet.step(f"q_*({state},{action})", formula, slips, ACTION_OPTIMALITY)
-
-
-def _mean(values: list[Name]) -> Expr:
-    return total(values) / len(values) if len(values) > 1 else values[0]
 
 
 def check_values(sheet: Sheet, backup: Backup) -> None:
@@ -72,7 +68,7 @@ def check_values(sheet: Sheet, backup: Backup) -> None:
     v, w = backup.values, {}
     for state in v:
         q = list(action_values(sheet, backup, state, "Q").values())
-        w[state] = sheet.step(f"W({state})", joined("max", q), {MEAN_FOR_BEST: _mean(q)})
+        w[state] = sheet.step(f"W({state})", joined("max", q), {MEAN_FOR_BEST: mean(q)})
     why = "The equation holds in a state just when the backup leaves its value as it is."
     gaps = {state: sheet.step(f"Delta({state})", w[state] - v[state], why=why) for state in v}
     differ = tuple(state for state in v if sheet.holds(op("!=", gaps[state], 0)))

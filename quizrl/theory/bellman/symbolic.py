@@ -53,7 +53,11 @@ def values_in_gamma(sheet: Sheet, mdp: MDP, policy: Policy, state: str, other: s
     order = list(dict.fromkeys([state, other, *v]))
     equations = [
         sheet.equation(
-            equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE, _OTHERS * (s != state)
+            equation_of(v[s]),
+            v[s],
+            *backup.policy(s, policy),
+            STATE_RULE,
+            (_OTHERS if s != state else ""),
         )
         for s in order
     ]

@@ -100,7 +100,8 @@ def judge(sheet: Sheet, name: str, picks: Mapping[str, Words], best: Mapping[str
         has_best = all(set(picks[s]) & set(best[s]) for s in picks)
         return sheet.choose(step, "no", {SOME_WEIGHT: "yes"} if has_best else {}, why)
     is_random = any(len(actions) > 1 for actions in picks.values())
-    why = f"{letter} takes only optimal actions." + " Mixing tied ones loses nothing." * is_random
+    mixing = " Mixing tied ones loses nothing." if is_random else ""
+    why = f"{letter} takes only optimal actions.{mixing}"
     return sheet.choose(step, "yes", {NEVER_RANDOM: "no"} if is_random else {}, why)
 
 
@@ -108,7 +109,7 @@ def compare(sheet: Sheet, first: Mapping[str, Name], second: Mapping[str, Name])
     """Which of pi_1 and pi_2, with these values, is at least as good as the other."""
     ahead = [s for s in first if sheet.holds(op(">", first[s], second[s]))]
     behind = [s for s in first if sheet.holds(op("<", first[s], second[s]))]
-    answer = (FIRST,) * (not behind) + (SECOND,) * (not ahead) or (NEITHER,)
+    answer = (() if behind else (FIRST,)) + (() if ahead else (SECOND,)) or (NEITHER,)
     is_more = sheet.holds(op(">=", total(first.values()), total(second.values())))
     slips = {BY_TOTAL: (FIRST if is_more else SECOND,)} if ahead and behind else {}
     where = [", ".join(f"${tex_word(s)}$" for s in xs) or "no state" for xs in (ahead, behind)]

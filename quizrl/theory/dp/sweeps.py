@@ -18,6 +18,8 @@ from quizrl.theory.mdp.model import MDP, Policy, deterministic
 from quizrl.worksheet import Rule, Sheet
 
 MIXED_SWEEP = "used a new value within the sweep, where a synchronous sweep uses the old one"
+SWEEPS = ("synchronous", "in-place")
+
 STALE_SWEEP = "used an old value, where an in-place sweep uses the newest one"
 MYOPIC = "chose by the immediate reward alone"
 NO_STAYING = "left out the moves that stay in place"

@@ -75,7 +75,7 @@ def summed(term: Callable[[int], Expr], k: int) -> Formula:
 def binomial_sum(sheet: Sheet, n: int, k: int, from_dimension: bool = False) -> Name:
     """B(n,k). With `from_dimension`, the problem gives the VC dimension in place of k."""
     right, slips = summed(lambda i: op("binomial", n, i), k)
-    why = f"The VC dimension is ${k - 1}$, so $k = {k}$." * from_dimension
+    why = f"The VC dimension is ${k - 1}$, so $k = {k}$." if from_dimension else ""
     if from_dimension:
         slips = {**slips, BREAK_FOR_DIMENSION: summed(lambda i: op("binomial", n, i), k - 1)[0]}
     return sheet.step(f"B({n},{k})", right, slips, SUM, why)

@@ -10,9 +10,9 @@ BREAK_FOR_DIMENSION = "confused the break point with the VC dimension"
 LAST_SHATTERED = "gave the largest size that is shattered, not the first that is not"
 
 
-def growth_at(sheet: Sheet, growth: Name, n: int, why: str = "") -> Name:
+def growth_at(sheet: Sheet, growth: Name, n: int) -> Name:
     """The step m_H(n), from the step that holds the growth function."""
-    return sheet.step(f"m_H({n})", _at(growth, n), why=why, using=[growth])
+    return sheet.step(f"m_H({n})", _at(growth, n), using=[growth])
 
 
 def _at(growth: Name, n: int) -> Expr:

@@ -156,7 +156,9 @@ class _File(Entries):
             here = (*place, index)
             if not (isinstance(item, list) and len(item) in (2, 3) and isinstance(item[1], str)):
                 is_pair = any(str(x).startswith("(") for x in item)
-                raise self.error(here, f"{_OUTCOMES}." + ' Quote a name like "(1,2)".' * is_pair)
+                raise self.error(
+                    here, f"{_OUTCOMES}." + (' Quote a name like "(1,2)".' if is_pair else "")
+                )
             self.state(here, item[1], " Give its actions, or list it under terminal.")
             if listed and len(item) == 3:
                 raise self.error(here, "this has a reward here and under rewards. Keep one.")

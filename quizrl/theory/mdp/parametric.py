@@ -240,7 +240,9 @@ def _covering(
             region, cuts = piece(x)
             low, high = _nearest(cuts, x, *item)
             found = [replace(region, low=low, high=high)] if low is None or low != high else []
-            waiting += [(high, item[1])] * bool(high) + found + [(item[0], low)] * bool(low)
+            waiting += (
+                ([(high, item[1])] if high else []) + found + ([(item[0], low)] if low else [])
+            )
             solved += 1
             tell(f"Finding regions: {solved} solved, the last at {float(x):.4g}")
 

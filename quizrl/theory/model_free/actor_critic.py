@@ -90,7 +90,7 @@ def act(
                 is_even = is_even and not due
                 settle(f"_{t}")
                 gains = _gradient(_policy(sheet, state, h, is_even, f"_{t}{mark}"), move.action)
-                why = WHY_EVEN * is_even
+                why = WHY_EVEN if is_even else ""
             old, traces = traces if actor.lambda_ else {}, {}
             for a in (a for a in start if a in old or a in gains):
                 formula = _trace(old.get(a), gains.get(a), actor)

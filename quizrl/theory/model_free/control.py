@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from quizrl.errors import InputError
-from quizrl.notation.tree import Expr, Name, joined, total
+from quizrl.notation.tree import Expr, Name, joined, mean, total
 from quizrl.theory.model_free.episodes import Episodes, moves
-from quizrl.theory.model_free.monte_carlo import TOWARD, is_discounted, mean, toward
+from quizrl.theory.model_free.monte_carlo import TOWARD, is_discounted, toward
 from quizrl.theory.model_free.td import COUNTED_TWICE, STALE, WHY_TERMINAL
 from quizrl.theory.model_free.value_tables import Rows
 from quizrl.theory.returns.discounting import NO_DISCOUNT

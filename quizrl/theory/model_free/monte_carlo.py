@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from quizrl.notation.tree import ONE, ZERO, Expr, Name, Num, Rational, total
+from quizrl.notation.tree import ONE, ZERO, Expr, Name, Num, Rational, mean, total
 from quizrl.theory.bandits.exploration import epsilon_greedy
 from quizrl.theory.model_free.episodes import Episode, Episodes, Move, require_complete
 from quizrl.theory.model_free.value_tables import Values
@@ -88,10 +88,6 @@ def visits_of(
 
 def counted(seen: Sequence[Visit], visits: str) -> list[Visit]:
     return [visit for visit in seen if visit.is_first or visits == "every"]
-
-
-def mean(terms: Sequence[Expr]) -> Expr:
-    return total(terms) / len(terms) if len(terms) > 1 else terms[0]
 
 
 def sample_average(sheet: Sheet, name: str, seen: Sequence[Visit], visits: str, runs: int) -> Name:

@@ -191,6 +191,6 @@ def _error(
 
     right, slips = error(lambda x: x.value)
     mistimed, _ = error(lambda x: x.before if online else x.updated(alpha))
-    timing = (WHY_NEWEST if online else WHY_OFFLINE) * (mistimed != right)
+    timing = "" if mistimed == right else WHY_NEWEST if online else WHY_OFFLINE
     slips = {**slips, STALE if online else TOO_SOON: mistimed}
     return sheet.step(name, right, slips, ERROR, timing if there else WHY_TERMINAL)

@@ -67,7 +67,7 @@ class Data:
 
     def checked(self, name: str, weights: Vector) -> Vector:
         if len(weights) != len(self.indices):
-            first = ", the bias first" * self.bias
+            first = ", the bias first" if self.bias else ""
             raise InputError(f"{name}: give {len(self.indices)} weights{first}")
         return weights
 
@@ -158,7 +158,7 @@ def _visits(
         rf"$w \cdot x_{{{n + 1}}} = {tex(dot(w, x[n]))}$ for label ${y[n]:+}$"
         for n in visited[-SCORES_SHOWN:]
     ]
-    listed = "; ".join(["..."] * (len(visited) > SCORES_SHOWN) + shown)
+    listed = "; ".join((["..."] if len(visited) > SCORES_SHOWN else []) + shown)
     return f"With $w({t}) = {written(w)}$: {listed}. {end}"
 
 
@@ -186,7 +186,7 @@ def run(sheet: Sheet, algorithm: Algorithm, cap: int) -> Run:
         }
         visited = queue[: queue.index(found) + 1]
         end = f"So $x_{{{found + 1}}}$ is a mistake."
-        end += " Write $n_t$ for the example of update $t$." * (t == 1)
+        end += " Write $n_t$ for the example of update $t$." if t == 1 else ""
         why = _visits(sheet, algorithm, t - 1, w, visited, end)
         slips = {slip: lift(place + 1) for slip, place in wrong.items() if place != found}
         chosen = [sheet.step(f"n_{t}", found + 1, slips, why=why, using=[*weights[-1], *chosen])]

@@ -73,7 +73,7 @@ def squared_radius(sheet: Sheet, data: Data) -> Name:
     longest = max(data.inputs, key=lambda x: dot(x, x))
     why = (
         f"The longest input is $x_{{{data.inputs.index(longest) + 1}}} = {written(longest)}$"
-        + ", with the bias input counted" * data.bias
+        + (", with the bias input counted" if data.bias else "")
         + "."
     )
     slips = {NO_BIAS: _squares(longest[1:])} if data.bias else {}

@@ -69,7 +69,7 @@ def unknown_return(sheet: Sheet, rewards: Gapped, gamma: Name, first: int) -> Na
     require_discount(rewards.cycle, gamma)
     if gamma.value is None and len(rewards.prefix + rewards.cycle) > MAX_FOR_GAMMA:
         raise InputError(f"rewards: gamma can be found from at most {MAX_FOR_GAMMA}. Give fewer")
-    why = "What repeats is a geometric series, discounted by its delay." * bool(rewards.cycle)
+    why = "What repeats is a geometric series, discounted by its delay." if rewards.cycle else ""
     return sheet.step("G_0", *summed(rewards.prefix, rewards.cycle, gamma), definition(first), why)
 
 
@@ -94,7 +94,7 @@ def solutions(
     rule = QUADRATIC if top.total_degree() == 2 else None
     why = (
         f"Set ${tex(put_in(left))} = {tex(put_in(right))}$, and bring all to one side"
-        f"{', with no fractions' * bool(domain != 'real')}: ${tex(ring.tree(top))} = 0$."
+        f"{', with no fractions' if domain != 'real' else ''}: ${tex(ring.tree(top))} = 0$."
     )
     slips = {OTHER_ROOT: outside[0]} if rule and len(outside) == 1 else {}
     if slips:
@@ -112,7 +112,7 @@ def solution(
     """The one such value, where a question needs there to be just one."""
     found = solutions(sheet, name, left, right, variable, domain)
     if not found:
-        raise Undefined(f"no {variable}{f' in {domain}' * (domain != 'real')} will do")
+        raise Undefined(f"no {variable}{f' in {domain}' if domain != 'real' else ''} will do")
     if len(found) > 1:
         values = " and ".join(text(put_in(x)) for x in found)
         raise Undefined(f"more than one {variable} will do: {values}")

@@ -23,13 +23,13 @@ from quizrl.notation.tree import (
 )
 from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy, state_names
 from quizrl.theory.dp.optimal import optimal_values
+from quizrl.theory.dp.sweeps import SWEEPS
 from quizrl.theory.mdp.chains import Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
 from quizrl.working.problems.problem import GAMMA, SWEEP_LABEL, Problem, Use, listed
 from quizrl.worksheet import Sheet, Worksheet
 
-SWEEPS = ("synchronous", "in-place")
 MAX_SWEEPS = 100
 
 _SOLVED_AS_A_SYSTEM = 12  # states. With more, a wrong equation is not followed through

@@ -184,7 +184,9 @@ class BanditFamily(Family):
         story = STORIES[self.story]
         if self.story == "plain":
             pays = " Each pull pays 0 or 1." if is_binary else ""
-            return f"An agent plays a bandit with {self.size} arm{'s' * (self.size > 1)}.{pays}"
+            return (
+                f"An agent plays a bandit with {self.size} arm{'s' if self.size > 1 else ''}.{pays}"
+            )
         reward = f"1 if {story.success}, and 0 if not" if is_binary else story.score
         setting = story.setting.format(self.size)
         return f"{setting} Each {story.arm} is an arm of a bandit, and the reward is {reward}."

@@ -129,7 +129,7 @@ def find_the_true(recipes: Sequence[Recipe], notation: str) -> Item:
         tex = equation.tex(equation.changes(recipe.errors))
         if f"${tex}$" not in options:
             options[f"${tex}$"] = tex
-            right += [f"${tex}$"] * (not recipe.errors)
+            right += [] if recipe.errors else [f"${tex}$"]
             reasons = " ".join(equation.errors[error].why for error in recipe.errors)
             notes.append(f"${tex}$ is " + (f"wrong. {reasons}" if reasons else "right."))
     if not right:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
+from quizrl.bank.drawing import is_workable
 from quizrl.bank.draws import Draws
 from quizrl.bank.topics.mdps.worlds import STORIES
 from quizrl.notation.tree import Rational
@@ -80,17 +81,13 @@ def easily_inverted(draws: Draws, discounts: Sequence[Rational]) -> tuple[Ring, 
         policy = {**sure, state: dict(zip(mdp.actions(state), (share, 1 - share), strict=True))}
         moves = Chain(mdp, policy).P
         a, b, c, d = (moves[s].get(t, Rational(0)) for s in mdp.states for t in mdp.states)
-        is_good = b != c and ends == (a + b + c + d < 2) and all(map(_is_short, (a, b, c, d)))
+        is_good = b != c and ends == (a + b + c + d < 2) and all(map(is_workable, (a, b, c, d)))
         for gamma in draws.shuffled(discounts) if is_good else ():
             entries = [1 - gamma * a, gamma * b, gamma * c, 1 - gamma * d]
             size = entries[0] * entries[3] - entries[1] * entries[2]
-            if size and all(map(_is_short, [size, *entries, *(x / size for x in entries)])):
+            if size and all(map(is_workable, [size, *entries, *(x / size for x in entries)])):
                 return (mdp, policy), gamma
     return (mdp, policy), discounts[0]
-
-
-def _is_short(number: Rational) -> bool:
-    return bool(number.q <= 12 or 1000 % number.q == 0)
 
 
 def layered(draws: Draws, scale: int) -> MDP:

@@ -67,7 +67,7 @@ def board_figure(board: Board, asked: str) -> Figure:
 
     header = ["", *(f"c{column}" for column in range(len(board.layout[0])))]
     rows = [[f"r{r}", *map(shown, row)] for r, row in enumerate(board.layout)]
-    walls = "A dark cell is a wall. " * (not all(map(all, board.layout)))
+    walls = "" if all(map(all, board.layout)) else "A dark cell is a wall. "
     legend = f"{walls}The cell to back up is in brackets."
     return Figure(
         grid_dot([list(map(drawn, row)) for row in board.layout]), table(header, rows), legend
@@ -82,10 +82,10 @@ def rules_in_words(board: Board, step: Rational, bump: Rational, noise: Rational
             f"and slips at a right angle to each side with probability ${tex(noise / 2)}$."
         )
     blocked = "" if bump == step else f", and pays ${tex(bump)}$ instead"
-    ends = " The task ends in a cell marked *end*, whose value is $0$." * bool(board.ends)
+    ends = " The task ends in a cell marked *end*, whose value is $0$." if board.ends else ""
     if any(reward is not None for reward in board.ends.values()):
         ends += " A move into it pays only the number shown there."
-    slip = ", by slipping or not," * bool(noise)
+    slip = ", by slipping or not," if noise else ""
     return (
         f"{moves} A move pays ${tex(step)}$. One that hits a wall or the edge{slip} leaves the "
         f"agent where it is{blocked}.{ends}"

@@ -8,12 +8,13 @@ from quizrl.bank.topics.mdps.family import word
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
+from quizrl.theory.dp.sweeps import SWEEPS
 from quizrl.worksheet import Sheet
 
 
 class SweepsFamily(PlanningFamily):
     start = givens.numbers("V_0 of each state that is not terminal; by default, zeros")
-    sweep = givens.option("how a sweep updates", ["synchronous", "in-place"], convention=True)
+    sweep = givens.option("how a sweep updates", SWEEPS, convention=True)
 
     @property
     def in_place(self) -> bool:

@@ -90,14 +90,14 @@ class Maze:
             rules.append("A move into a wall or off the edge leaves it in its cell.")
         elif any(_moved(place, a) not in cells for place in starts for a in self.actions):
             rules.append("A move into a wall or off the edge is not available.")
-        stays = ", even if the robot has not moved" * (self.bumps or self.success != SURE)
+        stays = ", even if the robot has not moved" if self.bumps or self.success != SURE else ""
         return " ".join([*rules, f"Each step pays the reward of the cell where it ends{stays}."])
 
     def figure(self, mdp: MDP) -> Figure:
         rewards = {name: mdp.reward(Outcome(SURE, name, *pay)) for name, pay in self.pay.items()}
         cells = {}
         for name, place in self.places.items():
-            sign = "+" * (self.pay[name].reward > 0 and not self.pay[name].slope)
+            sign = "+" if self.pay[name].reward > 0 and not self.pay[name].slope else ""
             label = f"{name}\n{sign}{text(rewards[name]).replace('-', '−')}"
             cells[place] = Cell(label, fill=SHADED if name in self.terminal else "white")
         rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
@@ -138,7 +138,8 @@ def random_maze(
             if mark != "#":
                 name, reward = next(cells[mark])
                 places[name], pay[name] = (r, c), Pay(Rational(reward))
-                terminal += [name] * (mark == "T")
+                if mark == "T":
+                    terminal.append(name)
     actions = tuple(MOVES) if len(rows) > 1 else ("left", "right")
     maze = Maze(places, pay, tuple(terminal), actions, success, bumps)
     return MDP(maze.transitions(), maze.terminal)

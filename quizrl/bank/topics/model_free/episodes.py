@@ -151,7 +151,7 @@ def word(name: str) -> str:
 
 
 def signed(reward: Rational) -> str:
-    return f"${'+' * (reward > 0)}{tex(reward)}$"
+    return f"${'+' if reward > 0 else ''}{tex(reward)}$"
 
 
 def sequence(episode: Episode) -> str:
@@ -167,7 +167,7 @@ def _cells(episode: Episode) -> list[list[str]]:
 
 
 def items_of(episode: Episode, state: str = "state", action: str = "action") -> str:
-    return f"{state}, {f'{action}, ' * bool(episode[0].action)}reward $\\to$ next {state}"
+    return f"{state}, {f'{action}, ' if episode[0].action else ''}reward $\\to$ next {state}"
 
 
 def shown_episode(
@@ -183,7 +183,7 @@ def shown_episode(
         opening = f"These steps are recorded, from time 0. Each reads: {items}."
         return f"{opening}\n\n{sequence(episode)}\n\n{ending} "
     rows = [[str(t), *row] for t, row in enumerate(_cells(episode))]
-    header = [f"{state.title()} $S_t$", *[f"{action.title()} $A_t$"] * has_actions]
+    header = [f"{state.title()} $S_t$", *([f"{action.title()} $A_t$"] if has_actions else [])]
     listed = table(["$t$", *header, "Reward $R_{t+1}$"], rows)
     return f"These steps are recorded:\n\n{listed}\n\n{ending} "
 

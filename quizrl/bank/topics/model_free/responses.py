@@ -99,10 +99,11 @@ def pairing(story: str, reward: Rational, delay: int, chance: Rational, gamma: R
     events = ["cue", *[""] * (delay - 1), "reward due"]
     states = [*(f"$s_{{{j}}}$" for j in range(1, delay + 1)), "end"]
     header = ["Steps after the cue", *map(str, range(delay + 1))]
+    wait = f"{delay} steps" if delay > 1 else f"{delay} step"
     timeline = table(header, [["Event", *events], ["State", *states]])
     return (
         f"{animal} is conditioned with {cue}, which comes at a time that cannot be predicted. "
-        f"After {delay} step{'s' * (delay > 1)} it gets {prize}, worth $r = {tex(reward)}${often}. "
+        f"After {wait} it gets {prize}, worth $r = {tex(reward)}${often}. "
         f"There is no other reward.\n\n{timeline}\n\n"
         r"The TD error $\delta$ models the response of dopamine neurons. The error *at* an event "
         "is that of the step into the event's state, and includes any reward that comes then. The "

@@ -54,7 +54,7 @@ def is_by_hand(steps: Mapping[str, Step]) -> bool:
 
 def tied_routes(draws: Draws, gamma: Rational, constant: int) -> list[Rewards]:
     """A short route and a longer one, whose returns tie once `constant` is added to each reward."""
-    shapes = [(2, 3, 0), (2, 3, 0), (2, 1, 1), *[(2, 4, 0), (3, 4, 0)] * (gamma.q <= 2)]
+    shapes = [(2, 3, 0), (2, 3, 0), (2, 1, 1), *([(2, 4, 0), (3, 4, 0)] if gamma.q <= 2 else [])]
     short, once, repeated = draws.choice(shapes if gamma < 1 else shapes[:1])
     tie = draws.between(2, 12)
     routes = [whole_rewards(draws, gamma, *shape, tie) for shape in ((short, 0), (once, repeated))]

@@ -77,7 +77,7 @@ def random_shares(draws: Draws, count: int) -> tuple[Rational, ...]:
 def episodes_table(prospects: Prospects, first: int) -> str:
     rows = [
         [
-            f"${tex_word(action)}$" * (not i),
+            "" if i else f"${tex_word(action)}$",
             f"${letter}$",
             f"${tex(e.probability)}$",
             _listed(e.rewards),
@@ -92,5 +92,5 @@ def episodes_table(prospects: Prospects, first: int) -> str:
 def _listed(rewards: Rewards) -> str:
     prefix, cycle = in_a_row(rewards.prefix), in_a_row(rewards.cycle)
     return ", then ".join(
-        [prefix] * bool(rewards.prefix) + [f"{cycle} for ever"] * bool(rewards.cycle)
+        ([prefix] if rewards.prefix else []) + ([f"{cycle} for ever"] if rewards.cycle else [])
     )
