@@ -28,8 +28,8 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/workings.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/trainer.py
-	$(BIN)/python benchmarks/exports.py
-	$(BIN)/python benchmarks/commands.py
+	$(BIN)/python benchmarks/exams.py
+	$(BIN)/python benchmarks/interfaces.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

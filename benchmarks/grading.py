@@ -7,35 +7,15 @@ import argparse
 import csv
 import io
 import json
-import os
 import random
 import re
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import peers
+from running import measured
 
 CASES = Path(__file__).parent.parent / "tests" / "data" / "answers.jsonl"
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float  # with that of its workers
-    megabytes: float  # of the largest process
-
-
-def measured(*args: object) -> Cost:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "quizrl", *map(str, args)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    return Cost(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 
 
 def with_mistakes(key: str) -> str:
@@ -70,8 +50,7 @@ def graded(folder: Path, students: int, blueprint: list[str], peer: float) -> No
     if not answers.exists():
         options = ("--copies", students, "--seed", "class", "--format", "html", "--out", exam)
         measured("exam", *blueprint, *options)
-        key = subprocess.check_output([sys.executable, "-m", "quizrl", "key", exam], text=True)
-        answers.write_text(with_mistakes(key), "utf-8")
+        answers.write_text(with_mistakes(measured("key", exam).output), "utf-8")
     labels = answers.read_text("utf-8").partition("\n")[0].split(",")[1:]
     questions = sum(label[-2:].strip("0123456789") == "a" for label in labels)
     bare = measured("grade", exam, answers, "--no-feedback")

@@ -5,16 +5,14 @@ python benchmarks/trainer.py
 
 import os
 import random
-import re
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode
+
+from running import fetched, served
 
 from quizrl.bank import catalog
 from quizrl.practice import exercise, schedule, store
@@ -28,20 +26,12 @@ def remember(count: int) -> None:
             schedule.record(progress, family, chance.random(), slips, start + timedelta(minutes=n))
 
 
-def session(port: int) -> dict[str, list[float]]:
+def session(connection: HTTPConnection) -> dict[str, list[float]]:
     """Two problems of each family. Each part gets a preview, a wrong answer, and the right one."""
-    times, connection = defaultdict(list), HTTPConnection("127.0.0.1", port)
+    times = defaultdict(list)
 
     def timed(what: str, path: str, form: dict[str, str]) -> None:
-        """With the page that it leads to."""
-        start, headers = time.perf_counter(), {"Content-Type": "application/x-www-form-urlencoded"}
-        connection.request("POST", path, urlencode(form), headers)
-        (reply := connection.getresponse()).read()
-        if reply.status == 303:
-            connection.request("GET", "/")
-            (reply := connection.getresponse()).read()
-        assert reply.status == 200, (path, form)
-        times[what].append(1000 * (time.perf_counter() - start))
+        times[what].append(fetched(connection, path, form))
 
     for family in catalog.family_ids() * 2:
         timed("new problem, of a named family", "/topics", {"only": family})
@@ -65,18 +55,10 @@ if __name__ == "__main__":
         with TemporaryDirectory() as folder:
             os.environ["QUIZRL_DATA"] = folder
             remember(stored)
-            command = [sys.executable, "-m", "quizrl", "serve", "--port", "0"]
             began = time.perf_counter()
-            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-                try:
-                    port = int(re.findall(r":(\d+)/", server.stdout.readline())[0])
-                    (first := HTTPConnection("127.0.0.1", port)).request("GET", "/")
-                    first.getresponse().read()
-                    print(f"{stored} attempts: first page {time.perf_counter() - began:.2f} s")
-                    for what, ms in session(port).items():
-                        top = quantiles(ms, n=20)[-1]
-                        print(
-                            f"  {what:<32}median {median(ms):5.1f} ms, 95th percentile {top:5.1f}"
-                        )
-                finally:
-                    server.kill()
+            with served() as server:
+                fetched(server, "/")
+                print(f"{stored} attempts: first page {time.perf_counter() - began:.2f} s")
+                for what, ms in session(server).items():
+                    top = quantiles(ms, n=20)[-1]
+                    print(f"  {what:<32}median {median(ms):5.1f} ms, 95th percentile {top:5.1f}")
