@@ -12,6 +12,9 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+# A user's install has its bytecode, so no run but the first may have to compile.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 class Cost(NamedTuple):
     wall: float

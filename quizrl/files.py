@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import chardet
 import yaml
 
 from quizrl.errors import InputError
@@ -31,6 +30,8 @@ _QUOTING = "Put text that holds a backslash in single quotes, not double ones."
 
 
 def decode(data: bytes, source: str) -> str:
+    import chardet  # slow to import
+
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
         raise InputError(f"{source} is not a text file. Save it as plain text or CSV, in UTF-8.")

@@ -1,6 +1,5 @@
 """Long jobs on every core."""
 
-import gc
 import os
 import signal
 from collections import deque
@@ -11,6 +10,7 @@ from threading import Thread
 from typing import TypeVar
 
 from quizrl.errors import InputError
+from quizrl.memory import collect_seldom
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -24,14 +24,8 @@ def workers_for(seconds: float) -> int:
     return max(1, min(os.cpu_count() or 1, _MOST_WORKERS, int(seconds / _SECONDS_EACH)))
 
 
-def collect_seldom() -> None:
-    """A long job makes many small trees and few cycles, so looking for cycles is mostly waste."""
-    gc.set_threshold(50_000)
-
-
 def mapped(function: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
     """Each item's result, in order. Only a few items are in memory at a time."""
-    collect_seldom()
     if workers <= 1:
         yield from map(function, items)
         return

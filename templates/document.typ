@@ -12,12 +12,12 @@
 {% if kind == "Heading" %}
 #ruled-heading(text(12pt, weight: "bold", {{ item.text | markdown }}))
 {% elif kind == "Figure" %}
-{% set drawn = item.dot | drawing %}
+{% set drawn = item | drawing %}
 #diagram({{ drawn.svg }}, {{ drawn.width }}, {{ item.legend | markdown }}, {{ item.table | markdown }})
 {% elif kind == "Grid" %}
 #align(center, (
 {% for grid in item %}
-{% set drawn = grid.dot | drawing %}
+{% set drawn = grid | drawing %}
   box(inset: 1.5mm, stack(
     spacing: 1.5mm,
     image(bytes({{ drawn.svg }}), format: "svg", width: calc.min({{ drawn.width }} * 0.85pt, text-width - 3mm)),

@@ -78,7 +78,7 @@
     worth: {{ question.points | points }},
     statement: {{ question.record.statement | markdown }},
     {% if question.record.figure %}
-    {% set drawn = question.record.figure.dot | drawing %}
+    {% set drawn = question.record.figure | drawing %}
     figure: diagram({{ drawn.svg }}, {{ drawn.width }}, {{ question.record.figure.legend | markdown }}, {{ question.record.figure.table | markdown }}),
     {% else %}
     figure: none,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import quizrl
 from quizrl import InputError
 from quizrl.audit.checks import audit, disagreements
-from quizrl.bank import catalog
+from quizrl.bank import Figure, catalog
 from quizrl.bank.drawing import draw
 from quizrl.bank.figures.pictures import Dot, line_dot, points_dot
 from quizrl.bank.marking import mark_parts
@@ -191,4 +191,4 @@ def test_the_pocket_follows_the_students_own_errors():
 def test_points_at_one_place_share_a_label():
     dots = [Dot(Rational(1), Rational(0), name, "+") for name in "AB"]
     for picture in (points_dot(dots, origin=True), line_dot(dots)):
-        assert ">A, B<" in drawing(picture).svg
+        assert ">A, B<" in drawing(Figure(picture, "")).svg

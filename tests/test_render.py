@@ -52,7 +52,7 @@ def test_a_layout_with_an_arrow_through_a_label_is_passed_over():
     assert collisions(label + '<path d="M20,-60C20,-40 20,-20 20,0"/>') == 1
     assert collisions(label + '<path d="M0,-10C20,-10 40,-10 60,-10"/>') == 0
     figures = [quizrl.show("bellman.write", seed).question.figure for seed in range(30)]
-    assert [collisions(drawing(figure.dot).svg) for figure in figures] == [0] * 30
+    assert [collisions(drawing(figure).svg) for figure in figures] == [0] * 30
 
 
 def test_start_up_imports_nothing_slow():
@@ -110,6 +110,8 @@ def test_nothing_runs_into_the_margin(text):
 
 def test_diagrams_may_be_drawn_from_several_threads_at_once():
     code = """from concurrent.futures import ThreadPoolExecutor
+from quizrl.bank import Figure
 from quizrl.render.diagrams import drawing
-print(len(list(ThreadPoolExecutor(8).map(drawing, [f"graph {{ n{i} }}" for i in range(8)]))))"""
+figures = [Figure(f"graph {{ n{i} }}", "") for i in range(8)]
+print(len(list(ThreadPoolExecutor(8).map(drawing, figures))))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "8"

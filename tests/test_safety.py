@@ -176,14 +176,22 @@ def test_format_1_is_read_unchanged_and_is_upgraded_by_a_writer(tmp_path):
     assert totals(tmp_path)[score["student"]] < 120
 
 
-def test_the_current_format_opens_with_all_that_staff_decided(tmp_path):
-    stored(tmp_path, store.FORMAT_VERSION)
+def test_format_2_opens_with_all_that_staff_decided(tmp_path):
+    stored(tmp_path, 2)
     result = run("grade", tmp_path, "--json")
     first, second = json.loads(result.stdout)
     assert (first["total"], first["max"], first["parts"]["1c"]["comment"]) == (7, 8, "Nearly.")
     assert (second["total"], second["late"]) == (8, True)
     assert "Changed" not in result.stderr
     assert "s1 --accept-late" in result.stderr
+
+
+def test_the_current_format_opens_with_its_diagrams_and_doubts(tmp_path, monkeypatch):
+    stored(tmp_path, store.FORMAT_VERSION)
+    monkeypatch.delattr("quizrl.render.diagrams._best_layout")
+    first, second = run_json("grade", tmp_path)
+    assert (first["total"], second["parts"]["1b"]["verdict"]) == (6, "pending")
+    assert "<ellipse" in (tmp_path / "results/feedback/s1.html").read_text("utf-8")
 
 
 def test_a_later_format_is_refused(exam):

@@ -1,5 +1,6 @@
 """A question that needs no solver: a prompt and its key, written in YAML."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -122,6 +123,8 @@ def _answer(data: dict[str, Any]) -> tuple[Kind[Any], Value]:
 
 
 def _meaning(option: str) -> object:
+    if re.match("[A-Z][a-z]* [a-z]{2}", option):  # a sentence, as most are
+        return option
     try:
         return read_rational(option)
     except InputError:

@@ -31,6 +31,7 @@ class Figure:
     dot: str
     table: str
     legend: str = ""
+    svg: str = ""  # the diagram as it was laid out, once it is on a paper
 
 
 @dataclass(frozen=True)

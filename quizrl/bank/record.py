@@ -1,6 +1,8 @@
 """A variant as plain data: all that was issued, which opens whatever becomes of its family."""
 
-import json
+import zlib
+from ast import literal_eval
+from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
@@ -40,13 +42,13 @@ class Record:
 
     def to_data(self) -> dict[str, Any]:
         parts = [vars(part) | {"boxes": list(map(_box_data, part.boxes))} for part in self.parts]
-        return vars(self) | {"figure": self.figure and asdict(self.figure), "parts": parts}
+        return vars(self) | {"figure": self.figure and _figure_data(self.figure), "parts": parts}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Record":
         parts = [SolvedPart(**p | {"boxes": tuple(map(_box, p["boxes"]))}) for p in data["parts"]]
         rebuilt: dict[str, Any] = {
-            "figure": data["figure"] and Figure(**data["figure"]),
+            "figure": data["figure"] and _figure(data["figure"]),
             "parts": parts,
         }
         return cls(**data | rebuilt)
@@ -66,6 +68,17 @@ def unreadable_key(record: Record) -> SolvedPart | None:
     return None
 
 
+def _figure_data(figure: Figure) -> dict[str, str]:
+    return vars(figure) | {
+        "svg": figure.svg and b64encode(zlib.compress(figure.svg.encode())).decode()
+    }
+
+
+def _figure(data: dict[str, str]) -> Figure:
+    packed = data.get("svg", "")
+    return Figure(**data | {"svg": packed and zlib.decompress(b64decode(packed)).decode()})
+
+
 def _box_data(box: Box) -> dict[str, Any]:
     kind: Any = box.kind
     return vars(box) | {"kind": kind.name, "rules": asdict(kind), "key": kind.write(box.key)}
@@ -76,15 +89,13 @@ def _frozen(data: Any) -> Any:
 
 
 def _box(data: dict[str, Any]) -> Box:
-    return Box(
-        data["step"], *_key(data["kind"], json.dumps(data["rules"]), data["key"]), data["caption"]
-    )
+    return Box(data["step"], *_key(data["kind"], repr(data["rules"]), data["key"]), data["caption"])
 
 
 # A class's papers have few kinds, and many keys in common.
 @lru_cache(maxsize=1024)
 def _kind(name: str, rules: str) -> Kind[Any]:
-    kind: Kind[Any] = KINDS[name](**{rule: _frozen(x) for rule, x in json.loads(rules).items()})
+    kind: Kind[Any] = KINDS[name](**{rule: _frozen(x) for rule, x in literal_eval(rules).items()})
     return kind
 
 

@@ -19,6 +19,7 @@ from quizrl.cli import (
     working,
 )
 from quizrl.errors import InputError
+from quizrl.memory import collect_seldom
 
 
 class _Unusable(click.ClickException):
@@ -31,6 +32,7 @@ class _Commands(click.Group):
         return super().main(*args, **options, windows_expand_args=False)
 
     def invoke(self, ctx: click.Context) -> Any:
+        collect_seldom()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")

@@ -22,9 +22,10 @@ from quizrl.exams.progress import Progress
 from quizrl.exams.roster import MAX_STUDENTS, Student
 from quizrl.files import staged, write_whole
 from quizrl.parallel import mapped, workers_for
+from quizrl.render.diagrams import drawing
 
 PINNED = "previewed.yaml"
-_SECONDS = {"pdf": 0.03, "html": 0.015}  # about what one question takes
+_SECONDS = {"pdf": 0.015, "html": 0.005}  # about what one question takes
 
 
 def prepare(
@@ -145,11 +146,19 @@ def _made(
     edition: Edition, bank: Path | None, folder: Path, owner: Student
 ) -> tuple[Student, list[StoredQuestion], str]:
     slots = [Slot.from_data(slot, bank) for slot in edition.slots]
-    questions = draw_paper(slots, edition.secret, owner.id)
+    questions = list(map(_with_diagram, draw_paper(slots, edition.secret, owner.id)))
     notice = printing.write_paper(folder, edition, owner, questions)
     if edition.versions:
         printing.write_sheets(folder, edition, owner.id, questions, bank)
     return owner, [question.stored() for question in questions], notice
+
+
+def _with_diagram(question: IssuedQuestion) -> IssuedQuestion:
+    """It is kept as it is printed, so that feedback and exports show the same one, and at once."""
+    if not (figure := question.record.figure):
+        return question
+    printed = replace(figure, svg=drawing(figure).svg)
+    return replace(question, record=replace(question.record, figure=printed))
 
 
 def draw_paper(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:

@@ -10,7 +10,7 @@ from quizrl.exams import grading, store
 from quizrl.exams.decisions import Ruling, pool_items
 from quizrl.exams.intake.labels import as_part, question_of, read_label
 from quizrl.exams.intake.people import People
-from quizrl.exams.marked import MarkedPart, MarkedQuestion
+from quizrl.exams.marked import MarkedPart, MarkedQuestion, Script
 from quizrl.exams.roster import Student
 from quizrl.exams.submissions import Submission, Work
 from quizrl.notation.reading import read_rational
@@ -52,32 +52,37 @@ def are_alike(cases: Sequence[Case]) -> bool:
 def waiting(folder: Path, among: Collection[str] | None = None) -> list[Case]:
     """The pending answers of the students with these ids, or of all."""
     with store.opened(folder) as database:
-        students = (
-            student
-            for student in database.submitters()
-            if (_may_wait(database, student) if among is None else student.id in among)
-        )
-        return [case for case in _cases(database, students) if case.part.outcome == Outcome.PENDING]
+        students = (x for x in database.submitters() if among is None or x.id in among)
+        scripts = (script for x in students if (script := _unsettled(database, x)))
+        return [case for case in _cases(database, scripts) if case.part.outcome == Outcome.PENDING]
 
 
-def _may_wait(database: store.Store, student: Student) -> bool:
-    """By the last run, unless that was before their latest answers."""
+def _unsettled(database: store.Store, student: Student) -> Script | None:
+    """Their script, without the questions that the last run settled and that are as they were."""
     last, work = database.last_marks(student.id), grading.work_of(database, student)
     if not grading.is_markable(database, student, work):
-        return False
-    return not last or any(
-        part.outcome == Outcome.PENDING
-        or part.decided
-        or part.typed != work.contents.texts.get(label, "")
+        return None
+    contents = work.contents
+    numbers = {
+        question_of(label)
         for label, part in last.items()
-    )
+        if part.outcome == Outcome.PENDING
+        or part.decided
+        or part.typed != contents.texts.get(label, "")
+    }
+    if last and not numbers:
+        return None
+    script = grading.script_of(database, student, work)
+    if not last or database.edition.versions:  # only a whole script shows a mistaken version
+        return script
+    return replace(script, questions=[x for x in script.questions if x.number in numbers])
 
 
-def _cases(database: store.Store, students: Iterable[Student]) -> Iterator[Case]:
+def _cases(database: store.Store, scripts: Iterable[Script]) -> Iterator[Case]:
     marker = grading.examiner(database)
-    for student in students:
-        for question in marker.mark(grading.script_of(database, student)):
-            yield from (Case(student, question, part) for part in question.parts)
+    for script in scripts:
+        for question in marker.mark(script):
+            yield from (Case(script.student, question, part) for part in question.parts)
 
 
 def grouped(cases: Iterable[Case]) -> list[list[Case]]:
@@ -121,7 +126,8 @@ def _student(database: store.Store, typed: str) -> Student:
 
 
 def _case(database: store.Store, who: str, title: str) -> Case:
-    cases = {case.part.label: case for case in _cases(database, [_student(database, who)])}
+    script = grading.script_of(database, _student(database, who))
+    cases = {case.part.label: case for case in _cases(database, [script])}
     if not (label := as_part(read_label(title, cases)[0], cases)):
         raise unknown("part", title, cases)
     return cases[label]
@@ -140,7 +146,8 @@ def history(folder: Path, who: str) -> tuple[list[Submission], Work, list[Case]]
     with store.opened(folder) as database:
         student = _student(database, who)
         work = grading.work_of(database, student)
-        marked = [student] if grading.is_markable(database, student, work) else []
+        is_marked = grading.is_markable(database, student, work)
+        marked = [grading.script_of(database, student, work)] if is_marked else []
         return database.submissions(student.id), work, list(_cases(database, marked))
 
 

@@ -59,6 +59,7 @@ _FORMATS = (
     CREATE TABLE tags (tag TEXT PRIMARY KEY, data TEXT NOT NULL);
     CREATE TABLE last_marks (student TEXT PRIMARY KEY REFERENCES students, parts TEXT NOT NULL)
     """,
+    "-- A record may hold its diagram as printed, and a submission doubts about its answers",
 )
 FORMAT_VERSION = len(_FORMATS)
 

@@ -11,7 +11,7 @@ TAG = re.compile(r"\bQZ[0-9a-f]{10}\b")
 class Tagged(NamedTuple):
     paper: str
     number: int
-    # For each box, its part and what each option of its list stands for. An essay has none.
+    # For each box, its part and what an option stands for, if not itself. An essay has none.
     gaps: Sequence[tuple[str, dict[str, str]]]
 
 

@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-import openpyxl
-import xlsxwriter
-
 from quizrl.errors import InputError
 
 MAX_UNPACKED = 300_000_000
@@ -43,6 +40,8 @@ def read_workbook(data: bytes, source: str) -> dict[str, list[list[str]]]:
 
 
 def _sheets(data: bytes, values: bool) -> dict[str, list[list[str]]]:
+    import openpyxl  # slow to import
+
     sheets, count = dict[str, list[list[str]]](), 0
     with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
         book: Any = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=values)
@@ -66,6 +65,8 @@ def write_workbook(
     path: Path, rows: Iterable[Sequence[str | float]], widths: Sequence[int], numbers: bool = False
 ) -> None:
     """One sheet under a bold header. Unless it is for `numbers`, even its empty cells are text."""
+    import xlsxwriter  # slow to import
+
     output = BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True, "num_format": "@"})

@@ -1,5 +1,6 @@
 """Values that an answer box might be given: its key, and what slips make of it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,14 +20,16 @@ class Candidate(NamedTuple):
 def candidate(value: Value, slip: str = "") -> Candidate:
     if not isinstance(value, Expr):
         return Candidate(value, slip)
+    if type(value) is Num:
+        return Candidate(value, slip, value.value, True)
     with suppress(ArithmeticError):
         return Candidate(value, slip, *evaluate(value))
     return Candidate(_folded(value), slip)
 
 
-def slips(box: Box, variant: Variant | None) -> list[Candidate]:
+def slips(box: Box, variant: Variant | None) -> Iterator[Candidate]:
     found = variant.worksheet.slipped(box.step, singly=False) if variant else ()
-    return [candidate(value, slip) for slip, value in found]
+    return (candidate(value, slip) for slip, value in found)
 
 
 def _folded(formula: Expr) -> Expr:

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from quizrl.exams.progress import Progress
 from quizrl.exams.store import Store
 from quizrl.export.gaps import Numeric, Pick, decimal
-from quizrl.export.items import Item, questions
+from quizrl.export.items import Item, escaped, questions
 from quizrl.notation.tree import Rational
 from quizrl.render.markdown import mathjax_html
 from quizrl.render.templates import environment
@@ -22,11 +22,17 @@ _UNIT = Rational(1, 10_000)  # Canvas keeps four decimals
 _TEMPLATES = environment({"decimal": decimal, "markdown": mathjax_html}, autoescape=True)
 
 
+class DropDown(NamedTuple):
+    blank: str
+    options: list[tuple[int, str]]  # each one's ident, and its text as XML
+    right: int
+
+
 class Entry(NamedTuple):
     item: Item
     text: str
     bounds: tuple[Rational, Rational] | None  # of a lone number
-    lists: dict[str, Pick]  # by the name of the blank
+    lists: list[DropDown]
 
 
 def _takes_number(gap: Numeric) -> bool:
@@ -64,11 +70,21 @@ def _entry(item: Item) -> Entry:
     if isinstance(first, Numeric):
         low, high = ((first.value + sign * first.tolerance) / _UNIT for sign in (-1, 1))
         bounds = low.floor() * _UNIT, high.ceil() * _UNIT
-        return Entry(item, item.text(_FILES, lambda part, box: "?"), bounds, {})
+        return Entry(item, item.text(_FILES, lambda part, box: "?"), bounds, [])
     picks = (((i, j), gap) for i, row in enumerate(item.gaps) for j, gap in enumerate(row))
-    lists = {f"p{i}b{j}": gap for (i, j), gap in picks if isinstance(gap, Pick)}
+    lists = [
+        _drop_down(f"p{i}b{j}", gap, 100 * count + 1)
+        for count, ((i, j), gap) in enumerate(picks, start=1)
+        if isinstance(gap, Pick)
+    ]
     text = _unbracketed(item.text(_FILES, lambda part, box: f"\0p{part}b{box}\1"))
     return Entry(item, text.replace("\0", "[").replace("\1", "]"), None, lists)
+
+
+def _drop_down(blank: str, gap: Pick, first: int) -> DropDown:
+    numbered = list(enumerate(gap.options, start=first))
+    right = next(ident for ident, option in numbered if option.is_right)
+    return DropDown(blank, [(ident, escaped(option.shown)) for ident, option in numbered], right)
 
 
 def _unbracketed(text: str) -> str:
@@ -79,5 +95,7 @@ def _unbracketed(text: str) -> str:
         latex = re.sub(r"(?<=\\\\)\[[-0-9. ]+[a-z]{2}\]", "", latex)  # extra space between rows
         return latex.replace("[", r"\lbrack ").replace("]", r"\rbrack ")
 
+    if "[" not in text and "]" not in text:
+        return text
     text = re.sub(r"\\\(.*?\\\)|\$\$.*?\$\$", in_formula, text, flags=re.DOTALL)
     return text.replace("[", "&#91;").replace("]", "&#93;")

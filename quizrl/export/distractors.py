@@ -7,7 +7,7 @@ the middle one, or the one most like the others.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 
 from quizrl.answers import Choice, Fit, Integer, Number
 from quizrl.answers.choices import Words
@@ -24,6 +24,7 @@ WRONG_OPTIONS = 4
 
 _FORMULA_SLIPS = 2  # each is much like the key, so more would point to it
 _TRIES = 24
+_ORDERS = list(permutations(range(1, 6)))
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -54,9 +55,11 @@ def _is_wrong(box: Box, key: Candidate, other: Candidate) -> bool:
     gap = abs(other.number - key.number)
     if isinstance(box.kind, Integer):
         return gap != 0
-    count = places(other.number, MOST_PLACES)
-    is_short = count is not None and gap * 10**count < 1  # 0.2 is not wrong for 0.15, but short
-    return 50 * gap > abs(key.number) and (bool(other.slip) or not is_short)
+    if 50 * gap <= abs(key.number):
+        return False
+    # 0.2 is not wrong for 0.15, but only short, unless a slip gives it.
+    count = None if other.slip or gap >= 1 else places(other.number, MOST_PLACES)
+    return count is None or gap * 10**count >= 1
 
 
 def _formula(value: Value) -> Expr:
@@ -72,22 +75,21 @@ def _numbers(
         return chain(known, (candidate(Num(Rational(n))) for n in draws.shuffled(range(1, 9))))
 
     def side(is_below: bool, near: list[Rational]) -> Iterator[Candidate]:
-        slipped = (x for x in known if (x.number is not None and x.number < number) == is_below)
-        made = (_written_as(key, x) for x in near)
-        seen = set()
-        for other in chain(slipped, (x for x in made if _is_wrong(box, key, x))):
-            if (look := str(other.number)) not in seen:
-                seen.add(look)
+        seen: list[Rational | None] = []
+        for slip in known:
+            if (slip.number is not None and slip.number < number) == is_below:
+                if slip.number not in seen:
+                    yield slip
+                seen.append(slip.number)
+        for x in near if key.is_exact else (rounded(x, 4) for x in near):
+            if x not in seen and _is_wrong(
+                box, key, other := Candidate(Num(x), "", x, key.is_exact)
+            ):
                 yield other
 
     lower, higher = _neighbours(number, key.is_exact, isinstance(box.kind, Integer), draws)
     below, above = side(True, lower), side(False, higher)
     return chain(islice(below, draws.between(0, WRONG_OPTIONS)), above, below)
-
-
-def _written_as(key: Candidate, number: Rational) -> Candidate:
-    near = number if key.is_exact else rounded(number, 4)
-    return Candidate(Num(near), "", near, key.is_exact)
 
 
 def _neighbours(
@@ -104,8 +106,8 @@ def _neighbours(
         unit = TEN**-count
     else:
         unit = Rational(max(abs(top) // 11, 1), bottom)
-    steps = draws.shuffled(range(1, 6))
-    below, above = [number - k * unit for k in steps], [number + k * unit for k in steps]
+    steps = [unit * k for k in draws.choice(_ORDERS)]
+    below, above = [number - step for step in steps], [number + step for step in steps]
     if is_count and top >= 0:
         return [x for x in below if x >= 0], above
     if 0 < top < bottom:

@@ -16,6 +16,8 @@ from quizrl.notation.tree import INFINITY, Name, Num, Op, Rational
 from quizrl.render.plain_text import plain
 
 _DIGITS = 12  # that a system's floating point is sure to keep
+_DECIMALS = Context(_DIGITS, ROUND_HALF_UP)
+_TINY = Rational(1, 10**9)
 _BELOW_ONE = Rational(9, 10)
 
 
@@ -35,14 +37,14 @@ class Pick:
 class Numeric:
     value: Rational
     tolerance: Rational  # 0 for a count
-    slips: list[tuple[Rational, Rational, str]]  # each value, its tolerance, and the slip
+    slips: list[tuple[Rational, str]]
 
 
 Gap: TypeAlias = Pick | Numeric
 
 
 def decimal(value: Rational) -> str:
-    exact = Context(_DIGITS, ROUND_HALF_UP).divide(int(value.p), int(value.q))
+    exact = _DECIMALS.divide(int(value.p), int(value.q))
     return f"{exact.normalize():f}"
 
 
@@ -51,19 +53,19 @@ def numeric(box: Box, variant: Variant | None) -> Numeric | None:
     kind, key = box.kind, candidate(box.key).number
     if not isinstance(kind, Number) or key is None:
         return None
-    if key and not Rational(1, 10**30) < abs(key) < 10**_DIGITS:
+    if key and not _TINY**3 < abs(key) < 10**_DIGITS:
         return None
     tolerance = _tolerance(kind, key)
     if kind.approximate and variant and (by_hand := variant.worksheet.rounded(box.step)):
         drift = abs((candidate(by_hand).number or key) - key)  # where each step has three digits
         tolerance = rounded(2 * tolerance + drift, 3)
-    found: dict[Rational, str] = {}
+    found: dict[str, tuple[Rational, str]] = {}  # by its text, which is far quicker to hash
     for _, slip, value, _ in slips(box, variant):
         if value is not None and value != key and abs(value) < 10**_DIGITS:
-            found.setdefault(value, slip)
-    if any(abs(value - key) <= tolerance for value in found):
+            found.setdefault(str(value), (value, slip))
+    if any(abs(value - key) <= tolerance for value, _ in found.values()):
         return None
-    return Numeric(key, tolerance, [(x, _tolerance(kind, x), slip) for x, slip in found.items()])
+    return Numeric(key, tolerance, list(found.values()))
 
 
 def _tolerance(kind: Number, value: Rational) -> Rational:
@@ -105,7 +107,7 @@ def _option(box: Box, key: Candidate, offered: Candidate) -> Option:
     elif is_exact and (key.is_exact or key.number is None):
         shown = typed = text(Num(number))
     else:  # beside a key that is irrational all are rounded, so that its look gives nothing away
-        is_tiny = abs(number) < Rational(1, 10**9)
+        is_tiny = abs(number) < _TINY
         shown = f"{float(number):.4g}" if is_tiny else decimal(rounded(number, 4))
         typed = text(Num(number)) if is_exact else f"{float(number):#.8g}"
     return Option(shown, typed, offered is key, slip)

@@ -7,8 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
 from quizrl.bank import Draws
 from quizrl.bank.record import Record
 from quizrl.bank.variant import SolvedPart
@@ -20,7 +18,6 @@ from quizrl.exams.tags import Tagged, spelling
 from quizrl.export.gaps import Gap, Numeric, Pick
 from quizrl.export.layout import Asked, Gaps, TakesNumber, laid_out
 from quizrl.notation.tree import Rational
-from quizrl.parallel import collect_seldom
 from quizrl.render.diagrams import drawing
 from quizrl.render.markdown import mathjax_html
 from quizrl.render.templates import environment
@@ -48,17 +45,24 @@ class Item:
         return f"{self.tag}.svg" if self.record.figure else ""
 
     def svg(self) -> bytes:
-        return drawing(self.record.figure.dot).svg.encode() if self.record.figure else b""
+        return drawing(self.record.figure).svg.encode() if self.record.figure else b""
 
     def text(self, folder: str, blank: Callable[[int, int], str], instructions: str = "") -> str:
         """The question as HTML. `blank` gives what stands for each box of each part."""
+        parts = [
+            (
+                part,
+                [(x.caption, blank(i, j) if self.gaps else "?") for j, x in enumerate(part.boxes)],
+            )
+            for i, part in enumerate(self.record.parts)
+        ]
         tolerances = [gap.tolerance for row in self.gaps for gap in row if isinstance(gap, Numeric)]
         return _TEMPLATES.get_template("export/question.html").render(
             item=self,
             folder=folder,
             instructions=instructions,
             tolerances=tolerances,
-            blank=lambda *at: Markup(blank(*at)),
+            parts=parts,
         )
 
     def solution(self) -> str:
@@ -74,7 +78,6 @@ def questions(
 ) -> Iterator[list[Item]]:
     """The variants of each question. Their tags are stored, so that `grade` can read a download."""
     marker, edition = grading.examiner(database), database.edition
-    collect_seldom()
     papers, notices = database.papers(), list[str]()
     numbers = range(1, len(edition.slots) + 1)
     for number in progress.track(numbers, "Exporting", len(numbers)):
@@ -113,7 +116,8 @@ def _notices(items: Sequence[Item]) -> Iterator[str]:
 
 def _read_back(labels: Sequence[str], found: Gaps) -> list[tuple[str, dict[str, str]]]:
     def options(gap: Gap) -> dict[str, str]:
-        return {spelling(x.shown): x.typed for x in gap.options} if isinstance(gap, Pick) else {}
+        listed = gap.options if isinstance(gap, Pick) else ()
+        return {spelling(x.shown): x.typed for x in listed if x.shown != x.typed}
 
     return [(x, options(gap)) for x, row in zip(labels, found, strict=False) for gap in row]
 

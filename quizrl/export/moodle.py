@@ -1,6 +1,7 @@
 """Moodle XML: a category for each question, which holds its variants as cloze questions."""
 
 from base64 import b64encode
+from functools import lru_cache
 from math import lcm
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -8,8 +9,10 @@ from quizrl.exams.progress import Progress
 from quizrl.exams.store import Store
 from quizrl.export.gaps import Gap, Numeric, decimal
 from quizrl.export.items import Item, escaped, questions
+from quizrl.notation.tree import Rational
 
 _FILES = "@@PLUGINFILE@@"
+_SLIP_TOLERANCE = Rational(1, 200)  # of its value, so that three digits of it are recognized
 
 
 def moodle(database: Store, progress: Progress) -> bytes:
@@ -53,7 +56,10 @@ def _question(item: Item, instructions: str) -> Element:
 def _gap(gap: Gap) -> str:
     if isinstance(gap, Numeric):
         key = f"={decimal(gap.value)}:{decimal(gap.tolerance)}"
-        wrong = (f"%0%{decimal(x)}:{decimal(near)}{_feedback(slip)}" for x, near, slip in gap.slips)
+        share = _SLIP_TOLERANCE if gap.tolerance else 0
+        wrong = (
+            f"%0%{decimal(x)}:{decimal(abs(x) * share)}{_feedback(slip)}" for x, slip in gap.slips
+        )
         return f"NUMERICAL:{'~'.join([key, *wrong])}"
     options = (
         f"{'=' if x.is_right else '%0%'}{_inside(x.shown)}{_feedback(x.slip)}" for x in gap.options
@@ -61,6 +67,7 @@ def _gap(gap: Gap) -> str:
     return f"MULTICHOICE:{'~'.join(options)}"
 
 
+@lru_cache(maxsize=1024)
 def _feedback(slip: str) -> str:
     return slip and f"#{_inside(f'Probably you {slip}.')}"
 

@@ -36,7 +36,7 @@ def rounded(value: Rational, digits: int) -> Rational:
 def nearest(value: Rational, unit: Rational) -> Rational:
     """The nearest multiple of `unit`, a half going away from zero."""
     size = (abs(value) / unit + HALF).floor() * unit
-    return size if value > 0 else -size
+    return -size if value.p < 0 else size
 
 
 def is_rounding(shown: Rational, unit: Rational, value: Rational) -> bool:

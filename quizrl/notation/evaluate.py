@@ -87,6 +87,8 @@ class Evaluator:
         self.precision, self.scale = _FIRST_PRECISION, 0
         while True:
             self.point, self.guessed = point, False
+            # Irrational steps are put into later ones whole, so one node may occur many times.
+            self.balls: dict[int, _Real] = {}
             with ctx.workprec(self.precision):
                 try:
                     x = self.value(expr)
@@ -135,10 +137,14 @@ class Evaluator:
                 return node.value.value
             return self.value(node.value)
         if fold := _FOLDS.get(head):
-            result = self.value(args[0])
-            for arg in args[1:]:
-                result = fold(result, self.value(arg))
-                if self.precision or result.height_bits() > _SMALL:
+            result, is_exact = None, not self.precision
+            for arg in args:
+                x = arg.value if is_exact and type(arg) is Num else self.value(arg)
+                if result is None:
+                    result = x
+                    continue
+                result = fold(result, x)
+                if not is_exact or result.height_bits() > _SMALL:
                     result = self.checked(result)
             self.spend(2 * len(args))
             return result
@@ -148,7 +154,11 @@ class Evaluator:
             return self.series(head, *args)
         if head not in _FUNCTIONS:
             raise Undefined("this is not a finite number")
-        return self.checked(_FUNCTIONS[head](self, *map(self.value, args)))
+        if not self.precision or self.point:
+            return self.checked(_FUNCTIONS[head](self, *map(self.value, args)))
+        if id(node) not in self.balls:
+            self.balls[id(node)] = self.checked(_FUNCTIONS[head](self, *map(self.value, args)))
+        return self.balls[id(node)]
 
     def checked(self, x: _Real) -> _Real:
         """Charge for a result, refuse it if too large, and take a ball around zero as zero."""

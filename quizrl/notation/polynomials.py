@@ -44,28 +44,24 @@ class Ring:
         """Whether all atoms are names, so that no identity can hide among them."""
         return all(isinstance(atom, Name) for atom in self.atoms)
 
+    def _is_arithmetic(self, node: Op) -> bool:
+        if node.head == "^":
+            return (n := self._number(node.args[1])) is not None and n.q == 1
+        return node.head in ("+", "-", "*", "/")
+
     def _collect(self, node: Expr) -> None:
-        match node:
-            case Num():
-                return
-            case Op("+" | "-" | "*" | "/", args):
-                for arg in args:
-                    self._collect(arg)
-                return
-            case Op("^", (base, exponent)) if (
-                n := self._number(exponent)
-            ) is not None and n.q == 1:
-                self._collect(base)
-                return
-        if self._number(node) is None and node not in self.atoms:
+        if type(node) is Op and self._is_arithmetic(node):
+            for arg in node.args[:1] if node.head == "^" else node.args:
+                self._collect(arg)
+        elif self._number(node) is None and node not in self.atoms:
             self.atoms.append(node)
             if len(self.atoms) > MAX_ATOMS:
                 raise TooHard("this has too many different parts")
 
     def _number(self, node: Expr) -> Any:
         """The node's value, if that is a rational constant."""
-        if isinstance(node, Num | Name):
-            return node.value if isinstance(node, Num) else None
+        if type(node) is not Op:
+            return node.value if type(node) is Num else None
         if id(node) not in self._numbers:
             self._numbers[id(node)] = None
             with suppress(HasVariable):
@@ -75,20 +71,17 @@ class Ring:
 
     def ratio(self, node: Expr) -> Ratio:
         """One of the ring's trees, or a part of one, in lowest terms."""
-        match node:
-            case Op("+" | "*" | "/" as head, (first, *rest)):
-                result = self.ratio(first)
-                for arg in rest:
-                    result = self._combine(head, result, self.ratio(arg))
-                return result
-            case Op("-", (inner,)):
-                top, bottom = self.ratio(inner)
-                return Ratio(-top, bottom)
-            case Op("^", (base, exponent)) if (
-                n := self._number(exponent)
-            ) is not None and n.q == 1:
-                sides = [self._power(side, abs(int(n.p))) for side in self.ratio(base)]
+        if type(node) is Op and self._is_arithmetic(node):
+            result = self.ratio(node.args[0])
+            if node.head == "-":
+                return Ratio(-result.top, result.bottom)
+            if node.head == "^":
+                n = int(self._number(node.args[1]).p)
+                sides = [self._power(side, abs(n)) for side in result]
                 return self._lowest(*(sides if n >= 0 else sides[::-1]))
+            for arg in node.args[1:]:
+                result = self._combine(node.head, result, self.ratio(arg))
+            return result
         if (number := self._number(node)) is None:
             return Ratio(self._context.gen(self.atoms.index(node)), self._one)
         if number.height_bits() > MAX_HEIGHT:
@@ -97,6 +90,8 @@ class Ring:
 
     def _combine(self, head: str, a: Ratio, b: Ratio) -> Ratio:
         self.evaluate.spend(10 + (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) // 2)
+        if head != "/" and a.bottom is b.bottom is self._one:
+            return self._lowest(a.top + b.top if head == "+" else a.top * b.top, self._one)
         if head == "+":
             return self._lowest(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom)
         if head == "*":

@@ -43,12 +43,12 @@ _TEX_ESCAPES = {
 
 def text(expr: Operand) -> str:
     """Calculator style: `1 + gamma*G_1`."""
-    return _Text().show(lift(expr))[0]
+    return _TEXT.show(lift(expr))[0]
 
 
 def tex(expr: Operand) -> str:
     """LaTeX, without dollar signs."""
-    return _Tex().show(lift(expr))[0]
+    return _TEX.show(lift(expr))[0]
 
 
 def approximation(expr: Expr, digits: int = 4) -> Expr | None:
@@ -102,12 +102,21 @@ def _tex_name(name: str) -> str:
     return f"{spelt}({', '.join(map(_tex_argument, args))})" if args else spelt
 
 
+@lru_cache(maxsize=4096)
+def _short(fraction: str) -> str:
+    """As a whole number or a short decimal, if it is one. Text is far quicker to hash."""
+    if "/" not in fraction:
+        return fraction
+    count = places(value := Rational(fraction), MOST_PLACES)
+    return "" if count is None else spell(value, count)
+
+
 class _Text:
     def show(self, node: Expr) -> tuple[str, int]:
         """The node's spelling, and how tightly that binds."""
-        if isinstance(node, Num):
+        if type(node) is Num:
             return self.number(node)
-        if isinstance(node, Name):
+        if type(node) is Name:
             return self.name(node.text), _ATOM
         assert isinstance(node, Op)
         head, args = node.head, node.args
@@ -141,8 +150,8 @@ class _Text:
 
     def number(self, node: Num) -> tuple[str, int]:
         value, unit = node.value, node.unit
-        if unit is None and value.q == 1:
-            return (spelt := str(value)), _SIGNED if spelt[0] == "-" else _ATOM
+        if unit is None and (short := _short(str(value))):
+            return short, _SIGNED if short[0] == "-" else _ATOM
         place = magnitude(unit) if unit else 0
         if unit and (place > 0 or (place < -12 and abs(value) < TEN**-6)):
             size = magnitude(value) if value else place
@@ -234,3 +243,6 @@ class _Tex(_Text):
         if head in _TEX_FORMS:
             return _TEX_FORMS[head].format(*shown), _ATOM
         return (head if head == "B" else "\\" + head) + self.bracket(", ".join(shown)), _ATOM
+
+
+_TEXT, _TEX = _Text(), _Tex()

@@ -21,19 +21,19 @@ class Expr:
     __slots__ = ()
 
     def __add__(self, other: Operand) -> Expr:
-        return _extend("+", self, lift(other))
+        return _extend("+", self, other)
 
     def __radd__(self, other: Operand) -> Expr:
         return lift(other) + self
 
     def __sub__(self, other: Operand) -> Expr:
-        return self + -lift(other)
+        return _extend("+", self, Op("-", (lift(other),)))
 
     def __rsub__(self, other: Operand) -> Expr:
         return lift(other) - self
 
     def __mul__(self, other: Operand) -> Expr:
-        return _extend("*", self, lift(other))
+        return _extend("*", self, other)
 
     def __rmul__(self, other: Operand) -> Expr:
         return lift(other) * self
@@ -92,7 +92,9 @@ INFINITIES = (INFINITY, -INFINITY)
 
 def lift(operand: Operand) -> Expr:
     """A tree for an exact number. Floats are refused, so that no key holds one."""
-    return operand if isinstance(operand, Expr) else Num(fmpq(operand))
+    if isinstance(operand, Expr):
+        return operand
+    return Num(operand if type(operand) is fmpq else fmpq(operand))
 
 
 def valued(name: str, value: Operand) -> Name:
@@ -105,8 +107,9 @@ def op(head: str, *args: Operand) -> Op:
     return Op(head, tuple(map(lift, args)))
 
 
-def _extend(head: str, left: Expr, right: Expr) -> Op:
-    if isinstance(left, Op) and left.head == head:
+def _extend(head: str, left: Expr, right: Operand) -> Op:
+    right = right if isinstance(right, Expr) else lift(right)
+    if type(left) is Op and left.head == head:
         return Op(head, (*left.args, right))
     return Op(head, (left, right))
 
@@ -127,7 +130,8 @@ def mean(terms: Sequence[Expr]) -> Expr:
 
 def times(weight: Operand, term: Operand) -> Expr:
     """The product, leaving out a weight of 1 as a person would."""
-    return lift(term) if lift(weight) == ONE else lift(weight) * term
+    weight = lift(weight)
+    return lift(term) if weight == ONE else _extend("*", weight, term)
 
 
 def power(base: Expr, exponent: int) -> Expr:
@@ -146,7 +150,7 @@ def walk(expr: Expr) -> list[Expr]:
 
 def names_in(expr: Expr) -> list[str]:
     """The names that occur, with repeats."""
-    return [node.text for node in walk(expr) if isinstance(node, Name)]
+    return [node.text for node in walk(expr) if type(node) is Name]
 
 
 def indices_in(expr: Expr) -> set[str]:

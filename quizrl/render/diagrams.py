@@ -10,8 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-import pygraphviz
-
+from quizrl.bank import Figure
 from quizrl.render.fonts import font_file
 
 FONTS = "Libertinus Serif, Times New Roman, Times, serif"
@@ -51,7 +50,7 @@ def _load_fonts() -> None:
         os.environ[_SETTING] = str(settings)
         os.dup2(nowhere.fileno(), 2)
         try:
-            pygraphviz.AGraph(string="graph { a }").draw(format="svg", prog="dot")
+            _laid_out("graph { a }", {})
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)
@@ -59,8 +58,15 @@ def _load_fonts() -> None:
             os.environ.update({_SETTING: before} if before else {})
 
 
+def drawing(figure: Figure) -> Drawing:
+    svg = figure.svg or _best_layout(figure.dot)
+    width = re.search(r'width="([0-9.]+)pt"', svg)
+    assert width
+    return Drawing(svg, float(width[1]))
+
+
 @lru_cache(maxsize=64)
-def drawing(dot: str) -> Drawing:
+def _best_layout(dot: str) -> str:
     """The first of a few layouts in which no arrow crosses a label, or else the best of them."""
     tried = []
     for spacing in _SPACINGS:
@@ -70,13 +76,12 @@ def drawing(dot: str) -> Drawing:
         tried.append((collisions(svg), svg))
         if not tried[-1][0]:
             break
-    _, svg = min(tried, key=lambda layout: layout[0])
-    width = re.search(r'width="([0-9.]+)pt"', svg)
-    assert width
-    return Drawing(svg, float(width[1]))
+    return min(tried, key=lambda layout: layout[0])[1]
 
 
 def _laid_out(dot: str, spacing: Mapping[str, str]) -> str:
+    import pygraphviz  # slow to import
+
     graph = pygraphviz.AGraph(string=dot)
     if spacing:
         graph.graph_attr.update(spacing)

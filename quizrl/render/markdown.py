@@ -7,7 +7,6 @@ in every variant, so the slow Markdown parser sees it once.
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from html import escape
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -94,5 +93,5 @@ def mathjax_html(text: str, inline: bool = False) -> Markup:
 
 
 def _delimited(latex: str, display: bool) -> str:
-    latex = escape(latex.replace("<", r"\lt ").replace(">", r"\gt "), quote=False)
+    latex = latex.replace("<", r"\lt ").replace(">", r"\gt ").replace("&", "&amp;")
     return f"$${latex}$$" if display else rf"\({latex}\)"

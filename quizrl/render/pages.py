@@ -13,7 +13,7 @@ from quizrl.render.templates import environment
 _FILTERS: dict[str, Any] = {
     "markdown": html,
     "inline": partial(html, inline=True),
-    "svg": lambda dot: Markup(drawing(dot).svg),
+    "svg": lambda figure: Markup(drawing(figure).svg),
 }
 _TEMPLATES = environment(_FILTERS, autoescape=True)
 

@@ -78,20 +78,20 @@ class Worksheet:
         A lone slip is not looked for in the `sound` steps, or in what only they rest on.
         """
         values = {step: value for step, value in (own or {}).items() if step != name}
-        throughout = [(slip, "") for slip, _ in self._places(name, values)]
-        singles = (
-            self._places(name, {*values, *sound} - {name})[:MAX_SINGLE_SLIPS] if singly else []
-        )
-        # Where a slip can be made only once, the two runs are the same.
-        singles = [(slip, at) for slip, at in singles if self._chances[slip] > 1]
-        for slip, at in dict.fromkeys(throughout + singles):
-            step = self.replay(Changes(values, slip, at, until=name if values else "")).get(name)
-            if step and step.value != self.steps[name].value:
+        runs = {(slip, ""): None for slip, _ in self._places(name, values)}
+        if singly:
+            singles = self._places(name, {*values, *sound} - {name})[:MAX_SINGLE_SLIPS]
+            # Where a slip can be made only once, the two runs are the same.
+            runs |= {(slip, at): None for slip, at in singles if self._chances[slip] > 1}
+        key, until = self.steps[name].value, name if values else ""
+        for slip, at in runs:
+            step = self.replay(Changes(values, slip, at, until=until)).get(name)
+            if step and step.value != key:
                 yield slip, step.value
 
     def _places(self, name: str, known: Container[str]) -> list[tuple[str, str]]:
-        behind = (x for x in (name, *sources(self.steps, name, known)) if x not in known)
-        return [(slip, x) for x in behind for slip in self.steps[x].slips]
+        behind = (name, *sources(self.steps, name, known))
+        return [(slip, x) for x in behind if x not in known for slip in self.steps[x].slips]
 
 
 def sources(steps: dict[str, Step], name: str, stop: Container[str]) -> list[str]:

@@ -8,7 +8,7 @@ only on what `argmax`, `choose`, `select` and `holds` return.
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, islice
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from quizrl.answers.choices import Words
 from quizrl.notation import regions
@@ -34,6 +34,7 @@ from quizrl.worksheet.step import Rule, Slips, Step, Value
 from quizrl.worksheet.systems import solve_rows
 
 T = TypeVar("T")
+Options: TypeAlias = Mapping[str, Expr]
 
 
 class Changes(NamedTuple):
@@ -159,8 +160,8 @@ class Sheet:
     def argmax(
         self,
         name: str,
-        options: Mapping[str, Expr],
-        slips: Mapping[str, Mapping[str, Expr]] | None = None,
+        options: Options,
+        slips: Mapping[str, Options | Callable[[], Options]] | None = None,
         rule: Rule | None = None,
         why: str = "",
     ) -> Words:
@@ -216,24 +217,21 @@ class Sheet:
         if not slips:
             return right, ()
 
-        def built(slip: str) -> T:
-            formula = slips[slip]
-            return formula() if callable(formula) else formula
-
-        if name == self.changes.stop_at:
-            raise Stopped({slip: built(slip) for slip in slips})
+        changes = self.changes
+        if name == changes.stop_at:
+            raise Stopped({slip: _built(formula) for slip, formula in slips.items()})
         if self.is_key and self._with_slips:
-            return right, tuple(slip for slip in slips if built(slip) != right)
-        if self.changes.slip in slips and self.changes.slip_at in ("", name):
+            return right, tuple(slip for slip, formula in slips.items() if _built(formula) != right)
+        if changes.slip in slips and changes.slip_at in ("", name):
             self._unchanged = {}
-            return built(self.changes.slip), ()
+            return _built(slips[changes.slip]), ()
         return right, ()
 
     def _uses(self, *formulas: Expr) -> frozenset[str]:
         if self.changes.slip:  # only the key's and a student's runs are traced back
             return frozenset()
-        names = (name for formula in formulas for name in names_in(formula))
-        return self._branches.union(name for name in names if name in self.steps)
+        names = {name for formula in formulas for name in names_in(formula)}
+        return self._branches | (names & self.steps.keys())
 
     def _branch(self, step: Step) -> Words:
         self._branches |= {step.name}
@@ -250,9 +248,13 @@ class Sheet:
         return self.changes.values.get(step.name, step.value)
 
 
+def _built(formula: T | Callable[[], T]) -> T:
+    return formula() if callable(formula) else formula
+
+
 def reduced(formula: Expr) -> Expr:
     """A number, a fraction in lowest terms, or else the formula with its numbers put in."""
-    if formula == INFINITY:
+    if type(formula) is Op and formula.head == INFINITY.head:
         return formula
     try:
         number, exact = evaluate(formula)

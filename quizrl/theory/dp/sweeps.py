@@ -112,7 +112,9 @@ def greedy(
 
 
 def best_actions(sheet: Sheet, mdp: MDP, state: str, q: Mapping[str, Name], name: str) -> Words:
-    rewards = {action: lift(mdp.mean_reward(state, action)) for action in q}
+    def rewards() -> dict[str, Expr]:
+        return {action: lift(mdp.mean_reward(state, action)) for action in q}
+
     why = f"In each state, ${tex(Name(name))}$ takes the action with the largest value."
     return sheet.argmax(f"{name}({state})", q, {MYOPIC: rewards}, why=why)
 

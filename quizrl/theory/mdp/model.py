@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 
 from quizrl.notation.domains import Domain
-from quizrl.notation.tree import Expr, Name, Rational, lift, times, total
+from quizrl.notation.tree import Expr, Name, Num, Rational, times, total
 
 Policy: TypeAlias = Mapping[str, Mapping[str, Rational]]  # state: action: probability
 Layout: TypeAlias = tuple[tuple[str, ...], ...]  # a grid's states by row, with "" for a wall
@@ -52,7 +52,7 @@ class MDP:
     def reward(self, outcome: Outcome) -> Expr:
         """The outcome's reward as a formula, in the unknown if it has that."""
         if not (self.unknown and outcome.slope):
-            return lift(outcome.reward)
+            return Num(outcome.reward)
         term = times(abs(outcome.slope), Name(self.unknown.name))
         return total([*filter(None, [outcome.reward]), term if outcome.slope > 0 else -term])
 
