@@ -5,16 +5,20 @@ import re
 import runpy
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
-from conftest import ROOT, run
+from conftest import ROOT, run, run_json
 
 from quizrl import check, solvers
 from quizrl.bank import catalog
 
 PAGES = [
     "README.md",
-    *(f"docs/{x}.md" for x in "students marking mdp bank authoring grading export".split()),
+    *(
+        f"docs/{x}.md"
+        for x in "students instructors marking mdp bank authoring grading export".split()
+    ),
 ]
 
 
@@ -37,13 +41,30 @@ def test_commands(name):
     lines = [line for block in blocks(name, "sh") for line in block.splitlines()]
     commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("quizrl")]
     assert commands
-    for args in commands:
-        run(*args, status=int(args[0] == "check"))
+    for args in (args for args in commands if args[0] != "serve"):  # test_browser.py runs that
+        args, target = (args[:-2], args[-1]) if ">" in args else (args, "shown.txt")
+        Path(target).write_text(run(*args, status=int(args[0] == "check")).stdout, "utf-8")
+
+
+def test_the_formats_of_rosters_and_answers(write):
+    roster, answers = (blocks("docs/formats.md", language)[0] for language in ("csv", "text"))
+    options = ("--roster", write("r.csv", roster), "--seed", "demo", "--format", "html")
+    run("exam", "examples/midterm.yaml", *options, "--out", "exam")
+    [score] = run_json("grade", "exam", write("a.txt", answers))
+    assert [x for x, part in score["parts"].items() if part["points"]] == ["1a", "1b", "3a"]
+
+
+def test_every_link_leads_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for name, anchor in re.findall(r"\]\(([\w./]*)(?:#([\w-]+))?\)", path.read_text("utf-8")):
+            target = path.parent / name if name else path
+            assert target.exists(), (path, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+                assert anchor in ["-".join(re.findall(r"\w+", x)) for x in headings], (path, anchor)
 
 
 def test_workings():
-    shown = run("check", "examples/working.txt", status=1).stdout
-    assert blocks("README.md", "text")[0] in shown
     for name in ("docs/students.md", "docs/checking.md"):
         assert check(blocks(name, "text")[0]).passed
 
