@@ -6,6 +6,7 @@ from conftest import run, run_json
 
 from quizrl.bank import Draws, catalog
 from quizrl.exams import blueprint
+from quizrl.exams.blueprint import quick
 from quizrl.exams.issue import prepare
 
 
@@ -91,3 +92,12 @@ def test_a_question_that_yaml_would_spoil_is_refused(tmp_path, write, question, 
     told = run("exam", path, "--out", tmp_path / "exam", status=2).stderr
     assert "line 2" in told
     assert message in told
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_quick_exam_has_every_topic_that_was_asked_for(seed):
+    names = ["monte carlo", "bandits", "growth", "bounds.vc"]
+    asked = quick(names, 30, Draws(str(seed)), None).document.data["questions"]
+    topics = {question["family"].partition(".")[0] for question in asked}
+    assert topics == {"model-free", "bandits", "growth", "bounds"}
+    assert sum(int(question["points"]) for question in asked) <= 30

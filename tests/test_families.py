@@ -227,3 +227,13 @@ def test_list_and_solve_commands():
 )
 def test_bad_input_gets_a_message(args, message):
     assert message in run(*args, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "last"),
+    [(["M", "8", "8"], "wrong"), (["ln(2/delta)/(2 epsilon^2)", "185", "738"], "carried")],
+)
+def test_a_formula_that_has_lost_several_variables_carries_nothing(typed, last):
+    variant = quizrl.solve("bounds.sample-size", M=8, epsilon=0.1, delta=0.05, change="epsilon")
+    [_, [second], _] = mark_parts(variant.parts, typed, variant.worksheet)
+    assert second.outcome == last

@@ -224,7 +224,10 @@ def test_work_after_the_due_time_never_replaces_earlier_work(exam, write):
     folder = exam()
     run("grade", folder, write("1.txt", "1a: 26"))
     run("regrade", folder, "--due", "2026-03-02")
-    assert "so their earlier work counts" in run("grade", folder, write("1.txt", "1a: 0")).stderr
+    assert "what it changes is pending" in run("grade", folder, write("1.txt", "1a: 0")).stderr
+    assert grades(folder)[0]["status"] == "provisional"
+    assert totals(folder, write("1.txt", "1a: 26"), "--latest") == {"1": 2}
+    assert grades(folder)[0]["status"] == "final"
     again = run("grade", folder).stderr
     assert ("Notices" in again, "Late, and not counted: 1 (1)" in again) == (False, True)
     assert "--accept-late" not in run("review", folder, 1, "1b", "--comment", "Hm.").stderr
@@ -290,7 +293,7 @@ def test_the_latest_on_time_counts_until_staff_accept_what_is_late(folder, write
     path = write("a.csv", "\n".join(["Timestamp,student,1a,1b,1c", *rows, f"{times[2]},s2,26,,"]))
     assert "s1 --accept-late" in run("grade", folder, path).stderr
     assert [(x["total"], x["late"]) for x in grades(folder)] == [("4", ""), ("2", "late"), ("", "")]
-    assert "1c was '14'" in run("review", folder, "s1").stdout
+    assert "1c would be '14'" in run("review", folder, "s1").stdout
     assert "4 → 6" in run("regrade", folder, "--due", "2026-03-03", "--dry-run").stdout
     run("review", folder, "s1", "--accept-late")
     assert totals(folder, path)["s1"] == 6
@@ -307,7 +310,15 @@ def test_canvas_own_mark_of_lateness_counts(exam, tmp_path, write):
     members = {"one_501_1_a.txt": "1a: 26", "one_LATE_501_2_a.txt": "1a: 26\n1b: 26"}
     path = zipped(tmp_path / "a.zip", members)
     assert totals(folder, path) == {"s1": 2}
+    assert "is not counted" in (folder / "results/feedback/s1.html").read_text("utf-8")
     assert totals(folder, path, "--accept-late") == {"s1": 4}
+
+
+def test_what_canvas_took_on_time_counts_whenever_it_is_collected(exam, tmp_path, write):
+    folder = exam(SAME, "--roster", write("r.csv", ROSTER), "--format", "html")
+    run("grade", folder, write("s1.txt", "1a: 13"))
+    run("regrade", folder, "--due", "2026-03-02")
+    assert totals(folder, zipped(tmp_path / "a.zip", {"one_501_2_a.txt": "1a: 26"})) == {"s1": 2}
 
 
 def test_a_file_again_changes_nothing_and_a_blank_paper_loses_nothing(exam, write):

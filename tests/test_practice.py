@@ -152,6 +152,12 @@ def test_a_half_done_problem_waits_while_another_topic_is_practised(write):
     assert "You scored 100%" in run("practice", "returns", stdin="26\n14\n").stdout
 
 
+def test_practice_goes_on_where_it_was_left_though_another_problem_waits(write):
+    run("practice", "--blueprint", write("b.yaml", SAME), stdin="26\n")
+    run("practice", "--blueprint", "none", "model-free.sarsa", stdin="quit\n")
+    assert "SARSA" in run("practice", stdin="quit\n").stdout.splitlines()[1]
+
+
 @pytest.mark.parametrize(
     ("cells", "outcomes"),
     [
@@ -177,8 +183,9 @@ def test_boxes_that_are_joined_split_back_as_they_were_typed(cells, outcomes):
 @pytest.mark.parametrize(
     ("names", "meant"),
     [
-        (["td"], "model-free.batch model-free.td"),
-        (["Temporal difference"], "model-free.batch model-free.td"),
+        (["td"], "model-free.batch model-free.q-learning model-free.sarsa model-free.td"),
+        (["td control"], "model-free.q-learning model-free.sarsa"),
+        (["Temporal difference control"], "model-free.q-learning model-free.sarsa"),
         (["TD(0)"], "model-free.td"),
         (["dynamic programming"], "dp"),
         (["value", "iteration"], "dp.value-iteration"),
@@ -195,7 +202,7 @@ def test_topics_and_families_go_by_their_titles_and_usual_names(names, meant):
 
 
 def test_list_show_and_solve_take_usual_names():
-    assert [x["id"] for x in run_json("list", "td")] == ["model-free.batch", "model-free.td"]
+    assert [x["id"] for x in run_json("list", "ucb")] == ["bandits.ucb"]
     assert run_json("show", "td:1")["id"] == "model-free.td"
     assert "several families" in run("show", "monte", status=2).stderr
     assert "Did you mean thompson?" in run("list", "thomson", status=2).stderr

@@ -133,3 +133,16 @@ def test_one_part_is_shown_whole_and_a_name_gets_a_suggestion(exam, write):
     assert typed in run("review", folder, "s6").stdout
     for name in ("Иванова", "мария иванов"):
         assert "mean s6 (Иванова, Мария)?" in run("review", folder, name, status=2).stderr
+
+
+@pytest.mark.parametrize("points", [0, 2])
+def test_nothing_waits_on_a_part_that_has_been_given_its_points(marked, points):
+    folder = marked("1,tuenty,23,14")
+    run("review", folder, 1, "1a", "--points", points)
+    [score] = run_json("grade", folder)
+    assert (score["pending"], score["total"]) == (0, points + 2)
+
+
+def test_a_reading_shows_its_verdict_at_once(marked):
+    shown = run("review", marked("1,tuenty,26,14"), stdin="=20\n\n").stdout
+    assert "Read so, the answer of 1 is wrong." in shown

@@ -109,8 +109,9 @@ def _aside(first: _Side, second: _Side, brackets: list[Token], is_count: bool) -
         return None
     if a == b:
         likeliest = _when_equal(first, second)
-    elif is_count and a.q == 1 and abs(a - b) < 1:  # 954 (953.2)
+    elif is_count and 1 in (a.q, b.q) and abs(a - b) < 1:  # 954 (953.2), or 953.2 (954)
         may_be_product = a < 10 and (a * b).q == 1
+        spare = brackets if a.q == 1 else first.tokens
         likeliest = Likeliest.PRODUCT if may_be_product else Likeliest.ASIDE
     elif digits := max(first.digits_of(second), second.digits_of(first)):
         likeliest = Likeliest.ASIDE if digits > 1 else Likeliest.PRODUCT

@@ -22,6 +22,8 @@ _EXPLAINED = re.compile(
     r"(?P<option>\S.{0,60}?)"
     rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. )| (?={BECAUSE}|as ))(?P<reason>.{{6,}})"
 )
+_DENIED = re.compile(r"\b(?:wrong|incorrect|untrue|not (?:always |necessarily )?true)\b", re.I)
+_NOT_TRUE = re.compile(r"\b(?:not|only)(?: always| necessarily)? true\b", re.IGNORECASE)
 _MORE = re.compile(  # words that may bring in another option, or take this one back
     r"\b(?:also|too|both|either|equal(?:ly)?|tied?|ties|same|rest|others?|wrong|incorrect|except"
     r"|all of|as well|(?:first|second|third|fourth|last) (?:one|option))\b"
@@ -98,6 +100,10 @@ class Choice(Kind[Words]):
         if DOUBT.search(reason):
             return False
         if {x.lower() for x in self.options} <= _YES | _NO:
+            is_yes = option.lower() in _YES
+            if is_yes and _DENIED.search(reason):
+                return False
+            words = words if is_yes else re.findall(r"\w+", _NOT_TRUE.sub("", reason))
             return all(self.find(word) in ("", option) for word in words if len(word) > 1)
         # A small initial or the article "a" names nothing. A word or two may be a misspelt option.
         names = [x for x in words if len(x) > 1 or not x.islower() or x in self.options]

@@ -30,7 +30,7 @@ _HOW_NEAR = "(approx|approximately|rounded( up)?|exactly)"
 _UNIT = re.compile(
     r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
     r"|pulls?|times|states?|moves?|targets?|hypotheses|labell?ings?|updates?"
-    rf"|iterations?|{_HOW_NEAR}|\({_HOW_NEAR}\))$"
+    rf"|iterations?|again|{_HOW_NEAR}|\({_HOW_NEAR}\))$"
 )
 _CROSS = re.compile(r"(?<=[0-9)] )[xX](?= ?-?\.?[0-9]| \()")  # 0.9 x -13.3
 

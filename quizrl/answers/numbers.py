@@ -7,7 +7,7 @@ from typing import ClassVar
 from quizrl.answers.bracketing import missing_brackets
 from quizrl.answers.kind import Fit, Match, Response
 from quizrl.answers.mathematics import Mathematics, last_member
-from quizrl.answers.remarks import number_and_remark
+from quizrl.answers.remarks import conclusion, number_and_remark
 from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_digits
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
@@ -41,6 +41,8 @@ class Number(Mathematics):
             return super().understood(text)
         except Unreadable:
             if not (found := number_and_remark(text)):
+                if last := conclusion(text):
+                    return self.understood(last)
                 raise
         number, remark = found
         response = super().understood(number)

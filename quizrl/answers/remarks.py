@@ -11,7 +11,7 @@ from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, NUMBER_WORDS
 
 DOUBT = re.compile(
     r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure|actually|instead|ignore|sorry|oops"
-    r"|i mean[t]?|otherwise|alternatively|typo)\b",
+    r"|i mean[t]?|otherwise|alternatively|typo|scratch|kidding|opposite|depends|never mind)\b",
     re.IGNORECASE,
 )
 BECAUSE = r"(?:because|since|bc|cause)\b"
@@ -23,6 +23,7 @@ _CHANGES = frozenset(
     negative negated neg minus plus times over divided multiplied by squared cubed root inverse
     reciprocal half halve halved twice double doubled triple third quarter dozen twelve eleven
     hundred thousand million billion trillion percent percentage cent pct degree radian eps
+    none never infinite infinity inf oo
     less more fewer least most above below under than decrease drop loss lower
     """.split()
 ).union(NUMBER_WORDS, FUNCTIONS, CONSTANTS)
@@ -33,6 +34,7 @@ _AFTER_NUMBER = re.compile(
     r"|(?<=[0-9)%]) (?P<unit>(?:[a-z]{3,20} )?[a-z]{3,20}s|per [a-z]{3,20})$"
 )
 _STATEMENT = re.compile(rf"(?:{BECAUSE}|using |with |from )|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]")
+_THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
 _NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
 _PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
 _LABEL = re.compile(r"([^\W\d][\w'*]*(?:\([^()]*\))?) ?[=≈]")
@@ -57,6 +59,13 @@ def number_and_remark(text: str) -> tuple[str, str] | None:
     if _STATEMENT.match(remark) or (is_prose and has_word):
         return text[: found.start()].rstrip(" ,;-"), remark
     return None
+
+
+def conclusion(text: str) -> str:
+    """`N = 173`, of `N = 172.7, so N = 173`, where it stood. As in a chain, the last one counts."""
+    *before, last = _THEREFORE.split(text)
+    is_sure = before and re.search("[0-9]", before[-1]) and not DOUBT.search(text)
+    return last.rjust(len(text)) if is_sure and last.strip() else ""
 
 
 def restates(remark: str, name: str) -> bool:

@@ -26,7 +26,8 @@ _TITLES = {
 }  # fmt: skip
 # What courses call things, in the words of the ids and titles.
 _USUAL = {
-    r"temporal differences?( learning)?|td learning": "td",
+    r"temporal differences?( learning)?|td( learning)?": "td, sarsa, q learning",
+    r"(td|temporal difference) control": "sarsa, q learning",
     r"td lambda": "eligibility traces",
     r"mc": "monte carlo",
     r"mdps?|markov decision process(es)?|value functions?": "bellman",
@@ -126,8 +127,10 @@ def _called(name: str, bank: Path | None) -> list[str]:
     words = _words(name)
     words = next((x for usual, x in _USUAL.items() if re.fullmatch(usual, words)), words)
     for ids in (topics(bank), list(_files(bank))) if words else ():
-        if fitting := [x for x in ids if _has(x, words) or _has(title(x, bank), words)]:
-            return fitting
+        named = ((x, text) for x in ids for text in (x, title(x, bank)))
+        fitting = [x for x, text in named if any(_has(text, one) for one in words.split(", "))]
+        if fitting:
+            return list(dict.fromkeys(fitting))
     return []
 
 

@@ -101,6 +101,9 @@ def _go_through(folder: Path) -> bool:
             skipped |= {(case.student.id, case.part.label) for case in group}
         else:
             cases.rule(folder, rulings)
+            for ruling in (x for x in rulings[:_MOST_NAMED] if x.read_as):
+                part = cases.one_part(folder, ruling.student, ruling.label)[0].part
+                click.echo(printable(f"Read so, the answer of {ruling.student} is {part.outcome}."))
             is_ruled, students = True, {case.student.id for case in group}
             others = [case for case in pending if case.student.id not in students]
             pending = others + cases.waiting(folder, students)
@@ -199,13 +202,13 @@ def _print_history(folder: Path, student: str) -> None:
     submissions, work, cases = history(folder, student)
     for one in sorted(submissions, key=lambda one: one.order):
         when = f"Handed in {shown(one.time)}" if one.time else f"Taken in  {shown(one.received)}"
-        aside = "  (late, not counted)" if one in work.held else ""
+        aside, verb = ("  (late, not counted)", "would be") if one in work.held else ("", "was")
         click.echo(printable(f"{when}  {one.source}{aside}"))
         if one.contents.unread:
             click.echo(printable(f"    Not read: {one.contents.unread}"))
         for label, text in one.cells.items():
             if text and text != work.cells.get(label) and not one.contents.unread:
-                click.echo(printable(f"    {label} was '{text}'"))
+                click.echo(printable(f"    {label} {verb} '{text}'"))
     if not cases:
         click.echo(
             f"There is nothing to mark: {work.lack}. Grade their answers in a text file, or:"

@@ -79,14 +79,16 @@ def midterm(bank: Path | None = None) -> Source:
 
 def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | None) -> Source:
     """Families of these topics in turn, or of all, for as long as they fit in the time."""
-    topics = catalog.found(names, bank) or catalog.topics(bank)
-    groups = [catalog.matching([name], bank) for name in topics]
-    turns = zip_longest(*map(draws.shuffled, draws.shuffled(groups)))
-    ids = dict.fromkeys(name for turn in turns for name in turn if name)
-    families = [catalog.load(name, bank) for name in ids]
-    left, picked = minutes or DEFAULT_MINUTES, list[type[Family]]()
-    again = [family for family in families if family.is_computed] * MAX_QUESTIONS
-    for family in families + (again if minutes else []):
+    by_topic: dict[str, list[type[Family]]] = {}
+    for name in catalog.matching(names or catalog.topics(bank), bank):
+        by_topic.setdefault(catalog.topic_of(name), []).append(catalog.load(name, bank))
+    groups = list(map(draws.shuffled, draws.shuffled(list(by_topic.values()))))
+    families = [family for turn in zip_longest(*groups) for family in turn if family]
+    left = minutes or DEFAULT_MINUTES
+    picked = _one_of_each(groups, left)
+    left -= sum(family.minutes for family in picked)
+    again = [family for family in families if family.is_computed] * MAX_QUESTIONS if minutes else []
+    for family in [x for x in families if x not in picked] + again:
         if family.minutes <= left and len(picked) < MAX_QUESTIONS:
             picked.append(family)
             left -= family.minutes
@@ -98,6 +100,16 @@ def quick(names: Sequence[str], minutes: int | None, draws: Draws, bank: Path | 
     questions = [{"family": family.id, "points": str(family.minutes)} for family in picked]
     data = {"title": "Quiz", "questions": questions} | ({"time": str(minutes)} if minutes else {})
     return Source(Document(data, "the quiz"))
+
+
+def _one_of_each(groups: Sequence[Sequence[type[Family]]], minutes: int) -> list[type[Family]]:
+    """From each group, the first that leaves time for the rest. None, if they cannot all fit."""
+    least = [min(family.minutes for family in group) for group in groups]
+    spare, picked = minutes - sum(least), []
+    for group, shortest in zip(groups, least, strict=True) if spare >= 0 else ():
+        picked.append(next(family for family in group if family.minutes - shortest <= spare))
+        spare -= picked[-1].minutes - shortest
+    return picked
 
 
 def read_blueprint(source: Source, draws: Draws | None, bank: Path | None = None) -> Blueprint:

@@ -51,7 +51,8 @@ def script_of(database: store.Store, student: Student, work: Work | None = None)
         database.question(drawn.get(n) or paper or max(drawn.values()), n) for n in numbers
     ]
     rulings = database.rulings(student.id)
-    return Script(student, paper, questions, work.cells, rulings, work.late, work.lack)
+    is_refused = not all(x.is_untimed for x in work.held)
+    return Script(student, paper, questions, work.cells, rulings, work.late, work.lack, is_refused)
 
 
 def key_table(folder: Path) -> str:
@@ -149,5 +150,5 @@ def _batch(marker: Examiner, pages: Path | None, scripts: Sequence[Script]) -> l
         if pages:
             from quizrl.exams.results.feedback import write_feedback  # slow to import
 
-            write_feedback(pages, marker.settings, scores[-1], questions)
+            write_feedback(pages, marker.settings, script, scores[-1], questions)
     return scores

@@ -32,6 +32,7 @@ class Script:
     rulings: Mapping[str, Ruling]
     late: bool
     lack: str = ""  # why there are no answers, so that a person must mark every part
+    has_late_file: bool = False  # which does not count
 
     @cached_property
     def contents(self) -> Contents:

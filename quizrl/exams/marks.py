@@ -11,7 +11,7 @@ from quizrl.bank.marking import mark_parts
 from quizrl.bank.regrade import current
 from quizrl.bank.variant import SolvedPart, Variant
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.decisions import Correction, corrected_points, corrections_on
+from quizrl.exams.decisions import Correction, Ruling, corrected_points, corrections_on
 from quizrl.exams.marked import ALL, NONE, MarkedPart, MarkedQuestion, Script
 from quizrl.exams.overriding import accepting, by_hand, with_decisions, with_points
 from quizrl.exams.paper import IssuedQuestion, StoredQuestion
@@ -89,7 +89,11 @@ class Examiner:
             (ruling and ruling.read_as) or _checked(script.answer(label, part))
             for ruling, label, part in zip(rulings, labels, parts, strict=True)
         ]
-        marks = mark_parts(parts, meant, variant.worksheet if variant else None)
+        worksheet = variant.worksheet if variant else None
+        marks = mark_parts(parts, meant, worksheet)
+        if settled := _settled(parts, marks, rulings):
+            meant = [settled.get(i, text) for i, text in enumerate(meant)]
+            marks = mark_parts(parts, meant, worksheet)
         marked = []
         for i, label in enumerate(labels):
             mine = [c for c in made if c.target in (label, str(question.number))]
@@ -118,6 +122,17 @@ class Examiner:
         outcome = min((mark.outcome for mark in marks), key=_WORST_FIRST.index)
         share = sum(credit, NONE) / len(marks)
         return MarkedPart(label, part, "", marks, points, share, outcome, decided)
+
+
+def _settled(
+    parts: Sequence[SolvedPart], marks: Sequence[list[Mark]], rulings: Sequence[Ruling | None]
+) -> dict[int, str]:
+    """Later parts no longer wait on an unclear one that has its points: it is the key, or blank."""
+    return {
+        index: part.key if ruling.share == ALL else ""
+        for index, (part, own, ruling) in enumerate(zip(parts, marks, rulings, strict=True))
+        if ruling and ruling.share is not None and any(m.outcome == Outcome.PENDING for m in own)
+    }
 
 
 def _checked(typed: str | Response[Any]) -> str | Response[Any]:

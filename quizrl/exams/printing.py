@@ -21,9 +21,9 @@ PRECISION = (
     "3 significant digits. Give counts, sample sizes and the numbers in a formula exactly."
 )
 _TYPING = (
-    "If you type your answers, write gamma for $\\gamma$ and v(A) for $v_\\pi(A)$. Where a part "
-    "has several boxes, list them in order, as in 4, 2.5. Put several actions for one box in "
-    "braces, as in {up, down}."
+    "If you type your answers, write gamma for $\\gamma$ and v(A) for $v_\\pi(A)$. Put a "
+    "denominator in brackets, as in 1/(2N). Where a part has several boxes, list them in order, as "
+    "in 4, 2.5. Put several actions for one box in braces, as in {up, down}."
 )
 _SHORT_ON_A_PAGE = 3
 

@@ -73,6 +73,11 @@ class Submission:
     def contents(self) -> Contents:
         return Contents.of(self.cells)
 
+    @property
+    def is_untimed(self) -> bool:
+        """Whether nothing says when it was sent, so that it is late only as it was taken in."""
+        return self.time is None and self.timing == Timing.BY_THE_CLOCK
+
     def is_late(self, due: datetime | None) -> bool:
         if self.timing != Timing.BY_THE_CLOCK:
             return self.timing == Timing.LATE
@@ -134,6 +139,11 @@ def counting(submissions: Sequence[Submission], due: datetime | None) -> Work:
         if submission not in barred:
             cells = submission.over(cells)
     held = [x for x in barred if x.contents.has_work and x.over(cells) != cells]
+    chosen = [x.received for x in ordered if x.timing == Timing.LATEST]
+    for unsure in (x for x in held if x.is_untimed and all(x.received > at for at in chosen)):
+        for label, text in unsure.contents.texts.items():
+            if text and text != cells.get(label):
+                cells |= doubted([label], f"a newer file, which may be late, has '{text[:200]}'")
     return Work(cells, any(x.time or x.timing for x in first if x in late), held)
 
 

@@ -109,7 +109,7 @@ def _neighbours(
     steps = [unit * k for k in draws.choice(_ORDERS)]
     below, above = [number - step for step in steps], [number + step for step in steps]
     if is_count and top >= 0:
-        return [x for x in below if x >= 0], above
+        return [x for x in below if x > 0], above
     if 0 < top < bottom:
         below = [x for x in below if x > 0]
         if len(below) + len(within := [x for x in above if x < 1]) >= WRONG_OPTIONS:

@@ -179,10 +179,12 @@ def stored(store: Store) -> Exercise | None:
 
 
 def start(store: Store, same_family: bool = False) -> Exercise:
-    """A new variant. One that is left half done counts only if it had gone wrong."""
+    """One that was put aside, or a new variant. One left half done counts only if it went wrong."""
     focus, chance, old = Focus.of(store), random.Random(), stored(store)
     if old and not old.is_done and old.score < schedule.FULL and _was_tried(old):
         old.count(store)
+    if not same_family and (waiting := _taken_back(store, focus)):
+        return waiting
     if old and same_family:
         family = old.record.family
         known = (x for x in focus.candidates(whole_course=True) if x.family == family)
@@ -210,24 +212,30 @@ def _was_tried(exercise: Exercise) -> bool:
 
 
 def resumed(store: Store) -> Exercise:
-    """One that was left half done, if it is among what is now chosen, and else a new one.
-
-    The one that is on hand is put aside, if it is not.
-    """
-    old, aside = stored(store), store.get("aside") or {}
-    chosen = {candidate.family for candidate in Focus.of(store).candidates()}
-    if old and not old.is_done and _was_tried(old):
-        if old.record.family in chosen:
+    """The one on hand, if it is among what is chosen. If not, and half done, it is put aside."""
+    old = stored(store)
+    if old and not old.is_done:
+        if old.record.family in _chosen(Focus.of(store)):
             return old
-        aside[old.record.family] = store.get("exercise")
-        store.put("exercise", None)
-    back = next((aside.pop(family) for family in list(aside) if family in chosen), None)
+        if _was_tried(old):
+            aside = store.get("aside") or {}
+            store.put("aside", aside | {old.record.family: store.get("exercise")})
+            store.put("exercise", None)
+    return start(store)
+
+
+def _chosen(focus: Focus) -> set[str]:
+    return {candidate.family for candidate in focus.candidates()}
+
+
+def _taken_back(store: Store, focus: Focus) -> Exercise | None:
+    """One that was put aside, and is now chosen again."""
+    aside = store.get("aside") or {}
+    if not (family := aside and next(filter(_chosen(focus).__contains__, aside), None)):
+        return None
+    store.put("exercise", aside.pop(family))
     store.put("aside", aside)
-    if back:
-        store.put("exercise", back)
-    current = stored(store)
-    is_fit = current and not current.is_done and current.record.family in chosen
-    return current if current and is_fit else start(store)
+    return stored(store)
 
 
 def at(store: Store, step: str) -> Exercise:

@@ -209,8 +209,10 @@ def _has_more_ties(mine: Value, step: Step) -> bool:
 
 
 def _is_hollow(mine: Value, right: Value) -> bool:
-    """Whether a formula has lost its variables, or an equation is just `v(A) = 3`."""
+    """Whether a formula has lost all its variables or several, or an equation is `v(A) = 3`."""
     if isinstance(mine, tuple) or isinstance(right, tuple):
         return False
-    least = 2 if isinstance(mine, Op) and mine.head == "=" else 1
-    return len(names_in(mine)) < min(len(names_in(right)), least)
+    kept, wanted = names_in(mine), names_in(right)
+    if isinstance(mine, Op) and mine.head == "=":
+        return len(kept) < min(len(wanted), 2)
+    return bool(wanted and not kept) or len(set(wanted) - set(kept)) > 1

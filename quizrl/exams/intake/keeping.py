@@ -120,10 +120,12 @@ class Keeper:
 
     def _tell_of_late(self, late: Submission) -> None:
         when = f"handed in at {shown(late.time)}" if late.time else "taken in"
+        accept = f"To accept it: quizrl review {self.database.folder} {late.student} --accept-late"
+        fate = f"their earlier work counts. {accept}"
+        if late.is_untimed:
+            fate = f"what it changes is pending. {accept}. If not, grade the earlier with --latest."
         self.progress.notice(
-            f"{late.student}: {late.source} was {when} after the due time, so their earlier work "
-            f"counts. To accept it: quizrl review {self.database.folder} {late.student} "
-            "--accept-late"
+            f"{late.student}: {late.source} was {when} after the due time, so {fate}"
         )
 
 

@@ -28,7 +28,7 @@ class Sender(NamedTuple):
     student: Student | None = None
     name: str = ""
     folder: str = ""  # Moodle's number for whoever handed it in
-    is_late: bool = False
+    is_late: bool | None = None  # if Canvas says
 
 
 class People:

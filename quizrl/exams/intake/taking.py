@@ -101,8 +101,8 @@ class _Intake:
             entries = [read_list(file, self.labels, near, self.progress)]
         if not sender.student and not (tables and upload.is_named):
             sender = sender._replace(student=self.people.named_by(upload.path))
-        is_record = is_staffs and len(entries) > 1 and not any(entry.time for entry in entries)
-        timing = self._timing(sender, is_record)
+        is_vouched = (is_staffs and len(entries) > 1) or sender.is_late is False
+        timing = self._timing(sender, is_vouched and not any(entry.time for entry in entries))
         for entry in entries:
             if self.edition.versions and not (entry.version or any(entry.answers.values())):
                 continue  # the row of an absent student, in the workbook for marks
@@ -120,11 +120,11 @@ class _Intake:
                 if sender.student:
                     self.refuse(upload, trouble)
 
-    def _timing(self, sender: Sender, is_record: bool) -> Timing:
-        """Staff's own record of a class's answers is never late."""
+    def _timing(self, sender: Sender, is_on_time: bool) -> Timing:
+        """Staff's own record of a class is on time, and so is what Canvas has not marked late."""
         if self.options.latest:
             return Timing.LATEST
-        if self.options.accept_late or is_record:
+        if self.options.accept_late or is_on_time:
             return Timing.ACCEPTED
         return Timing.LATE if sender.is_late else Timing.BY_THE_CLOCK
 

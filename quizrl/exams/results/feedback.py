@@ -4,15 +4,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quizrl.exams.blueprint_file import Settings
-from quizrl.exams.marked import MarkedQuestion
+from quizrl.exams.marked import MarkedQuestion, Script
 from quizrl.exams.scores import Score, to_hundredths
 from quizrl.render.pages import page
 
 
 def write_feedback(
-    folder: Path, settings: Settings, score: Score, questions: Sequence[MarkedQuestion]
+    folder: Path,
+    settings: Settings,
+    script: Script,
+    score: Score,
+    questions: Sequence[MarkedQuestion],
 ) -> None:
     total = f"{to_hundredths(score.total)} of {to_hundredths(score.most)}"
-    text = page("feedback.html", blueprint=settings, score=score, total=total, questions=questions)
+    text = page(
+        "feedback.html",
+        blueprint=settings,
+        script=script,
+        score=score,
+        total=total,
+        questions=questions,
+    )
     folder.mkdir(exist_ok=True)
     (folder / f"{score.student.file_name}.html").write_bytes(text.encode())
