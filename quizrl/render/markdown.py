@@ -62,12 +62,12 @@ def lifted(text: str) -> Lifted:
     return Lifted(_FORMULA.sub(hole, text), formulas)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def syntax_tree(frame: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(_PARSER.parse(frame))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _frame_html(frame: str, inline: bool) -> str:
     """With `inline`, the first paragraph runs on from what is before it."""
     first, _, rest = frame.partition("\n\n") if inline else ("", "", frame)
@@ -77,7 +77,7 @@ def _frame_html(frame: str, inline: bool) -> str:
     return re.sub(f"{_INLINE}[0-9]+{_END}[.,;:?]*", r'<span class="math">\g<0></span>', made)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def html(text: str, inline: bool = False) -> Markup:
     parts = lifted(text)
     return Markup(parts.filled(_frame_html(parts.frame, inline), mathml))

@@ -29,7 +29,7 @@ def math_tree(latex: str, display: bool) -> Element:
     return fromstring(mathml(latex, display))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def width_of(latex: str, display: bool) -> float:
     """About how many em wide a formula prints, and seldom fewer than it does."""
     made = mathml(latex, display)

@@ -20,7 +20,7 @@ def text_of(node: SyntaxTreeNode, parts: Lifted) -> str:
     return parts.filled(_with_holes(node), lambda latex, display: unicode_math(latex))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _with_holes(node: SyntaxTreeNode) -> str:
     if node.type in ("softbreak", "hardbreak"):
         return " "

@@ -32,14 +32,14 @@ class Typst(str):
     """Markup that a template puts in as it is."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def typst(text: str) -> Typst:
     """A content block."""
     frame, formulas = lifted(text)
     return Typst(_Writer(formulas).block(syntax_tree(frame)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _formula(latex: str, display: bool) -> str:
     body = typst_math(latex, display)
     if display:
