@@ -155,7 +155,7 @@ RULE = "v(s) = Σ_a π(a|s) Σ p(s',r|s,a)[r + γ v(s')]\n"
          "v(B) = 2 + 0.75 = 2.75", "given given ok ok wrong carried"),
         (f"{SYSTEM}v(A) = 1.5\nv(B) = 2.9", "given given wrong wrong"),
         (f"{SYSTEM}v(A) = 8/3\nIterating from zero\nv(A) = 0", "given given ok skipped given"),
-        ("x = 1 + 0.5x\nx = 2\n(b) x = 3 + 0.5x\nx = 6", "given ok given given"),
+        ("x = 1 + 0.5x\nx = 2\n(b) x = 3 + 0.5x\nx = 6", "given ok given ok"),
         ("V = 0 + 0.9*10\nV = 1 + 0.9*9\nV = 9.2", "given given wrong"),
         ("V = 0.5\nV <- V + 0.1(1 - V)\nV = 0.65", "given given wrong"),
         ("m_H(N) = C(N+1,2) + 1\nm_H(3) = 8\nm_H(4) = 11", "given wrong ok"),

@@ -212,12 +212,20 @@ N = ln(2/δ)/(2ε²)
 N = 4.2/0.005
 !N = 84
 """
-WORKINGS = [text.strip().splitlines() for text in (RIGHT + MISTAKEN).split("\n\n")]
 
 
-@pytest.mark.parametrize("lines", WORKINGS, ids=lambda lines: lines[-1][:30])
+def workings(text):
+    return [working.strip().splitlines() for working in text.split("\n\n")]
+
+
+@pytest.mark.parametrize("lines", workings(RIGHT + MISTAKEN), ids=lambda lines: lines[-1][:30])
 def test_homework(lines):
+    assert_marked(lines)
+
+
+def assert_marked(lines):
     report = check("\n".join(line.lstrip("!~") for line in lines), folder=DATA / "mdps")
     found = ["" if x.verdict in SOUND else x.verdict for x in report.lines]
-    assert found == [MARKS.get(line[0], "") for line in lines], "\n" + report._repr_markdown_()
+    expected = [MARKS.get(line[0], "") for line in lines if line[0] != "#"]
+    assert found == expected, "\n" + report._repr_markdown_()
     assert report.passed == (not any(found))

@@ -268,7 +268,7 @@ def test_advice_is_true():
         "q(11, down) is not in this problem. It has no state 11. "
         "Cells go by their place: r0c0 is row 0, column 0, counting from 0"
     )
-    with pytest.raises(InputError, match=r"line 2: there is no given of bounds\.vc named 'dvc'"):
-        check("problem = bounds.vc\nN = 100, delta = 0.1, dvc = 1")
+    with pytest.raises(InputError, match=r"line 2: there is no given of bounds\.vc named 'dim'"):
+        check("problem = bounds.vc\nN = 100, delta = 0.1, dim = 1")
     with pytest.raises(InputError, match="line 4: name each entry"):
         check(f"{TD}V(s) = 0.5 for all s")

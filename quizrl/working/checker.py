@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from quizrl.errors import InputError
 from quizrl.files import read_text
+from quizrl.working.inheritance import Reading
 from quizrl.working.report import ARITHMETIC_ONLY, FAULTS, Finding, Line, LineVerdict, Report
 from quizrl.working.setup import Place
-from quizrl.working.walk import Found, Walk
+from quizrl.working.walk import Found, Walk, Working
 
 MAX_LINES = 2000
+_LINES_AGAIN = 4000  # that may be walked to try other readings
 
 _COMMENT = re.compile(r"#.*|^\s*%.*")
 _FILE_NAME = re.compile(r"[^=\n]+\.[A-Za-z]{2,8}")
@@ -48,20 +51,22 @@ def check(
         raise InputError(
             f"{source} is empty. Start with lines such as gamma = 0.5 and rewards = 1, 2."
         )
+    comments = {n: line for n, line in enumerate(lines, start=1) if n not in written}
     place = Place(None if folder is None else Path(folder), Path(bank) if bank else None, mdp)
     try:
-        walk, found = _fairest(written, place)
+        walk, found = _fairest(Working(written, comments, place))
+        walk, found, restarted = _without_doubts(walk, found)
     except InputError as error:
         raise InputError(f"{source}, {error}") from None
     if first := next((entry for entry in found if entry[1].verdict in FAULTS), None):
         found[found.index(first)] = first[0], _with_convention(walk, *first)
     spread = [line for group, finding in found for line in _spread(finding, group, hint)]
-    return Report(spread, walk.uncompared())
+    return Report(spread, walk.uncompared(), walk.unposed, restarted)
 
 
-def _fairest(lines: Mapping[int, str], place: Place) -> tuple[Walk, list[Found]]:
+def _fairest(working: Working) -> tuple[Walk, list[Found]]:
     """`V(A) = 0.5` among the givens is a starting value, unless it does better as a result."""
-    walk = Walk(lines, place)
+    walk = Walk(working)
     found = list(walk.findings())
     if not walk.entry_lines:
         return walk, found
@@ -69,11 +74,38 @@ def _fairest(lines: Mapping[int, str], place: Place) -> tuple[Walk, list[Found]]
     if is_checked and _first_fault(found) > MAX_LINES:
         return walk, found
     with suppress(InputError):
-        other = Walk(lines, place, reads_entries=False)
+        other = Walk(working, reads_entries=False)
         as_results = list(other.findings())
         if not is_checked or _first_fault(as_results) > _first_fault(found):
             return other, as_results
     return walk, found
+
+
+def _without_doubts(walk: Walk, found: list[Found]) -> tuple[Walk, list[Found], list[int]]:
+    """Read a section in another way where that bears a faulty line out, and spoils none above it.
+
+    Also gives the lines that hold only by starting over.
+    """
+    restarted: list[int] = []
+    tries = _LINES_AGAIN // len(found)
+    for index, number in enumerate([min(group) for group, _ in found]):
+        for section, reading in walk.doubts.get(number, [])[:tries]:
+            tries -= 1
+            other = Walk(
+                walk.working, None, walk.reads_entries, {**walk.readings, section: reading}
+            )
+            with suppress(InputError):
+                again = other.findings()
+                *above, (group, there) = islice(again, index + 1)
+                is_spoiled = any(
+                    new.verdict in FAULTS and old.verdict not in FAULTS
+                    for (_, new), (_, old) in zip(above, found, strict=False)
+                )
+                if there.verdict in (LineVerdict.OK, LineVerdict.CARRIED) and not is_spoiled:
+                    walk, found = other, [*above, (group, there), *again]
+                    restarted += [number] if reading is Reading.STARTS_OVER else []
+                    break
+    return walk, found, restarted
 
 
 def _first_fault(found: Iterable[Found]) -> int:
@@ -84,7 +116,7 @@ def _first_fault(found: Iterable[Found]) -> int:
 def _with_convention(walk: Walk, group: Mapping[int, str], finding: Finding) -> Finding:
     """The first fault, with the convention of another course if that makes it right."""
     for name, value in walk.alternatives:
-        again = Walk(walk.lines, walk.setup.place, {name: value}, walk.reads_entries).findings()
+        again = Walk(walk.working, {name: value}, walk.reads_entries, walk.readings).findings()
         try:
             there = next(x for lines, x in again if lines == group or x.verdict in FAULTS)
             is_unknown = there.verdict == LineVerdict.GIVEN and finding.verdict != LineVerdict.WRONG

@@ -12,6 +12,7 @@ from quizrl.notation.tree import (
     INFINITY,
     Expr,
     Name,
+    Num,
     Op,
     Rational,
     joined,
@@ -37,8 +38,13 @@ class Conditions:
         self.ledger, self.following = ledger, following
         self.latest: dict[str, tuple[Expr, int]] = {}  # by variable, with its mistake's line
         self._met: dict[str, deque[tuple[Expr, int]]] = {}  # solved ones, which a line may join
+        self.unanswered: set[str] = set()  # variables that have had no value since their condition
         self._asked = following.problem.conditions if following else {}
         self.variables = {x for key in self._keys(self._asked) for x in names_in(key)}
+
+    def forget(self, variable: str) -> None:
+        self.latest.pop(variable, None)
+        self._met.pop(variable, None)
 
     def _keys(self, steps: Mapping[str, Step]) -> list[Expr]:
         values = (steps[name].value for name in self._asked if name in steps)
@@ -62,11 +68,22 @@ class Conditions:
             return GIVEN  # it only restates the domain
         finding, origin = self._finding(chain, stated, own, variable)
         self.latest[variable] = own if origin else stated, origin
+        self.unanswered.add(variable)
         if _is_solved(self.latest[variable][0]):
             self._met.setdefault(variable, deque(maxlen=_MOST_JOINED)).append(self.latest[variable])
         if origin == chain.line:
             ledger.last_mistake = origin
         return finding
+
+    def is_rearranged(self, before: Expr, after: Expr, variable: str) -> bool:
+        """Whether two conditions agree on the variable, at two values of their other names."""
+        others = sorted(set(names_in(after)) - {variable})
+        for shift in (2, 5):
+            sizes = {x: Rational(shift + i) for i, x in enumerate(others)}
+            at = {x: Num(size if len(x) == 1 else size / 37) for x, size in sizes.items()}
+            if not self._among(variable, [substitute(before, at)], substitute(after, at)):
+                return False
+        return True
 
     def _finding(self, chain: Chain, stated: Expr, own: Expr, variable: str) -> tuple[Finding, int]:
         """The finding, and the line of the mistake in the condition, or 0."""
@@ -101,18 +118,28 @@ class Conditions:
             origin = min((line for _, line in met if line), default=0)
             yield joined("and", [condition for condition, _ in met]), origin
 
-    def answer(self, chain: Chain, variable: str) -> Finding | None:
-        """A value must be a root of the equation before it. Near a bound, it must be within it."""
+    def answer(self, chain: Chain, variable: str, is_trial: bool) -> Finding | None:
+        """A value must be a root of the equation before it, or within the bound before it.
+
+        Any value may be tried, and gamma may be set to any that is not near the bound.
+        """
         ledger, last = self.ledger, chain.members[-1]
         condition, origin = self.latest[variable]
         ends = _ends(self._solution(variable, condition))
         points = [x for relation in _relations(ends) for x in relation.args if x != Name(variable)]
+        is_first = variable in self.unanswered and variable != "gamma"
+        self.unanswered.discard(variable)
+        is_within = is_true(substitute(condition, {variable: ledger.value(last.tree)}), Evaluator())
         if _is_equation(condition):
             fits = any(ledger.agree(x, last.tree, last.sign == "≈") for x in points)
-        elif any(_is_rounded(ledger.number(x), ledger.number(last.tree)) for x in points):
-            fits = is_true(substitute(condition, {variable: ledger.value(last.tree)}), Evaluator())
-        else:
+        elif is_trial:
             return None
+        elif any(_is_rounded(ledger.number(x), ledger.number(last.tree)) for x in points):
+            fits = is_within
+        elif is_within or not is_first:
+            return None
+        else:
+            fits = any(ledger.agree(x, last.tree, chain.members[0].sign == "≈") for x in points)
         if not fits:
             right = f"That gives {self._solved(variable, condition)}."
             return wrong("This does not satisfy the condition before it.", right, last.at)

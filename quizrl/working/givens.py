@@ -27,9 +27,10 @@ class Givens:
     def __init__(self, family: type[Family], is_drawn: bool, reads_entries: bool) -> None:
         """With `reads_entries`, `V(A) = 0.5` is an entry of the table V."""
         self.family, self.reads_entries = family, reads_entries
-        open_ = [x.name for x in family.givens().values() if x.convention or not is_drawn]
-        self.names = {canonical(x).casefold(): x for x in open_} | {canonical(x): x for x in open_}
-        self.tables = [name for name in open_ if _is_table(family, name)]
+        open_ = [x for x in family.givens().values() if x.convention or not is_drawn]
+        self.names = {spelling: x.name for x in open_ for spelling in x.spellings}
+        self.names |= {canonical(x.name): x.name for x in open_}
+        self.tables = [x.name for x in open_ if _is_table(family, x.name)]
         self.values: dict[str, str] = {}
         self.entries: dict[tuple[str, ...], str] = {}  # by the table's name, and then the keys
 

@@ -70,11 +70,15 @@ class Ledger:
         self._open: deque[str] = deque(maxlen=MAX_OPEN)
 
     def continued(self, names: Collection[str]) -> "Ledger":
-        """A new ledger, in which these names still wait for their variables' values."""
+        """A new ledger, in which these names keep their mistakes, or still wait for values."""
         ledger = Ledger()
         ledger.derived = self.derived & set(names)
         ledger.in_gamma = {name: x for name, x in self.in_gamma.items() if name in names}
         ledger.functions = self.functions
+        fixed = set(names) - self.in_gamma.keys()
+        ledger.rounded = {name: x for name, x in self.rounded.items() if name in fixed}
+        ledger.mistaken = {x: self.mistaken[x] for x in map(Name, fixed) if x in self.mistaken}
+        ledger.last_mistake = max((line for _, line in ledger.mistaken.values()), default=0)
         ledger._open.extend(name for name in self._open if name in ledger.derived)
         return ledger
 
@@ -110,6 +114,16 @@ class Ledger:
                 self.right[other] = formula if other != name else value
         if names_in(value) and name in self.derived and name not in self._open:
             self._open.append(name)
+
+    def forget(self, name: str) -> None:
+        """The name has no value from here on."""
+        for values in (self.right, self.rounded, self.in_gamma):
+            values.pop(name, None)
+        self.mistaken.pop(Name(name), None)
+        self.derived.discard(name)
+        self.solved.discard(name)
+        if name in self._open:
+            self._open.remove(name)
 
     def solve(self, name: str, value: Expr) -> None:
         """Give an unknown the value that an equation fixes, as it does those that wait for it."""

@@ -16,6 +16,7 @@ INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
 _GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
 _DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
+_LIKE_A_CONSTANT = re.compile(r"\s*((?:\\?pi|[πeEU])\([\w\s,|']+\)|U\w*)\s*[=≈←]")  # or a union
 _EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
     r"(?<![A-Za-z])(?:(?:\\?Pr|P)\s?[(\[](?=[^()\[\]]*(?:[=<>≤≥≠]|\\[lg]eq?\b))|E\[)"
     r"[^()\[\]]{1,80}[)\]]"
@@ -29,11 +30,17 @@ class Naming:
     problem: Problem | None
 
     def tokens(self, text: str) -> list[Token]:
-        """With no problem, a letter that has no value is a variable, and so is a name like V(A)."""
+        """With no problem, a letter that has no value is a variable.
+
+        So is a name like V(A), and a word like vB if some line says what it is.
+        """
         events = list(_EVENT.finditer(text))
         text = overwrite(_EVENT, "", text) if events else text
+        if not self.problem and (subject := _LIKE_A_CONSTANT.match(text)):
+            self.scope.add(Name(subject[1]))
         tokens = tokenize(text, self.scope)
-        for is_variable in () if self.problem else (_is_letter, _DECORATED.fullmatch):
+        kinds = _is_letter, _DECORATED.fullmatch, self.scope.stated.last
+        for is_variable in () if self.problem else kinds:
             words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
             new = {x for x in words if is_variable(x) and canonical(x) not in self.ledger.functions}
             for spelling in sorted(new):

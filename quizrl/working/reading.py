@@ -2,12 +2,23 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from quizrl.answers.mathematics import is_value
 from quizrl.notation.parser import parse
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tokens import Token, Unreadable, split
-from quizrl.notation.tree import Expr, Name, Op, indices_in, names_in, substitute
+from quizrl.notation.tree import (
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    indices_in,
+    names_in,
+    substitute,
+    walk,
+)
 from quizrl.working.ledger import Ledger
 from quizrl.working.naming import INEQUALITIES, Naming, name_of
 from quizrl.working.problems.problem import GAMMA, Problem, Use
@@ -88,13 +99,22 @@ class Reader:
             return sign == "≈"
         last, ledger = above.members[-1], self.ledger
         is_equation = last.tree == above.subject and last.sign != "←"
-        if is_equation or _is_finished(last.tree) or ledger.free(last.tree):
+        if is_equation or is_finished(last.tree) or ledger.free(last.tree):
             return False
         nodes = [token.node for token in first if token.node]
         uses_it = len(nodes) > 1 and any(
             as_decimal(x) and ledger.agree(last.tree, x) for x in nodes
         )
-        return not uses_it and above.subject not in nodes
+        return not (uses_it or above.subject in nodes or self._is_unrelated(last.tree, first))
+
+    def _is_unrelated(self, above: Expr, tokens: list[Token]) -> bool:
+        """Whether a sum of numbers is no shorter than the one above, and has nothing of it."""
+        numbers = [token.node for token in tokens if token.kind == "number"]
+        if names_in(above) or len(numbers) < max(2, sum(isinstance(x, Num) for x in walk(above))):
+            return False
+        tree = parse(tokens, self.scope)[0]
+        before, after = ({_digits(self.ledger.number(x)) for x in walk(y)} for y in (above, tree))
+        return not names_in(tree) and before.isdisjoint(after)
 
     def _opening(
         self, line: int, head: list[Token], sign: str, rest: list[list[Token]], above: Chain | None
@@ -126,10 +146,10 @@ class Reader:
         above: Chain | None,
     ) -> str:
         """Of the steps that the name may stand for, the first that the chain fits."""
-        is_open = above and above.members and not _is_finished(above.members[-1].tree)
+        is_open = above and above.members and not is_finished(above.members[-1].tree)
         is_worked = any(x.kind in ("+", "-", "*", "(", "name") for x in rest[0][1:])
         is_versioned = name in problem.aliases or name in problem.iterates
-        comes_again = is_versioned and self.scope.last_stated(name, _LATER_SIGNS) > line
+        comes_again = is_versioned and self.scope.stated.last(name, _LATER_SIGNS) > line
         use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
         steps, ledger = problem.meanings(name, use), self.ledger
         for piece in filter(None, (rest[0], rest[-1])) if len(steps) > 1 else ():
@@ -174,14 +194,19 @@ class Reader:
         return trees[0]
 
 
+def _digits(value: Rational | None) -> str:
+    """The first three, wherever the point is."""
+    return "" if value is None else f"{Decimal(int(abs(value.p))) / int(value.q):.2e}"[:4]
+
+
 def raised(members: list[Member]) -> list[Member]:
     return [replace(member, rounds_up=member.sign == "≈") for member in members]
 
 
-def _is_finished(tree: Expr) -> bool:
+def is_finished(tree: Expr) -> bool:
     """Whether it is a number as one would leave it: 0.5, -1/2 or 10^4."""
     if isinstance(tree, Op) and tree.head == "-":
-        return _is_finished(tree.args[0])
+        return is_finished(tree.args[0])
     if isinstance(tree, Op) and tree.head in ("/", "^"):
         return all((x := as_decimal(arg)) and x[0].q == 1 for arg in tree.args)
     return bool(as_decimal(tree))

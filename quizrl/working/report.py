@@ -1,7 +1,7 @@
 """What checking a working finds."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import takewhile
@@ -13,6 +13,7 @@ BY_DEFINITION = "agrees with the definition of B"
 A_RULE = "a general rule, which is not checked"
 
 _NUMBER = re.compile(r"(?<!\w)[0-9]")
+_IN_A_REMARK = re.compile(r"=[^=#]*[a-z]{2} [a-z]{2,} [^=#]*(?<!\w)[0-9][^=]*$")
 
 
 class LineVerdict(StrEnum):
@@ -65,6 +66,8 @@ class Line:
 class Report:
     lines: list[Line]
     uncompared: str = ""  # that the result was never compared with the problem's answer, if so
+    unposed: Sequence[int] = ()  # the lines that hold, but are of no problem
+    restarted: Sequence[int] = ()  # those that hold only from the values that were first given
 
     def __bool__(self) -> bool:
         return self.passed
@@ -110,14 +113,24 @@ class Report:
                 "The arithmetic holds, but the method was not checked. "
                 "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
             )
+        if self.unposed:
+            return (
+                "Every line that was checked holds, but the method was not checked on "
+                f"{_listed(self.unposed)}. Give each exercise its rewards =, mdp = or problem =."
+            )
         return "Every line that was checked holds."
 
     def _left_out(self) -> Iterator[str]:
-        """Skipped lines that a reader could take to have been checked."""
+        """What was assumed, and skipped lines that a reader could take to have been checked."""
+        if self.restarted:
+            yield f"Taken to start over from the values first given: {_listed(self.restarted)}."
         if rules := [line.line for line in self.lines if line.message == A_RULE]:
             yield f"General rules are not checked: {_listed(rules)}."
         ending = takewhile(lambda line: line.verdict == LineVerdict.SKIPPED, reversed(self.lines))
-        if prose := [x.line for x in ending if not x.message and _NUMBER.search(x.text)]:
+        prose = [x.line for x in ending if not x.message and _NUMBER.search(x.text)]
+        last = next(x for x in reversed(self.lines) if x.verdict != LineVerdict.SKIPPED)
+        prose += [last.line] if _IN_A_REMARK.search(last.text) else []
+        if prose:
             yield (
                 f"A number in prose is not checked: {_listed(prose[::-1])}. "
                 "Write the result as name = value."
@@ -136,5 +149,5 @@ class Report:
         return {"first_error": self.first_error, "lines": lines}
 
 
-def _listed(numbers: list[int]) -> str:
+def _listed(numbers: Sequence[int]) -> str:
     return ("line " if len(numbers) == 1 else "lines ") + ", ".join(map(str, numbers))

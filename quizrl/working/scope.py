@@ -8,12 +8,39 @@ from quizrl.notation.tree import Name
 from quizrl.working.problems.problem import GAMMA, Problem
 
 
+class Stated:
+    """The lines that say what each name is."""
+
+    def __init__(self, lines: Mapping[int, str]) -> None:
+        self._lines = lines
+        self._found: dict[str, list[int]] = {}
+
+    def last(self, name: str, signs: str = "") -> int:
+        """With an equals sign or one of these, or 0 if there is none."""
+        return max(self._numbers(name, signs), default=0)
+
+    def within(self, name: str, lines: range, signs: str = "") -> bool:
+        return any(number in lines for number in self._numbers(name, signs))
+
+    def _numbers(self, name: str, signs: str) -> list[int]:
+        if name + signs not in self._found:
+            spellings = [re.escape(name).replace("_", "_?").replace(",", ", ?")]
+            spellings += [GREEK[name]] if name in GREEK else []
+            spellings += ["eps"] if name == "epsilon" else []
+            start = re.compile(
+                rf"(^[-*•\s]*|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({'|'.join(spellings)})"
+                rf"\s*&?(=|≈|\\approx{signs})",
+                re.IGNORECASE if _has_arguments(name) else re.NOFLAG,
+            )
+            self._found[name + signs] = [n for n, x in self._lines.items() if start.search(x)]
+        return self._found[name + signs]
+
+
 class Names(Scope):
     """A problem's name with arguments may be in any case, as V(Cool) is for v(cool)."""
 
-    def __init__(self, problem: Problem | None, own: list[str], lines: Mapping[int, str]) -> None:
-        self._problem, self._lines = problem, lines
-        self._last: dict[str, int] = {}
+    def __init__(self, problem: Problem | None, own: list[str], stated: Stated) -> None:
+        self._problem, self.stated = problem, stated
         self._folded: dict[str, Name | None] = {}
         names = [*problem.variables, *problem.values, *problem.steps] if problem else []
         super().__init__([GAMMA, *map(Name, own), *(Name(x) for x in names if " " not in x)])
@@ -32,19 +59,6 @@ class Names(Scope):
         if (alias := self._aliases.get(folded := _fold(spelling))) is not None:
             return Name(alias) if alias else None
         return super().find(spelling) or self._folded.get(folded)
-
-    def last_stated(self, name: str, signs: str = "") -> int:
-        """The last line that says what the name is, with an equals sign or one of these."""
-        if name + signs not in self._last:
-            spellings = "|".join(map(re.escape, filter(None, (name, GREEK.get(name)))))
-            start = re.compile(
-                rf"(^|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({spellings.replace(',', ', ?')})"
-                rf"\s*&?(=|≈|\\approx{signs})",
-                re.IGNORECASE if _has_arguments(name) else re.NOFLAG,
-            )
-            said = (number for number, line in self._lines.items() if start.search(line))
-            self._last[name + signs] = max(said, default=0)
-        return self._last[name + signs]
 
 
 def _has_arguments(spelling: str) -> bool:

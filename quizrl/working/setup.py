@@ -30,7 +30,7 @@ _PROBLEM = re.compile(
     re.IGNORECASE,
 )
 _OF_MDP = re.compile(rf"{LEAD}(policy|sweeps?|start)[*`\s]*(?:=(.+)|:(\s*\S+\s*))", re.IGNORECASE)
-_KINDS = ("rewards", "mdp", "problem")
+KINDS = ("rewards", "mdp", "problem")
 
 
 @dataclass(frozen=True)
@@ -116,20 +116,25 @@ class Setup:
     episode: Episode | None = None  # until a problem is named
 
     def __post_init__(self) -> None:
-        if re.search(r"G[_{(\[]*[0-9₀-₉]", self.text):
-            self.episode = Episode()
+        self.restore(0, {})
 
-    def take_episode(self, number: int, statement: str) -> bool:
+    @property
+    def has_problem(self) -> bool:
+        return bool(self.settings.keys() & KINDS)
+
+    def restore(self, number: int, settings: Mapping[str, Any]) -> None:
+        """Go on with these settings and no others."""
+        if settings != self.settings:
+            self.settings, self.line, self.is_stale = dict(settings), number, True
+        has_returns = re.search(r"G[_{(\[]*[0-9₀-₉]", self.text)
+        self.episode = Episode() if has_returns and not self.has_problem else None
+
+    def take_episode(self, number: int, statement: str, line: str) -> bool:
         """Rewards that are stated one by one make a problem too. True if this completes it."""
-        if not (self.episode and self.episode.take(statement)):
+        if not (self.episode and self.episode.take(statement, line)):
             return False
         self._set_rewards(number, self.episode.rewards())
         return "rewards" in self.settings
-
-    def end_episode(self, number: int) -> None:
-        if self.episode:
-            self.episode = Episode()
-            self._set_rewards(number, None)
 
     def _set_rewards(self, number: int, rewards: Rewards | None) -> None:
         if rewards != self.settings.get("rewards"):
@@ -138,13 +143,13 @@ class Setup:
             self.line, self.is_stale = number, True
 
     def take(self, number: int, settings: Mapping[str, Any]) -> None:
-        if settings.keys() & _KINDS:
+        if settings.keys() & KINDS:
             self.episode = None
         if settings.items() <= self.settings.items():
             return
-        if settings.keys() & _KINDS and self.settings.keys() & _KINDS:  # another problem begins
+        if settings.keys() & KINDS and self.has_problem:  # another problem begins
             is_spent = not self.is_stale and ("mdp" in settings or "mdp" in self.settings)
-            dropped = (*_KINDS, *(("gamma", "policy", "start") if is_spent else ()))
+            dropped = (*KINDS, *(("gamma", "policy", "start") if is_spent else ()))
             self.settings = {name: x for name, x in self.settings.items() if name not in dropped}
         self.settings |= settings
         self.line, self.is_stale = number, True
@@ -172,7 +177,7 @@ class Setup:
         """The problem, if there is one, and the discount, if that is set and is a number."""
         self.is_stale, settings = False, {**self.settings, **self.forced}
         gamma = None if settings.get("gamma") == "symbolic" else settings.get("gamma")
-        self.made += bool(settings.keys() & _KINDS)
+        self.made += bool(settings.keys() & KINDS)
         try:
             if self.made > MAX_PROBLEMS:
                 raise InputError(

@@ -37,20 +37,33 @@ _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\
 _BREAK = re.compile(
     rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
     rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
+    rf"|,?\s(?:so|thus|hence)\b(?=\s*{_NAME}\s*(?:{_UNEQUALS}))"
     r"|(?<=[0-9]):(?=\s|$)"
     r"|(?<=[0-9)])(?:;|,(?=\s))(?=\s*[-0-9(][^=;]*(?<![;<>])=)"  # before a nameless chain
 )
 _INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
 _LABEL = re.compile(r"[^=≈←<>]*?(?:[A-Za-z]{3}|[A-Za-z]{2}\.? [0-9])[^=≈←<>]*?:(?![=0-9])")
-_WORD = re.compile(rf"\s*([A-Za-z']+),?\s+(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)")
-_REMARK = re.compile(
-    r"(?<=[0-9).])(?:,?\s+[A-Za-z]{2,}\s+[A-Za-z]+\b"
-    r"|\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )])[^=]*$"
+_WORD = re.compile(
+    r"\s*(?:[^\W\d]+-(?=[a-z]{4}))*([A-Za-z']+),?\s+"
+    rf"(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)"
 )
+_REMARK = re.compile(
+    r"(?:(?<=[0-9).]),?|(?<=[\w%}]),)\s+[A-Za-z]{2,}\s+[A-Za-z]+\b[^=]*$"
+    r"|(?<=[0-9).])\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )][^=]*$"
+    r"|,?\s+i\.e\.[^=]*$"
+)
+_COUNT = re.compile(r"(?<=[0-9]),\s+[0-9]+\s+(?:[a-z]{3,}s\b)[^=]*$")  # gamma = 1, 10 steps
+_THAT_IS = re.compile(rf"(?<=[0-9]),?\s+(?:i\.e\.|that is),?(?=\s+{NUMBER}\s*%?\.?\s*$)")
+_QUESTION = re.compile(r"[^=]*\b(?i:how|what|which|why)\b[^=]*=[^=]*\?\s*")
+_DATA = re.compile(r"(?=.*[A-Za-z])[\s(\[]*(?:[-+]?[\w.']+\s*(?:,|->|→)\s*){2,}[-+]?[\w.']+\W*")
 _SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b", re.IGNORECASE)
 _IF_CASE = re.compile(  # "If gamma = 0.5, v = 2" sets gamma for what follows
     rf"\b[Ii]f(?= \$?{_NAME}\s*=\s*{NUMBER}\$?(?:[:,]|,? then)\s+\$?{_NAME}\s*[=≈])"
 )
+_TRIAL = re.compile(  # what stands before a value that is only tried
+    r"\b(?:try|guess|start|initial|suppos|only have|(?:if|for|with|at|when)\W*$)", re.IGNORECASE
+)
+_REQUIRING = re.compile(r"\b(?:need|want|require)", re.IGNORECASE)
 PROSE = "prose"
 
 
@@ -63,6 +76,7 @@ def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str
     """The statements of a line, with blanks in place of bullets, layout and prose."""
     line = overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line))
     line = overwrite(_IF_CASE, "", line)
+    line = overwrite(_THAT_IS, " ≈", line) if EQUALS.search(line) else line
     if is_listed and (item := _LISTED.match(line)):
         line = line[item.end() :].rjust(len(line))
     for stretch in _stretches(line):
@@ -74,6 +88,21 @@ def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str
         for piece in _pieces(text):
             if (cleaned := clean(piece).rstrip()).strip():
                 yield _without_prose(cleaned, scope)
+
+
+def is_tried(line: str, statement: str) -> bool:
+    """Whether the line puts this statement forward as a case or a guess, and not as a result."""
+    is_label = line[len(statement) :].lstrip("$* ").startswith(":")
+    return is_label or bool(_TRIAL.search(_lead(line, statement)))
+
+
+def is_required(line: str, statement: str) -> bool:
+    return bool(_REQUIRING.search(_lead(line, statement)))
+
+
+def _lead(line: str, statement: str) -> str:
+    """What stands between the statement and the last sign before it."""
+    return SIGN.split(line[: len(statement) - len(statement.lstrip())])[-1]
 
 
 def _arrow(found: re.Match[str]) -> str:
@@ -125,11 +154,13 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
 
 
 def looks_like_mathematics(text: str) -> bool:
-    """Whether text with no sign in it is more than prose, a heading or a number of a problem."""
+    """Whether text with no sign in it is more than prose, numbering, or data like (A, 1, B)."""
     is_prose = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
     is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
-    return bool(is_result or (re.search(r"\d", text) and not is_prose and not is_numbering))
+    has_number = re.search(r"\d", text.replace("TD(0)", "").replace("TD(1)", ""))
+    is_other = is_prose or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
+    return bool(is_result or (has_number and not is_other))
 
 
 def _is_prose(word: str, scope: Scope) -> bool:
@@ -149,9 +180,13 @@ def _without_prose(text: str, scope: Scope) -> str:
             break
         start = word.end()
     remark = _REMARK.search(text)
-    has_remark = remark and _is_prose(re.findall("[A-Za-z]+", remark[0])[0], scope)
+    if not re.match(r"\s*(?i:reward)", text[start:]):
+        remark = _COUNT.search(text) or remark
+    has_remark = remark and _is_prose(re.findall(r"i\.e|[A-Za-z]+", remark[0])[0], scope)
     is_aside = SETUP.fullmatch(text, start) or not EQUALS.search(text)
     if start and is_aside and (has_remark or _SUPPOSING.search(text, 0, start)):
         return PROSE  # "If gamma = 1 the sum diverges" sets nothing up, and claims nothing
+    if _QUESTION.fullmatch(text):
+        return PROSE
     text = text[: remark.start()] if remark and has_remark else text
     return " " * start + re.sub(r"(?<!\.)[.,;]\s*$", "", text[start:])

@@ -1,5 +1,6 @@
 """Statements about names that have no value yet: which are identities, and which are to solve."""
 
+from collections.abc import Container
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from quizrl.working.ledger import Ledger
 from quizrl.working.messages import wrong
 from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, raised
-from quizrl.working.report import GIVEN, Finding, LineVerdict
+from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, Finding, LineVerdict
 from quizrl.working.scope import Names
 
 Result = tuple[Finding | None, Chain | None]  # of the first sign, and what is left to check
@@ -23,10 +24,33 @@ class Unknowns:
         self.ledger, self.scope = ledger, scope
         self.problem = following.problem if following else None
         self.conditions = Conditions(ledger, following)
+        self._required: Expr | None = None  # the latest condition on several variables
 
-    def judge(self, chain: Chain) -> Result:
+    def begin(self, is_exercise: bool) -> None:
+        """A part may go on with a condition or join those before it. An exercise has its own."""
+        conditions = self.conditions
+        conditions.unanswered.clear()
+        if is_exercise:
+            self._required = None
+            for variable in list(conditions.latest):
+                conditions.forget(variable)
+
+    def is_sought_again(self, chain: Chain, trials: Container[str]) -> bool:
+        """Whether `N >= ...` asks for another N, and claims nothing of the value that N has."""
+        name, members = chain.name, chain.members
+        if chain.defines or name not in self.ledger.right or name == "gamma":
+            return False
+        if members[1].sign not in INEQUALITIES or (self.problem and self.problem.has(name)):
+            return False
+        is_open = name in trials or name in self.conditions.latest
+        is_worked = len(members) > 2 and members[2].sign not in INEQUALITIES
+        is_answered = self.scope.stated.last(name) >= chain.line
+        return (is_worked and (is_open or is_answered)) or (is_open and is_answered)
+
+    def judge(self, chain: Chain, is_trial: bool, is_required: bool) -> Result:
+        """The line may say that a value is only tried, or that a condition is required."""
         if chain.defines:
-            return self._definition(chain)
+            return self._definition(chain, is_trial)
         ledger, conditions = self.ledger, self.conditions
         left, right = chain.members[0].tree, chain.members[1]
         if right.sign in INEQUALITIES:  # a condition's variable is free, even if it has a value too
@@ -35,20 +59,20 @@ class Unknowns:
             return None, chain
         variable = free[0] if len(free) == 1 else ""
         if right.sign in INEQUALITIES:
-            return self._inequality(chain, variable)
+            return self._inequality(chain, variable, is_required)
         if left == Name(variable) and variable in conditions.latest and not ledger.free(right.tree):
-            return conditions.answer(chain, variable) or GIVEN, _after_first(chain)
+            return conditions.answer(chain, variable, is_trial) or GIVEN, _after_first(chain)
         if self._is_identity(chain):
             return None, chain
         if variable in conditions.latest or variable in conditions.variables:
             return conditions.judge(chain, op("=", left, right.tree), variable), _after_first(chain)
         return self._equation(chain)
 
-    def _definition(self, chain: Chain) -> Result:
+    def _definition(self, chain: Chain, is_trial: bool) -> Result:
         """`x = ...` is an equation where x is on both sides, and an answer where x was sought."""
         ledger, name, right = self.ledger, Name(chain.name), chain.members[0]
         if name.text in self.conditions.latest and not ledger.free(chain.members[-1].tree):
-            finding = self.conditions.answer(chain, name.text)
+            finding = self.conditions.answer(chain, name.text, is_trial)
             return finding, chain
         if name.text in ledger.right or name.text not in ledger.free(right.tree):
             return None, chain
@@ -69,7 +93,7 @@ class Unknowns:
         if ledger.last_mistake and ledger.agree(ledger.own(left), ledger.own(right)):
             return True
         sought = self.conditions.variables
-        if any(self.scope.last_stated(x) > chain.line or x in sought for x in free):
+        if any(self.scope.stated.last(x) > chain.line or x in sought for x in free):
             return False
         is_own = not self.problem and "gamma" not in free and len(chain.members) == 2
         return not is_own or bool(ledger.free(left) and ledger.free(right))
@@ -91,7 +115,7 @@ class Unknowns:
             self.conditions.latest[free[0]] = equation, 0
         return GIVEN, _after_first(chain)
 
-    def _inequality(self, chain: Chain, variable: str) -> Result:
+    def _inequality(self, chain: Chain, variable: str, is_required: bool) -> Result:
         """`0.2 < x <= 0.5` is one condition. In `N >= a = b`, the rest is a chain of its own."""
         members, free = chain.members, self.ledger.free
         is_double = len(members) > 2 and members[2].sign in INEQUALITIES and free(members[1].tree)
@@ -102,11 +126,15 @@ class Unknowns:
         after = Chain(chain.line, raised(rest) if rest[0].sign == ">=" else rest)
         if variable:
             finding = self.conditions.judge(chain, relation, variable)
-        else:
-            name = free(relation)[-1]
-            said = f"{name} has no value, so this inequality cannot be checked"
-            finding = Finding(LineVerdict.UNCLEAR, said, members[1].at)
-        return finding, after
+            return finding, after
+        relation, before = put_in(self.ledger.bound(relation)), self._required
+        if before and chain.name and self.conditions.is_rearranged(before, relation, chain.name):
+            return Finding(LineVerdict.OK, ARITHMETIC_ONLY), after
+        if is_required and not self.problem:
+            self._required = relation
+            return GIVEN, after
+        said = f"{free(relation)[-1]} has no value, so this inequality cannot be checked"
+        return Finding(LineVerdict.UNCLEAR, said, members[1].at), after
 
 
 def _after_first(chain: Chain) -> Chain:

@@ -1,14 +1,18 @@
 """Going through a working: setting up its problem, and judging each statement."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from quizrl.notation.names import canonical
 from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
-from quizrl.notation.tree import Name, Num, Rational
+from quizrl.notation.tree import Name, Num, Rational, substitute
 from quizrl.working.chains import Judge
+from quizrl.working.exercises import Exercises
 from quizrl.working.following import Following
+from quizrl.working.headings import Section, numbering, sections, without_heading
+from quizrl.working.inheritance import Doubt, Inheritance, Reading, with_updates
 from quizrl.working.ledger import Ledger
 from quizrl.working.problems.problem import Problem, listed
 from quizrl.working.problems.returns import Returns, at_time
@@ -24,7 +28,7 @@ from quizrl.working.report import (
     weightiest,
 )
 from quizrl.working.rules import without_rules
-from quizrl.working.scope import Names
+from quizrl.working.scope import Names, Stated
 from quizrl.working.setup import Place, Setup, on_line, setting_lines
 from quizrl.working.statements import (
     CASE,
@@ -32,6 +36,8 @@ from quizrl.working.statements import (
     SETUP,
     SIGN,
     has_bullets,
+    is_required,
+    is_tried,
     looks_like_mathematics,
     statements,
     wrapped,
@@ -40,26 +46,43 @@ from quizrl.working.unknowns import Unknowns
 from quizrl.working.words import Words
 
 _NAMED_CONDITION = re.compile(r"\s*([^\s:=<>]{1,20})\s*[:=](?=.*[<>≤≥=])")
-_EXERCISE = re.compile(r"\W*(?:ex(?:ercise|ample)?|problem|question)\.?\s*[0-9]", re.IGNORECASE)
-_PART = re.compile(r"\s*\(?[a-z]\)\s+[^\s=≈]|\W*(?i:part|case|iterat|initial|start)")
 _AS_ENTRIES = Finding(LineVerdict.GIVEN, "read as given values, not as results")
 
 Found = tuple[Mapping[int, str], Finding]  # of a line, or of the lines that a sum is wrapped over
 
 
+class Working:
+    """What all readings of a working share."""
+
+    def __init__(self, lines: Mapping[int, str], comments: Mapping[int, str], place: Place) -> None:
+        """A heading may be a comment, as in Markdown."""
+        self.lines, self.place = lines, place
+        every = {n: x[:MAX_LENGTH] for n, x in sorted({**comments, **lines}.items())}
+        self.sections = sections(every)
+        self.numbering = numbering(every)
+        self.stated = Stated({n: without_heading(every[n]) for n in lines})
+
+
 class Walk:
     def __init__(
         self,
-        lines: Mapping[int, str],
-        place: Place,
+        working: Working,
         forced: Mapping[str, str] | None = None,
         reads_entries: bool = True,
+        readings: Mapping[Section, Reading] | None = None,
     ) -> None:
-        self.lines, self.reads_entries = lines, reads_entries
+        lines, place = working.lines, working.place
+        self.working, self.reads_entries, self.readings = working, reads_entries, readings or {}
         self.settings = setting_lines(lines, place, reads_entries)
         self.entry_lines = [n for x in self.settings.values() for n in x.get("entry_lines", ())]
         whole = "\n".join(clean(line[:MAX_LENGTH]) for line in lines.values())
         self.setup = Setup(place, whole, forced or {})
+        self.exercises = Exercises(self.setup, lines, self.settings)
+        self.inheritance = Inheritance(working.stated, self.readings)
+        self.doubts: dict[int, list[Doubt]] = {}  # at each line that has a fault
+        self.unposed: list[int] = []  # the lines that hold where there is no problem
+        self.is_worked = False  # whether the present exercise has a result
+        self.text = ""  # of the present line
         self.is_listed = has_bullets(lines.values())
         self.alternatives: list[tuple[str, str]] = []  # of the problem of the first fault
         self.ledger = Ledger()
@@ -78,7 +101,7 @@ class Walk:
         if problem:
             ledger.domains, ledger.terms = problem.variables, set(map(abs, problem.terms()))
         ledger.exact |= {x.value for x in ledger.right.values() if isinstance(x, Num)}
-        self.scope = Names(problem, list(kept), self.lines)
+        self.scope = Names(problem, list(kept), self.working.stated)
         self.following = following = Following(ledger, problem, self.scope) if problem else None
         self.reader, self.judge = Reader(self.scope, ledger, problem), Judge(ledger, following)
         if following:
@@ -89,9 +112,17 @@ class Walk:
         self.loose = 0  # the line of the latest result, unless it was compared with the problem
 
     def findings(self) -> Iterator[Found]:
-        is_sound = True
-        for group in wrapped(self.lines, self.settings):
-            finding = self._line(min(group), " ".join(group.values()))
+        is_sound, ahead = True, deque(self.working.sections)
+        for group in wrapped(self.working.lines, self.settings):
+            number = min(group)
+            while ahead and ahead[0].lines.start <= number:
+                self._enter(ahead.popleft())
+            finding = self._line(number, " ".join(group.values()))
+            self.is_worked |= finding.verdict not in (LineVerdict.GIVEN, LineVerdict.SKIPPED)
+            if finding.verdict in FAULTS:
+                self.doubts[number] = self.inheritance.doubts[::-1]
+            elif finding.message == ARITHMETIC_ONLY and not self.problem:
+                self.unposed.append(number)
             if finding == SKIPPED:
                 self.ledger.release_functions()
             if is_sound and finding.verdict in FAULTS:
@@ -99,6 +130,25 @@ class Walk:
                 self.alternatives = list(self.problem.alternatives()) if self.problem else []
             yield group, finding
         self._settle()
+
+    def _enter(self, section: Section) -> None:
+        """Begin an exercise or a part."""
+        if self.is_worked:
+            self._settle()
+        of_problem = {"gamma", *(self.problem.values if self.problem else ())}
+        own = [name for name in self.ledger.right if name not in of_problem]
+        self.inheritance.begin(section, self.ledger, own)
+        self.unknowns.begin(section.is_exercise)
+        self.ledger.release_functions()
+        self.above = None
+        if section.is_exercise:
+            self.exercises.end(self.problem, self.scope, self.is_worked)
+            starts_over = self.readings.get(section) is Reading.STARTS_OVER
+            if self.exercises.begin(section, self.ledger, starts_over):
+                self.inheritance.doubt(section, Reading.STARTS_OVER)
+            if not self.problem:
+                self.ledger.wrong_numbers.clear()
+            self.is_worked = False
 
     def uncompared(self) -> str:
         """What to say if the last result was never compared with the problem's answer."""
@@ -127,7 +177,11 @@ class Walk:
             return _AS_ENTRIES if number in self.entry_lines else GIVEN
         if len(line) > MAX_LENGTH:
             return Finding(LineVerdict.UNCLEAR, f"this is longer than {MAX_LENGTH:,} characters")
-        self._note_heading(number, line)
+        if number in self.working.numbering:
+            return SKIPPED
+        if ":" in line:
+            self.ledger.release_functions()
+        self.text = line = without_heading(line)
         case = CASE.match(line)
         if not SETUP.search(line) and SIGN.search(line):
             self._settle()  # so that its names are not taken for prose
@@ -142,16 +196,6 @@ class Walk:
             [self._statement(number, x) for x in statements(line, self.scope, self.is_listed)]
         )
 
-    def _note_heading(self, number: int, line: str) -> None:
-        """In another exercise or part, a name may stand for something else."""
-        if is_exercise := _EXERCISE.match(line):
-            self.setup.end_episode(number)
-        if is_part := is_exercise or _PART.match(line):
-            self.ledger.release_equations()
-            self.above = None
-        if is_part or ":" in line:
-            self.ledger.release_functions()
-
     def _statement(self, number: int, text: str) -> Finding:
         is_sought = "gamma" in self.unknowns.conditions.latest and not self.setup.is_stale
         if (setup := SETUP.fullmatch(text)) and not (
@@ -163,11 +207,12 @@ class Walk:
         if not SIGN.search(text) and not looks_like_mathematics(text) and len(text.split()) > 1:
             return SKIPPED
         with on_line(number):
-            is_episode = self.setup.take_episode(number, text)
+            is_episode = self.setup.take_episode(number, text, self.text)
         self._settle()
-        if is_episode and self.problem:
-            self.ledger.right.setdefault("T", Num(Rational(len(self.problem.steps) - 1)))
-            self.scope.add(Name("T"))
+        if is_episode and isinstance(self.problem, Returns):
+            if not self.problem.rewards.cycle:
+                self.ledger.right["T"] = Num(Rational(len(self.problem.steps) - 1))
+                self.scope.add(Name("T"))
             return GIVEN
         try:
             if finding := self.words and self.words.judge(number, text):
@@ -190,11 +235,16 @@ class Walk:
         about = name.text if name and self.problem and name.text in self.problem.conditions else ""
         if named and about:
             text = text[named.end() :].rjust(len(text))
-        chain = replace(self.reader.chain(number, text, self.above), about=about)
+        chain = replace(self._read(number, text), about=about)
         if len(chain.members) < 2 and not chain.defines:  # the first numbers under a general rule
             self.above = chain
             return GIVEN
-        first, rest = self.unknowns.judge(self.judge.as_bound(chain))
+        before, updated = (
+            self.ledger.right.get(chain.name),
+            self.inheritance.updated(chain, self.ledger),
+        )
+        is_trial, is_goal = is_tried(self.text, text), is_required(self.text, text)
+        first, rest = self.unknowns.judge(self.judge.as_bound(chain), is_trial, is_goal)
         findings, self.above = [first] if first else [], rest
         if rest and (rest.defines or len(rest.members) > 1):
             finding, self.above = self.judge.judge(rest)
@@ -204,9 +254,31 @@ class Walk:
         if findings == [GIVEN] and (value := self.ledger.number(chain.members[0].tree)):
             self.ledger.exact.add(value)
         finding = weightiest(findings)
+        if chain.defines:
+            self.inheritance.note(chain, finding == GIVEN, is_trial, before)
+        if updated and finding.verdict == LineVerdict.WRONG:
+            finding = with_updates(finding, chain, updated, self.ledger)
         is_own = finding == GIVEN and chain.defines
         self.loose = number if is_own or finding.message == ARITHMETIC_ONLY else 0
         return finding
+
+    def _read(self, number: int, text: str) -> Chain:
+        """The chain, once the names that it finds anew have lost their old values."""
+        ledger, chain = self.ledger, self.reader.chain(number, text, self.above)
+        if self.problem and self.problem.has(chain.name):
+            return chain
+        if len(chain.members) > 1 and self.unknowns.is_sought_again(chain, self.inheritance.trials):
+            old = {chain.name: ledger.right[chain.name]}
+            ledger.forget(chain.name)
+            self.unknowns.conditions.forget(chain.name)
+            sought, *rest = chain.members
+            rest = [replace(x, tree=substitute(x.tree, old)) for x in rest]
+            return replace(chain, members=[sought, *rest])
+        anew = self.inheritance.afresh(chain, ledger)
+        for name in anew:
+            ledger.forget(name)
+            self.unknowns.conditions.forget(name)
+        return self.reader.chain(number, text, self.above) if anew else chain
 
     def _reminder(self, number: int, head: str) -> Finding:
         """The next line may put numbers into the rule, for this name or for none."""

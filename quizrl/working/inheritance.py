@@ -1,0 +1,138 @@
+"""What an exercise or a part keeps of the student's own names, and what it begins afresh.
+
+A name keeps its value, unless the section finds it anew: it has the name in an equation, a
+condition or a formula, and then says what it is. Where a section could be read in another way, that
+is noted as a doubt, and the checker tries it on a line that fails.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum, auto
+
+from quizrl.notation.tree import Expr, names_in, substitute
+from quizrl.working.headings import Section, Start
+from quizrl.working.ledger import Ledger
+from quizrl.working.naming import INEQUALITIES
+from quizrl.working.reading import Chain, is_finished
+from quizrl.working.report import Finding
+from quizrl.working.scope import Stated
+from quizrl.worksheet.sheet import reduced
+
+
+class Reading(Enum):
+    KEEPS_ALL = auto()  # no name is found anew
+    STARTS_OVER = auto()  # from the values that were given, and the settings at the top
+
+
+Doubt = tuple[Section, Reading]
+
+
+class Inheritance:
+    def __init__(self, stated: Stated, readings: Mapping[Section, Reading]) -> None:
+        self.stated, self.readings = stated, readings
+        self.doubts: list[Doubt] = []  # about the present exercise
+        self.given: dict[str, Expr] = {}  # each name's value before any update
+        self.trials: set[str] = set()  # names whose values are only being tried
+        self._top: dict[str, Expr] | None = None  # as given above the first exercise
+        self._old: dict[str, Section] = {}  # names from before that section, not yet stated in it
+        self._unknowns: set[str] = set()  # those that equations have fixed
+        self._moved: dict[str, Section] = {}  # those that the section may take at their first value
+
+    def begin(self, section: Section, ledger: Ledger, own: list[str]) -> None:
+        self._unknowns |= ledger.solved
+        ledger.release_equations()
+        first = self.given
+        if section.is_exercise:
+            self._top = dict(self.given) if self._top is None else self._top
+            first = first if section.start is Start.FIRST else first | self._top
+            self._old, self._moved, self.doubts, self.trials = {}, {}, [], set()
+        for name in own:  # what one part leaves to be worked out, the next may work out
+            is_pending = name in ledger.derived and not section.is_exercise
+            if not (is_pending or (name in self._old and self._old[name].is_exercise)):
+                self._old[name] = section
+        moved = {x: first[x] for x in own if x in first and first[x] != ledger.right[x]}
+        if section.start is Start.FIRST or self.readings.get(section) is Reading.STARTS_OVER:
+            for name, value in moved.items():
+                ledger.forget(name)
+                ledger.define(name, value)
+        elif section.start is Start.EITHER and (
+            section.is_exercise or any(self.stated.within(x, section.lines, "|←|<-") for x in moved)
+        ):
+            self._moved |= dict.fromkeys(moved, section)
+
+    def doubt(self, section: Section, reading: Reading) -> None:
+        if (section, reading) not in self.doubts and section not in self.readings:
+            self.doubts.append((section, reading))
+
+    def afresh(self, chain: Chain, ledger: Ledger) -> list[str]:
+        """The earlier names that this chain begins to find anew."""
+        if not self._old:
+            return []
+        names = {x for member in chain.members for x in names_in(member.tree)}
+        for name in sorted(names & self._moved.keys()):
+            self.doubt(self._moved[name], Reading.STARTS_OVER)
+        anew = [x for x in sorted(names & self._old.keys()) if self._is_anew(x, chain, ledger)]
+        if not anew:
+            return []
+        section = self._old[anew[0]]
+        if chain.name not in self._unknowns.intersection(anew):
+            if self.readings.get(section) is Reading.KEEPS_ALL:
+                return []
+            self.doubt(section, Reading.KEEPS_ALL)
+        if self._unknowns.intersection(anew):  # a system is solved anew as a whole
+            anew = sorted({*anew, *(names & self._unknowns & self._old.keys())})
+        for name in anew:
+            del self._old[name]
+            self.given.pop(name, None)
+        return anew
+
+    def _is_anew(self, name: str, chain: Chain, ledger: Ledger) -> bool:
+        section, members = self._old[name], chain.members
+        sides = members if chain.defines else members[1:]
+        if chain.is_continued or not sides or sides[0].sign == "←":
+            return False
+        if name == chain.name and not chain.defines and sides[0].sign not in INEQUALITIES:
+            return name not in ledger.in_gamma or bool(names_in(sides[0].tree))
+        is_worked = len(sides) > 1 and sides[0].sign not in INEQUALITIES
+        if name == chain.name and chain.defines:  # on both sides: an equation, or an update
+            return name in self._unknowns or not (is_worked or name in self.given)
+        is_formula = chain.defines and not (section.is_exercise or self._is_system(chain))
+        if (is_worked and not names_in(sides[-1].tree)) or is_formula:
+            return False
+        return self.stated.within(name, range(chain.line, section.lines.stop))
+
+    def _is_system(self, chain: Chain) -> bool:
+        return chain.name in self._unknowns and chain.name in self._old
+
+    def note(self, chain: Chain, is_given: bool, is_trial: bool, before: Expr | None) -> None:
+        """The chain has stated its name, whose value was `before`."""
+        name, first = chain.name, chain.members[0]
+        if self._old.pop(name, None):
+            self._unknowns.discard(name)
+        self._moved.pop(name, None)
+        if is_given and first.sign == "=" and is_finished(first.tree):
+            value = reduced(first.tree)
+            if value != before or name not in self.given:
+                self.given[name] = value
+            if is_trial:
+                self.trials.add(name)
+            else:
+                self.trials.discard(name)
+
+    def updated(self, chain: Chain, ledger: Ledger) -> dict[str, Expr]:
+        """The first values of the names that the chain begins with, where they have changed."""
+        names = names_in(chain.members[0].tree) if len(chain.members) > 1 else []
+        given = {x: self.given[x] for x in names if x in self.given and x != "gamma"}
+        return {x: value for x, value in given.items() if ledger.right.get(x, value) != value}
+
+
+def with_updates(finding: Finding, chain: Chain, first: dict[str, Expr], ledger: Ledger) -> Finding:
+    """A mistake, with the reason if the chain's numbers are those from before an update."""
+    left, right = chain.members[:2]
+    if finding.at != right.at or not ledger.agree(substitute(left.tree, first), right.tree):
+        return finding
+    said = (
+        f" Earlier lines have updated {', '.join(first)}, and this has the numbers from before. "
+        "If you mean to, write Start over above it."
+    )
+    return replace(finding, message=finding.message + said, hint=finding.for_hint + said)
