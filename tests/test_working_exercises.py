@@ -95,6 +95,19 @@ vB = 2 + 0.5 vA
 vA = 8/3
 !vB = 3
 
+v = 1 + 0.9v
+eps = sqrt(1/N)
+Exercise 1
+!v = 11
+Exercise 2
+N = 100
+!eps = 0.2
+
+Exercise 1
+mdp = racing_car.yaml
+Exercise 2
+!V1(cool) = 3
+
 a = 0.5*4
 a = 3*7
 b = a + 1 = 22
@@ -283,6 +296,7 @@ def test_exercises(lines):
 def test_the_summary_names_the_lines_of_an_exercise_with_no_problem():
     text = "gamma = 0.5, R1 = -1, R2 = 2, T = 2\nG0 = 0\nExercise 3.9\nG1 = 7/0.9 = 7.78"
     assert "the method was not checked on line 4." in check(text).summary
+    assert "not checked on lines 4, 5." in check(f"{text}\nG0 = 99").summary
 
 
 def test_numbers_from_before_an_update_are_explained():

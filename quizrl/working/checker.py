@@ -61,7 +61,7 @@ def check(
     if first := next((entry for entry in found if entry[1].verdict in FAULTS), None):
         found[found.index(first)] = first[0], _with_convention(walk, *first)
     spread = [line for group, finding in found for line in _spread(finding, group, hint)]
-    return Report(spread, walk.uncompared(), walk.unposed, restarted)
+    return Report(spread, walk.uncompared(), sorted(walk.unposed), restarted)
 
 
 def _fairest(working: Working) -> tuple[Walk, list[Found]]:

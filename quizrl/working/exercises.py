@@ -36,7 +36,7 @@ class Exercises:
     def end(self, problem: Problem | None, scope: Names, is_worked: bool) -> None:
         """If the lines above the first heading work a problem out, they are an exercise too."""
         settings = dict(self.setup.settings)
-        if problem and is_worked:
+        if problem and (is_worked or self.top is not None):
             self.earlier = Earlier(settings, problem, scope)
         if self.top is None:
             self.top = _lasting(settings) if is_worked else settings
@@ -60,6 +60,11 @@ class Exercises:
         first = top if is_shared else settings | _lasting(top)
         setup.restore(section.lines.start, first if starts_over else settings)
         return first != settings
+
+    def is_earlier_result(self, name: str) -> bool:
+        earlier = self.earlier
+        found = earlier.scope.find(name) if earlier else None
+        return bool(earlier and found and earlier.problem.is_result(found.text))
 
     def _text(self, section: Section) -> Iterator[str]:
         return (self.lines[n] for n in section.lines if n in self.lines)

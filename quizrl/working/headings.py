@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
+_SOURCE = r"[A-Z&]{2,5}(?: ?[0-9]+)?|(?:Homework|Chapter|Sheet) [0-9]+|[A-Z]\w+ (?:&|and) [A-Z]\w+"
 _EXERCISE = re.compile(
-    r"[^\w(]*(?:(?:[A-Z&]{2,5}(?: ?[0-9]+)?|(?:Homework|Chapter|Sheet) [0-9]+|[A-Z]\w+ (?:&|and) [A-Z]\w+),? )?"  # the book
+    rf"[^\w(]*(?:(?:{_SOURCE}),? )?"
     r"(?:(?i:ex(?:ercise|ample)?|prob(?:lem)?|question|task)\.?\s*|Q(?=[0-9.]+[.)](?!\S)))"
     r"(?P<number>[0-9]+(?:\.[0-9]+)*)(?:[a-z]\b|\s*\([a-z]\))?[*_]*[.:,)]?[*_]*"
 )

@@ -34,20 +34,23 @@ class Inheritance:
         self.given: dict[str, Expr] = {}  # each name's value before any update
         self.trials: set[str] = set()  # names whose values are only being tried
         self._top: dict[str, Expr] | None = None  # as given above the first exercise
+        self._posed: set[str] = set()  # what the equations there leave to the exercises
         self._old: dict[str, Section] = {}  # names from before that section, not yet stated in it
         self._unknowns: set[str] = set()  # those that equations have fixed
         self._moved: dict[str, Section] = {}  # those that the section may take at their first value
 
-    def begin(self, section: Section, ledger: Ledger, own: list[str]) -> None:
+    def begin(self, section: Section, ledger: Ledger, own: list[str], is_worked: bool) -> None:
+        """`is_worked` says whether the exercise above the heading has a result."""
         self._unknowns |= ledger.solved
         ledger.release_equations()
         first = self.given
         if section.is_exercise:
-            self._top = dict(self.given) if self._top is None else self._top
+            if self._top is None:
+                self._top, self._posed = dict(self.given), set() if is_worked else {*ledger.derived}
             first = first if section.start is Start.FIRST else first | self._top
             self._old, self._moved, self.doubts, self.trials = {}, {}, [], set()
         for name in own:  # what one part leaves to be worked out, the next may work out
-            is_pending = name in ledger.derived and not section.is_exercise
+            is_pending = name in ledger.derived and (name in self._posed or not section.is_exercise)
             if not (is_pending or (name in self._old and self._old[name].is_exercise)):
                 self._old[name] = section
         moved = {x: first[x] for x in own if x in first and first[x] != ledger.right[x]}

@@ -80,7 +80,7 @@ class Walk:
         self.exercises = Exercises(self.setup, lines, self.settings)
         self.inheritance = Inheritance(working.stated, self.readings)
         self.doubts: dict[int, list[Doubt]] = {}  # at each line that has a fault
-        self.unposed: list[int] = []  # the lines that hold where there is no problem
+        self.unposed: set[int] = set()  # the lines with results where there is no problem
         self.is_worked = False  # whether the present exercise has a result
         self.text = ""  # of the present line
         self.is_listed = has_bullets(lines.values())
@@ -121,8 +121,6 @@ class Walk:
             self.is_worked |= finding.verdict not in (LineVerdict.GIVEN, LineVerdict.SKIPPED)
             if finding.verdict in FAULTS:
                 self.doubts[number] = self.inheritance.doubts[::-1]
-            elif finding.message == ARITHMETIC_ONLY and not self.problem:
-                self.unposed.append(number)
             if finding == SKIPPED:
                 self.ledger.release_functions()
             if is_sound and finding.verdict in FAULTS:
@@ -133,11 +131,11 @@ class Walk:
 
     def _enter(self, section: Section) -> None:
         """Begin an exercise or a part."""
-        if self.is_worked:
+        if self.is_worked or (section.is_exercise and self.exercises.top is not None):
             self._settle()
         of_problem = {"gamma", *(self.problem.values if self.problem else ())}
         own = [name for name in self.ledger.right if name not in of_problem]
-        self.inheritance.begin(section, self.ledger, own)
+        self.inheritance.begin(section, self.ledger, own, self.is_worked)
         self.unknowns.begin(section.is_exercise)
         self.ledger.release_functions()
         self.above = None
@@ -259,6 +257,9 @@ class Walk:
         if updated and finding.verdict == LineVerdict.WRONG:
             finding = with_updates(finding, chain, updated, self.ledger)
         is_own = finding == GIVEN and chain.defines
+        is_claim = is_own and self.exercises.is_earlier_result(chain.name)
+        if not self.problem and (is_claim or finding.message == ARITHMETIC_ONLY):
+            self.unposed.add(number)
         self.loose = number if is_own or finding.message == ARITHMETIC_ONLY else 0
         return finding
 
