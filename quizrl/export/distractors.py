@@ -82,9 +82,8 @@ def _numbers(
                     yield slip
                 seen.append(slip.number)
         for x in near if key.is_exact else (rounded(x, 4) for x in near):
-            if x not in seen and _is_wrong(
-                box, key, other := Candidate(Num(x), "", x, key.is_exact)
-            ):
+            other = Candidate(Num(x), "", x, key.is_exact)
+            if x not in seen and _is_wrong(box, key, other):
                 yield other
 
     lower, higher = _neighbours(number, key.is_exact, isinstance(box.kind, Integer), draws)

@@ -49,13 +49,12 @@ class Item:
 
     def text(self, folder: str, blank: Callable[[int, int], str], instructions: str = "") -> str:
         """The question as HTML. `blank` gives what stands for each box of each part."""
-        parts = [
-            (
-                part,
-                [(x.caption, blank(i, j) if self.gaps else "?") for j, x in enumerate(part.boxes)],
-            )
-            for i, part in enumerate(self.record.parts)
-        ]
+        parts = []
+        for i, part in enumerate(self.record.parts):
+            boxes = [
+                (x.caption, blank(i, j) if self.gaps else "?") for j, x in enumerate(part.boxes)
+            ]
+            parts.append((part, boxes))
         tolerances = [gap.tolerance for row in self.gaps for gap in row if isinstance(gap, Numeric)]
         return _TEMPLATES.get_template("export/question.html").render(
             item=self,

@@ -70,6 +70,7 @@ class Evaluator:
         self.precision = 0  # 0 while all is rational
         self.scale = 0
         self.guessed = False
+        self.balls: dict[int, _Real] = {}  # by node, since one may occur many times in a tree
         self.irrational: Expr | None = None  # the last tree that rationals were not enough for
 
     def __call__(self, expr: Expr, point: Point | None = None, lenient: bool = False) -> Value:
@@ -86,9 +87,7 @@ class Evaluator:
     def approximate(self, expr: Expr, point: Point, lenient: bool) -> Value:
         self.precision, self.scale = _FIRST_PRECISION, 0
         while True:
-            self.point, self.guessed = point, False
-            # Irrational steps are put into later ones whole, so one node may occur many times.
-            self.balls: dict[int, _Real] = {}
+            self.point, self.guessed, self.balls = point, False, {}
             with ctx.workprec(self.precision):
                 try:
                     x = self.value(expr)
