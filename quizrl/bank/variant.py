@@ -99,10 +99,10 @@ class SolvedPart:
 class Variant:
     is_own = False  # its givens are a user's, and none was drawn
 
-    def __init__(self, family: Family) -> None:
+    def __init__(self, family: Family, solved: Worksheet | None = None) -> None:
         self.family = family
         try:
-            self.worksheet = Worksheet(family.solve)
+            self.worksheet = solved or Worksheet(family.solve)
         except ArithmeticError as error:
             raise InputError(f"{family.id} cannot be solved for these givens: {error}") from None
 

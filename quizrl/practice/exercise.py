@@ -231,11 +231,13 @@ def _chosen(focus: Focus) -> set[str]:
 def _taken_back(store: Store, focus: Focus) -> Exercise | None:
     """One that was put aside, and is now chosen again."""
     aside = store.get("aside") or {}
-    if not (family := aside and next(filter(_chosen(focus).__contains__, aside), None)):
-        return None
-    store.put("exercise", aside.pop(family))
-    store.put("aside", aside)
-    return stored(store)
+    chosen = _chosen(focus) if aside else set()
+    for family in aside:
+        if family in chosen:
+            store.put("exercise", aside[family])
+            store.put("aside", {name: x for name, x in aside.items() if name != family})
+            return stored(store)
+    return None
 
 
 def at(store: Store, step: str) -> Exercise:

@@ -38,10 +38,10 @@ def typst_math(latex: str, display: bool) -> str:
 
 def _emit(node: Element) -> str:
     tag, text = node.tag, node.text or ""
+    if tag == "mspace":
+        size = re.search(r"(-?[0-9.]+)r?em", node.get("width") or node.get("style", ""))
+        return f"#h({float(size[1]):.3f}em);" if size and float(size[1]) else ""
     if node.attrib:
-        if tag == "mspace":
-            size = re.search(r"(-?[0-9.]+)r?em", node.get("width") or node.get("style", ""))
-            return f"#h({float(size[1]):.3f}em);" if size and float(size[1]) else ""
         if tag == "mpadded" and _PADDING.fullmatch(node.get("style", "")):
             return _row(list(node))  # Typst spaces brackets by its own rules
         strange = node.attrib.keys() - _KNOWN_ATTRIBUTES
@@ -59,8 +59,6 @@ def _emit(node: Element) -> str:
         return f"upright({_glyphs(text)})" if node.get("mathvariant") else _glyphs(text)
     if tag == "mo":
         return _operator(node, text)
-    if tag == "mspace":
-        return ""
     if tag == "mtable":
         return _table(node)
     inner = [_emit(child) or '""' for child in node]

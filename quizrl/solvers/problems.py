@@ -30,7 +30,8 @@ class Problem(Variant):
 
 def show(family: str, seed: int = 0, bank: Path | str | None = None) -> Problem:
     """One variant of a family. The same seed gives the same variant."""
-    return Problem(draw(catalog.one(family, Path(bank) if bank else None), str(seed)).family)
+    drawn = draw(catalog.one(family, Path(bank) if bank else None), str(seed))
+    return Problem(drawn.family, drawn.worksheet)
 
 
 def solve(what: str | Path, bank: Path | str | None = None, /, **givens: Any) -> Any:
