@@ -1,13 +1,19 @@
-// What every PDF shares. The template that includes this has set `text-width`.
+// What every PDF shares.
+#let text-size = 10.5pt
 #let faint = luma(90)
-#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
-#set par(leading: 0.6em, spacing: 0.85em)
 #let page-number = context align(center, text(9pt, fill: faint)[
   Page #counter(page).display() of #counter(page).final().first()
 ])
 
-#show math.equation.where(block: true): set align(left)
-#show math.equation.where(block: true): set block(inset: (left: 4mm))
+#let house-style(body) = {
+  set text(font: "Libertinus Serif", size: text-size, lang: "en")
+  set par(leading: 0.6em, spacing: 0.85em)
+  show math.equation.where(block: true): set align(left)
+  show math.equation.where(block: true): set block(inset: (left: 4mm))
+  body
+}
+
+#let page-size(paper) = if paper == "letter" { (width: 8.5in, height: 11in) } else { (width: 210mm, height: 297mm) }
 
 // In a table, a fraction of formulas has its full size.
 #let tall-fractions(body) = {
@@ -42,28 +48,39 @@
   }),
 ))
 
-// Beside its table where it fits with labels of 8 pt or more, and above it otherwise.
-#let diagram(svg, width, legend, listed) = block(breakable: false, width: 100%, context {
-  let picture(room) = align(center, {
-    image(bytes(svg), format: "svg", width: calc.min(width * 1pt, room))
-    text(8.5pt, fill: faint, legend)
-  })
-  let room = text-width - measure(listed).width - 5mm
-  if room >= 0.8pt * width {
-    stack(dir: ltr, spacing: 5mm, ..(block(width: room, picture(room)), block(listed)).map(align.with(horizon)))
+// A displayed formula that may be too wide for the page.
+#let fitted(formula) = layout(room => {
+  let width = measure(formula).width
+  if width <= room.width { return formula }
+  scale(room.width / width * 100%, origin: left, reflow: true, block(width: width, formula))
+})
+
+// Markdown, as `typst_markup` has written it. Any other text is a plain string, which this refuses.
+#let prose(written) = eval(
+  written.markup, mode: "markup",
+  scope: (words: words, small-table: small-table, large-table: large-table, fitted: fitted),
+)
+
+// What is kept on one page is laid out the same wherever it falls, so Typst can reuse it.
+#let is-long(..written) = written.pos().map(x => x.lines).sum() > 40
+
+#let picture(figure, width) = image(bytes(figure.svg), format: "svg", width: width)
+#let legend(figure) = text(8.5pt, fill: faint, prose(figure.legend))
+
+// Beside its table, where that leaves it `room`, and above it otherwise.
+#let diagram(figure, text-width) = block(breakable: false, width: 100%, {
+  let drawn(room) = align(center, picture(figure, calc.min(figure.width * 1pt, room)) + legend(figure))
+  let tables = figure.tables.map(x => block(prose(x)))
+  if figure.room == none {
+    drawn(text-width)
+    align(center, stack(dir: ltr, spacing: 8mm, ..tables))
   } else {
-    picture(text-width)
-    listed
+    let room = figure.room * 1pt
+    set align(horizon)
+    stack(dir: ltr, block(width: room, drawn(room)), 1fr, ..tables)
   }
 })
 
-// A displayed formula that may be too wide for the page.
-#let fitted(formula) = context {
-  let width = measure(formula).width
-  let fit = (text-width - 7mm) / width
-  if fit < 1 { scale(100% * fit, origin: left, reflow: true, block(width: width, formula)) } else { formula }
-}
-
-#let ruled-heading = block.with(
-  sticky: true, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt),
-)
+#let ruled-heading(title, beside: none) = block(
+  sticky: true, breakable: false, above: 1.6em, width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 4pt),
+)[#text(12pt, weight: "bold", title) #h(1fr) #beside]

@@ -9,9 +9,9 @@ import pytest
 from conftest import DATA, ROOT, SAME, grades, pages, run, run_json
 
 from quizrl.bank import catalog
+from quizrl.exams import pdfs
 from quizrl.exams.paper import share_out
 from quizrl.notation.tree import Rational
-from quizrl.render import pdf
 
 EXAMPLES = ROOT / "examples"
 
@@ -89,7 +89,7 @@ def test_a_failed_exam_leaves_nothing_behind(tmp_path, monkeypatch):
     def full(*args, **kwargs):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(pdf, "pdf", full)
+    monkeypatch.setattr(pdfs, "pdf", full)
     assert "No space left" in run("exam", "--out", tmp_path / "exam", status=2).stderr
     assert list(tmp_path.iterdir()) == []
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from quizrl.bank.quizzes import OneOff
 from quizrl.exams.paper import Edition, IssuedQuestion
+from quizrl.exams.pdfs import Printed
 from quizrl.exams.roster import ALL_PAPERS, Student
 from quizrl.exams.scheme import scheme
 from quizrl.exams.submissions import POINTS, VERSION
 from quizrl.exams.workbooks import write_workbook
 from quizrl.files import write_whole
-from quizrl.notation.printer import points
-from quizrl.notation.tree import Rational
 from quizrl.render import pdf
 from quizrl.render.pages import page
 
@@ -25,19 +22,6 @@ _TYPING = (
     "denominator in brackets, as in 1/(2N). Where a part has several boxes, list them in order, as "
     "in 4, 2.5. Put several actions for one box in braces, as in {up, down}."
 )
-_SHORT_ON_A_PAGE = 3
-
-
-def _shared(edition: Edition, version: str, questions: Sequence[IssuedQuestion]) -> dict[str, Any]:
-    total = sum((question.points for question in questions), Rational(0))
-    size = f"{edition.settings.time} minutes · {points(total)} points"
-    return {
-        "blueprint": edition.settings,
-        "version": version,
-        "questions": questions,
-        "total": total,
-        "summary": f"Version {version} · {size}" if version else size,
-    }
 
 
 def write_paper(
@@ -45,20 +29,24 @@ def write_paper(
 ) -> str:
     """The paper of a student or of a version, and its solution. Gives a notice, if there is one."""
     student = Student("") if edition.versions else owner
-    values = _shared(edition, owner.id if edition.versions else "", questions) | {
-        "code": edition.code,
-        "precision": f"{PRECISION}\n\n{_TYPING}",
-        "formulas": edition.formulas,
-        "joined": _joined(questions),
-    }
+    version = owner.id if edition.versions else ""
+    paper = Printed(edition.settings, version, questions)
+    instructions = [edition.settings.instructions, PRECISION, _TYPING]
     printed = _printable(student) if "pdf" in edition.formats else student
     for name, solved in (("papers", False), ("solutions", True)):
         stem = folder / name / owner.file_name
         if "html" in edition.formats:
-            text = page("exam.html", solved=solved, student=student, **values)
+            text = page(
+                "exam.html",
+                edition=edition,
+                paper=paper,
+                student=student,
+                solved=solved,
+                instructions=instructions,
+            )
             write_whole(Path(f"{stem}.html"), text)
         if "pdf" in edition.formats:
-            data = pdf.pdf("exam.typ", solved=solved, student=printed, **values)
+            data = paper.paper(printed, solved, instructions, edition.formulas)
             write_whole(Path(f"{stem}.pdf"), data)
     if printed == student:
         return ""
@@ -75,18 +63,6 @@ def _printable(student: Student) -> Student:
     return Student(student.id if pdf.can_print(student.id) else student.file_name)
 
 
-def _joined(questions: Sequence[IssuedQuestion]) -> set[int]:
-    """The short questions that share a page with the short one before them."""
-    joined, run = set(), 0
-    for question in questions:
-        record = question.record
-        is_short = record.family == OneOff.id and len(record.parts) == 1
-        is_short = is_short and len(record.statement + record.parts[0].full_prompt) < 600
-        run = run % _SHORT_ON_A_PAGE + 1 if is_short else 0
-        joined |= {question.number} if run > 1 else set()
-    return joined
-
-
 def write_sheets(
     folder: Path,
     edition: Edition,
@@ -95,11 +71,9 @@ def write_sheets(
     bank: Path | None,
 ) -> None:
     """A version's answer sheet, and its marking scheme."""
-    values = _shared(edition, version, questions)
-    sheet = pdf.pdf("answer-sheet.typ", **values)
-    write_whole(folder / "papers" / f"{version}-answer-sheet.pdf", sheet)
-    guides = [scheme(question.record, bank) for question in questions]
-    marking = pdf.pdf("marking-scheme.typ", guides=guides, **values)
+    paper = Printed(edition.settings, version, questions)
+    write_whole(folder / "papers" / f"{version}-answer-sheet.pdf", paper.answer_sheet())
+    marking = paper.marking_scheme([scheme(question.record, bank) for question in questions])
     write_whole(folder / "solutions" / f"{version}-marking-scheme.pdf", marking)
 
 

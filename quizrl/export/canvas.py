@@ -19,7 +19,7 @@ from quizrl.render.templates import environment
 
 _FILES = "%24IMS-CC-FILEBASE%24/images"
 _UNIT = Rational(1, 10_000)  # Canvas keeps four decimals
-_TEMPLATES = environment({"decimal": decimal, "markdown": mathjax_html}, autoescape=True)
+_TEMPLATES = environment({"decimal": decimal, "markdown": mathjax_html})
 
 
 class DropDown(NamedTuple):

@@ -24,7 +24,6 @@ from quizrl.render.templates import environment
 
 _TEMPLATES = environment(
     {"markdown": mathjax_html, "inline": lambda text: mathjax_html(text, inline=True)},
-    autoescape=True,
 )
 
 

@@ -41,9 +41,21 @@ def as_html(title: str, blocks: Sequence[Block]) -> str:
 
 
 def as_pdf(title: str, blocks: Sequence[Block]) -> bytes:
-    from quizrl.render.pdf import pdf  # slow to import
+    from quizrl.render.pdf import diagram, pdf  # slow to import
+    from quizrl.render.typst_markup import typst
 
-    return pdf("document.typ", title=title, blocks=tagged_blocks(blocks))
+    def data(item: object) -> object:
+        match item:
+            case list(grids):
+                return list(map(diagram, grids))
+            case Figure():
+                return diagram(item)
+            case Heading(text) | str(text):
+                return typst(text)
+        return vars(item)
+
+    tagged = [(kind, data(item)) for kind, item in tagged_blocks(blocks)]
+    return pdf("document.typ", title=title, blocks=tagged)
 
 
 def save(title: str, blocks: Iterable[Block], path: Path) -> None:

@@ -10,7 +10,6 @@ from quizrl.errors import InputError
 
 APPLY_FUNCTION = "\u2061"
 
-_CHARACTERS = re.compile(">([^<]+)")
 _CONVERTER = LatexToMathML(fancy_error=False)
 
 
@@ -29,17 +28,7 @@ def math_tree(latex: str, display: bool) -> Element:
     return fromstring(mathml(latex, display))
 
 
-@lru_cache(maxsize=4096)
-def width_of(latex: str, display: bool) -> float:
-    """About how many em wide a formula prints, and seldom fewer than it does."""
-    made = mathml(latex, display)
-    lines = made.count("<mtr>") if latex.startswith(r"\begin{aligned}") else 0
-    before, *cells = made.split("<mtd")
-    if before.endswith("<mtr>") and len(cells) == 2 * lines:
-        return max(map(_width, cells[::2])) + max(map(_width, cells[1::2]))
-    return _width(made)
-
-
-def _width(markup: str) -> float:
-    signs, gaps = markup.count("<mo>"), markup.count("<mspace") + markup.count("<mtd")
-    return 0.55 * len("".join(_CHARACTERS.findall(markup))) + 0.7 * signs + 0.6 * gaps
+def space_width(node: Element) -> float:
+    """Of an `mspace`, in em."""
+    size = re.search(r"(-?[0-9.]+)r?em", node.get("width") or node.get("style", ""))
+    return float(size[1]) if size else 0

@@ -15,7 +15,7 @@ _FILTERS: dict[str, Any] = {
     "inline": partial(html, inline=True),
     "svg": lambda figure: Markup(drawing(figure).svg),
 }
-_TEMPLATES = environment(_FILTERS, autoescape=True)
+_TEMPLATES = environment(_FILTERS)
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,37 +1,30 @@
 """PDF from Typst templates."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import pypdfium2
 from typst import Compiler, Fonts, TypstError
 
+from quizrl.bank import Figure
 from quizrl.errors import InputError
+from quizrl.files import bundled
 from quizrl.render.diagrams import drawing
-from quizrl.render.templates import environment
-from quizrl.render.typst_markup import Typst, typst
+from quizrl.render.typst_markup import typst, width_of
 from quizrl.render.typst_math import string
 
-
-def _literal(value: Any) -> str:
-    """Whatever a template puts in is a Typst value, and never markup by accident."""
-    if isinstance(value, Typst):
-        return value
-    if isinstance(value, bool | int | float):
-        return str(value).lower()
-    return "none" if value is None else string(str(value))
-
-
-_TEMPLATES = environment({"markdown": typst, "drawing": drawing}, finalize=_literal)
+_TEXT_WIDTH, _EM = 487, 10.5  # in points, on A4
 
 
 @cache
 def _compiler(system_fonts: bool) -> Compiler:
     fonts = Fonts(include_system_fonts=system_fonts)
-    return Compiler(font_paths=fonts, ignore_system_fonts=not system_fonts)
+    return Compiler(
+        root=bundled("templates"), font_paths=fonts, ignore_system_fonts=not system_fonts
+    )
 
 
 def _compile(source: str) -> bytes:
@@ -54,12 +47,36 @@ def _compile(source: str) -> bytes:
         raise InputError(f"the PDF cannot be made: {error.message}. {remedy}") from None
 
 
-def pdf(template: str, **values: Any) -> bytes:
-    """Typst remembers what it has laid out, by content and by place in the source. In an `eval`
-    all has one place, so that what papers have in common is laid out once.
-    """
-    source = _TEMPLATES.get_template(template).render(**values)
-    return _compile(f'#eval({string(source)}, mode: "markup")')
+def pdf(template: str, **data: object) -> bytes:
+    """What the template's `render` makes of plain data."""
+    raw = json.dumps(data).replace("`", r"\u0060")  # nothing else can end raw text
+    return _compile(f'#import "{template}": render\n#render(json(bytes(`{raw}`.text)))')
+
+
+def diagram(figure: Figure) -> dict[str, object]:
+    """A figure as the templates take it. It is beside its table if its labels then have 8 pt."""
+    drawn, table_width = drawing(figure), width_of(figure.table)
+    room = _TEXT_WIDTH - _EM * (table_width + 1)
+    is_beside = room >= 0.8 * drawn.width
+    is_halved = not is_beside and room > _EM * (table_width + 2)
+    return {
+        "svg": drawn.svg,
+        "width": drawn.width,
+        "legend": typst(figure.legend),
+        "room": room if is_beside else None,
+        "tables": list(map(typst, _halves(figure.table) if is_halved else [figure.table])),
+    }
+
+
+def _halves(table: str) -> list[str]:
+    """A long table as two, to leave room to work. A row with an empty first cell begins neither."""
+    lines = table.splitlines()
+    header, rows = lines[:2], lines[2:]
+    starts = [i for i, row in enumerate(rows) if i and not row.startswith("|  |")]
+    if len(rows) < 6 or not starts or not all(line.startswith("|") for line in lines):
+        return [table]
+    cut = min(starts, key=lambda i: abs(2 * i - len(rows) - 0.5))
+    return ["\n".join(header + half) for half in (rows[:cut], rows[cut:])]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The Jinja2 environment that pages and PDFs share."""
+"""The Jinja2 environment that pages and exports share."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,14 +9,14 @@ from quizrl.files import bundled
 from quizrl.notation.printer import points
 
 
-def environment(filters: Mapping[str, Callable[..., Any]], **escaping: Any) -> Environment:
+def environment(filters: Mapping[str, Callable[..., Any]]) -> Environment:
     made = Environment(
         loader=FileSystemLoader(bundled("templates")),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        **escaping,
+        autoescape=True,
     )
     made.filters.update(filters, points=points)
     return made

@@ -5,16 +5,17 @@ what is sure to fit is told here from its length, and is set in a way that needs
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple, TypedDict
 
 from markdown_it.tree import SyntaxTreeNode
 
 from quizrl.errors import InputError
 from quizrl.render.markdown import HOLE, lifted, syntax_tree
-from quizrl.render.mathml import width_of
+from quizrl.render.mathml import math_tree
 from quizrl.render.typst_math import string, typst_math
+from quizrl.render.widths import text_width, width
 
 _WRAPPERS = {
     "strong": "strong",
@@ -22,30 +23,50 @@ _WRAPPERS = {
     "em": "emph",
     "blockquote": "pad.with(left: 1em)",
 }
-_LINE = 38  # em, which a page's line is sure to hold
+_LINE = 40  # em, which a page's line is sure to hold
 _UNBROKEN = 20  # em. A formula in a sentence may be broken only if it is longer
 _UNSPLIT_ROWS = 22
+_TEXT_FONT = 0.88  # how wide its letters are, beside those of formulas
 _BREAKS_AT = re.compile(r"[-+=<>]|\\(cdot|le|ge|ne|in|to|times|approx|mid|cup|cap)\b")
 
 
-class Typst(str):
-    """Markup that a template puts in as it is."""
+class Prose(TypedDict):
+    """All that a template evaluates. It takes any bare string as text."""
+
+    markup: str
+    lines: int  # that it takes on a page, at most
 
 
 @lru_cache(maxsize=1024)
-def typst(text: str) -> Typst:
-    """A content block."""
+def typst(text: str) -> Prose:
     frame, formulas = lifted(text)
-    return Typst(_Writer(formulas).block(syntax_tree(frame)))
+    lines = 1 + len(text) // 40 + 2 * (text.count("\n") + text.count("\\\\"))
+    return Prose(markup=_Writer(formulas).inside(syntax_tree(frame), "\n\n"), lines=lines)
+
+
+@lru_cache(maxsize=1024)
+def width_of(text: str) -> float:
+    """In em, where no line is broken."""
+    frame, formulas = lifted(text)
+    return _Writer(formulas).width(syntax_tree(frame))
+
+
+class _Formula(NamedTuple):
+    markup: str
+    width: float
 
 
 @lru_cache(maxsize=4096)
-def _formula(latex: str, display: bool) -> str:
-    body = typst_math(latex, display)
+def _formula(latex: str, display: bool) -> _Formula:
+    tree = math_tree(latex, display)
+    try:
+        body, wide = typst_math(tree), width(tree)
+    except NotImplementedError as what:
+        raise InputError(f"cannot typeset ${latex[:60]}$ in a PDF: it uses {what}") from None
     if display:
-        return f"$ {body} $" if width_of(latex, display) < _LINE else f"#fitted($ {body} $);"
-    is_whole = _BREAKS_AT.search(latex) and width_of(latex, display) < _UNBROKEN
-    return f'$class("normal", {body})$' if is_whole else f"${body}$"
+        return _Formula(f"$ {body} $" if wide < _LINE else f"#fitted($ {body} $);", wide)
+    is_whole = wide < _UNBROKEN and _BREAKS_AT.search(latex)
+    return _Formula(f'$class("normal", {body})$' if is_whole else f"${body}$", wide)
 
 
 @dataclass(frozen=True)
@@ -78,7 +99,7 @@ class _Writer:
                 start = int(node.attrs.get("start", 1))
                 return f"#enum(start: {start}, {', '.join(map(self.block, node.children))});"
             case "table":
-                return self.table([row.children for part in node.children for row in part.children])
+                return self.table(node)
             case "hr":
                 return "#line(length: 100%, stroke: 0.4pt);"
             case wrapper if wrapper in _WRAPPERS:
@@ -89,23 +110,32 @@ class _Writer:
         """The text between its formulas goes into this form."""
         pieces = HOLE.split(content)
         pieces[::2] = [piece and form.format(string(piece)) for piece in pieces[::2]]
-        pieces[1::2] = [_formula(*self.formulas[hole]) for hole in pieces[1::2]]
+        pieces[1::2] = [_formula(*self.formulas[hole]).markup for hole in pieces[1::2]]
         return "".join(pieces)
 
-    def table(self, rows: Sequence[Sequence[SyntaxTreeNode]]) -> str:
-        texts = [[cell.children[0].content for cell in row] for row in rows]
-        width = sum(max(map(self.width, column)) + 1 for column in zip(*texts, strict=True))
-        is_small = width < _LINE and len(rows) <= _UNSPLIT_ROWS
+    def table(self, node: SyntaxTreeNode) -> str:
+        rows = _rows(node)
+        is_small = self.width(node) < _LINE and len(rows) <= _UNSPLIT_ROWS
         cells = []
-        for row, contents in zip(rows, texts, strict=True):
-            for cell, content in zip(row, contents, strict=True):
-                is_words = is_small and content and not HOLE.fullmatch(content)
-                cells.append(f"{'words' if is_words else ''}[{self.inside(cell)}]")
+        for cell in (cell for row in rows for cell in row):
+            is_words = is_small and cell.content and not HOLE.fullmatch(cell.content)
+            cells.append(f"{'words' if is_words else ''}[{self.inside(cell)}]")
         return (
             f"#{'small-table' if is_small else 'large-table'}({len(rows[0])}, {', '.join(cells)});"
         )
 
-    def width(self, content: str) -> float:
-        pieces = HOLE.split(content)
-        formulas = sum(width_of(*self.formulas[hole]) for hole in pieces[1::2])
-        return formulas + sum((0.55 if x.isascii() else 1) * len(x) for x in pieces[::2])
+    def width(self, node: SyntaxTreeNode) -> float:
+        if node.type == "table":
+            columns = zip(*_rows(node), strict=True)
+            return sum(max(map(self.width, column)) + 0.95 for column in columns)
+        if node.type != "inline":
+            return max(map(self.width, node.children), default=0)
+        pieces = HOLE.split(node.content)
+        formulas = sum(_formula(*self.formulas[hole]).width for hole in pieces[1::2])
+        return formulas + _TEXT_FONT * sum(map(text_width, pieces[::2]))
+
+
+def _rows(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
+    """What each cell holds."""
+    rows = (row for part in table.children for row in part.children)
+    return [[cell.children[0] for cell in row.children] for row in rows]

@@ -4,8 +4,7 @@ import re
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from quizrl.errors import InputError
-from quizrl.render.mathml import APPLY_FUNCTION, math_tree
+from quizrl.render.mathml import APPLY_FUNCTION, space_width
 
 _KNOWN_ATTRIBUTES = {
     "display", "displaystyle", "scriptlevel", "stretchy", "lspace", "rspace", "movablelimits",
@@ -28,19 +27,15 @@ def string(text: str) -> str:
     return f'"{text}"'
 
 
-def typst_math(latex: str, display: bool) -> str:
-    """What goes between the dollar signs."""
-    try:
-        return _emit(math_tree(latex, display)).strip() or '""'
-    except NotImplementedError as what:
-        raise InputError(f"cannot typeset ${latex[:60]}$ in a PDF: it uses {what}") from None
+def typst_math(tree: Element) -> str:
+    """What goes between the dollar signs. Raises `NotImplementedError` for what is not known."""
+    return _emit(tree).strip() or '""'
 
 
 def _emit(node: Element) -> str:
     tag, text = node.tag, node.text or ""
     if tag == "mspace":
-        size = re.search(r"(-?[0-9.]+)r?em", node.get("width") or node.get("style", ""))
-        return f"#h({float(size[1]):.3f}em);" if size and float(size[1]) else ""
+        return f"#h({size:.3f}em);" if (size := space_width(node)) else ""
     if node.attrib:
         if tag == "mpadded" and _PADDING.fullmatch(node.get("style", "")):
             return _row(list(node))  # Typst spaces brackets by its own rules

@@ -15,7 +15,7 @@ from quizrl.render.templates import environment
 from quizrl.worksheet.marking import Outcome
 
 _MOST_SLIPS = 15
-_TEMPLATES = environment({"to_hundredths": to_hundredths}, autoescape=True)
+_TEMPLATES = environment({"to_hundredths": to_hundredths})
 
 
 class Item(NamedTuple):
