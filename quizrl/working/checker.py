@@ -1,7 +1,7 @@
 """Checking a working: its fairest reading, and the report on it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -10,9 +10,9 @@ from pathlib import Path
 from quizrl.errors import InputError
 from quizrl.files import read_text
 from quizrl.working.inheritance import Reading
-from quizrl.working.report import ARITHMETIC_ONLY, FAULTS, Finding, Line, LineVerdict, Report
-from quizrl.working.setup import Place
-from quizrl.working.walk import Found, Walk, Working
+from quizrl.working.report import ARITHMETIC_ONLY, Finding, Line, LineVerdict, Report
+from quizrl.working.sources import Sources
+from quizrl.working.walk import Assumptions, Found, Walk, Working
 
 MAX_LINES = 2000
 _LINES_AGAIN = 4000  # that may be walked to try other readings
@@ -52,29 +52,27 @@ def check(
             f"{source} is empty. Start with lines such as gamma = 0.5 and rewards = 1, 2."
         )
     comments = {n: line for n, line in enumerate(lines, start=1) if n not in written}
-    place = Place(None if folder is None else Path(folder), Path(bank) if bank else None, mdp)
+    sources = Sources(None if folder is None else Path(folder), Path(bank) if bank else None, mdp)
     try:
-        walk, found = _fairest(Working(written, comments, place))
+        walk, found = _fairest(Working(written, comments, sources))
         walk, found, restarted = _without_doubts(walk, found)
     except InputError as error:
         raise InputError(f"{source}, {error}") from None
-    if first := next((entry for entry in found if entry[1].verdict in FAULTS), None):
-        found[found.index(first)] = first[0], _with_convention(walk, *first)
-    spread = [line for group, finding in found for line in _spread(finding, group, hint)]
-    return Report(spread, walk.uncompared(), sorted(walk.unposed), restarted)
+    if first := next((x for x in found if x.finding.is_fault), None):
+        found[found.index(first)] = first._replace(finding=_with_convention(walk, first))
+    spread = [line for x in found for line in _spread(x, hint)]
+    return Report(spread, walk.claims.uncompared(), sorted(walk.exercises.unposed), restarted)
 
 
 def _fairest(working: Working) -> tuple[Walk, list[Found]]:
     """`V(A) = 0.5` among the givens is a starting value, unless it does better as a result."""
-    walk = Walk(working)
+    walk = Walk(working, Assumptions())
     found = list(walk.findings())
-    if not walk.entry_lines:
-        return walk, found
-    is_checked = any(x.verdict not in (LineVerdict.GIVEN, LineVerdict.SKIPPED) for _, x in found)
-    if is_checked and _first_fault(found) > MAX_LINES:
+    is_checked = any(x.finding.is_result for x in found)
+    if not walk.setup.entry_lines or (is_checked and _first_fault(found) > MAX_LINES):
         return walk, found
     with suppress(InputError):
-        other = Walk(working, reads_entries=False)
+        other = Walk(working, Assumptions(reads_entries=False))
         as_results = list(other.findings())
         if not is_checked or _first_fault(as_results) > _first_fault(found):
             return other, as_results
@@ -88,56 +86,57 @@ def _without_doubts(walk: Walk, found: list[Found]) -> tuple[Walk, list[Found], 
     """
     restarted: list[int] = []
     tries = _LINES_AGAIN // len(found)
-    for index, number in enumerate([min(group) for group, _ in found]):
-        for section, reading in walk.doubts.get(number, [])[:tries]:
+    for index in range(len(found)):
+        for section, reading in found[index].doubts[:tries]:
             tries -= 1
-            other = Walk(
-                walk.working, None, walk.reads_entries, {**walk.readings, section: reading}
-            )
-            with suppress(InputError):
-                again = other.findings()
-                *above, (group, there) = islice(again, index + 1)
-                is_spoiled = any(
-                    new.verdict in FAULTS and old.verdict not in FAULTS
-                    for (_, new), (_, old) in zip(above, found, strict=False)
-                )
-                if there.verdict in (LineVerdict.OK, LineVerdict.CARRIED) and not is_spoiled:
-                    walk, found = other, [*above, (group, there), *again]
-                    restarted += [number] if reading is Reading.STARTS_OVER else []
-                    break
+            readings = {**walk.assumed.readings, section: reading}
+            other = Walk(walk.working, replace(walk.assumed, readings=readings))
+            if better := _bearing_out(other, found[: index + 1]):
+                walk, found = other, better
+                restarted += [min(found[index].lines)] if reading is Reading.STARTS_OVER else []
+                break
     return walk, found, restarted
+
+
+def _bearing_out(walk: Walk, before: list[Found]) -> list[Found]:
+    """All its findings, if the last of these lines is sound by it and none has become faulty."""
+    with suppress(InputError):
+        again = walk.findings()
+        found = list(islice(again, len(before)))
+        pairs = zip(found, before, strict=True)
+        is_spoiled = any(new.finding.is_fault and not old.finding.is_fault for new, old in pairs)
+        if found[-1].finding.verdict in (LineVerdict.OK, LineVerdict.CARRIED) and not is_spoiled:
+            return [*found, *again]
+    return []
 
 
 def _first_fault(found: Iterable[Found]) -> int:
     """Its line, or one past any line."""
-    return next((min(group) for group, x in found if x.verdict in FAULTS), MAX_LINES + 1)
+    return next((min(x.lines) for x in found if x.finding.is_fault), MAX_LINES + 1)
 
 
-def _with_convention(walk: Walk, group: Mapping[int, str], finding: Finding) -> Finding:
+def _with_convention(walk: Walk, first: Found) -> Finding:
     """The first fault, with the convention of another course if that makes it right."""
-    for name, value in walk.alternatives:
-        again = Walk(walk.working, {name: value}, walk.reads_entries, walk.readings).findings()
-        try:
-            there = next(x for lines, x in again if lines == group or x.verdict in FAULTS)
-            is_unknown = there.verdict == LineVerdict.GIVEN and finding.verdict != LineVerdict.WRONG
-            if there.verdict in FAULTS or there.message == ARITHMETIC_ONLY or is_unknown:
-                continue
-            what = "This line" if _first_fault(again) <= MAX_LINES else "The working"
-        except InputError:
-            continue
-        said = (
-            f" {what} is right under another convention. "
-            f"If that is your course's, add below the problem: {name} = {value}"
-        )
-        message, hint = (f"{x.rstrip('.')}.{said}" for x in (finding.message, finding.for_hint))
-        return replace(finding, message=message.replace("?.", "?"), hint=hint.replace("?.", "?"))
-    return finding
+    is_wrong = first.finding.verdict == LineVerdict.WRONG
+    for name, value in first.problem.alternatives():
+        with suppress(InputError):
+            again = Walk(walk.working, replace(walk.assumed, conventions={name: value})).findings()
+            there = next(x.finding for x in again if x.lines == first.lines or x.finding.is_fault)
+            is_unknown = there.verdict == LineVerdict.GIVEN and not is_wrong
+            if not (there.is_fault or there == ARITHMETIC_ONLY or is_unknown):
+                what = "This line" if _first_fault(again) <= MAX_LINES else "The working"
+                return first.finding.adding(
+                    f"{what} is right under another convention. "
+                    f"If that is your course's, add below the problem: {name} = {value}"
+                )
+    return first.finding
 
 
-def _spread(finding: Finding, group: Mapping[int, str], hint: bool) -> Iterator[Line]:
+def _spread(found: Found, hint: bool) -> Iterator[Line]:
     """The lines of a wrapped statement. Its finding goes on the one that it points at."""
+    finding = found.finding
     start, at = 0, finding.at or 0
-    for number, line in group.items():
+    for number, line in found.lines.items():
         if start <= at <= start + len(line):
             place = None if finding.at is None else at - start
             message = finding.for_hint if hint else finding.message

@@ -21,11 +21,10 @@ from quizrl.notation.tree import (
     put_in,
     substitute,
 )
-from quizrl.working.following import Following
-from quizrl.working.ledger import Ledger
+from quizrl.working.context import Context
 from quizrl.working.messages import carried, wrong
 from quizrl.working.reading import Chain
-from quizrl.working.report import AGREES, ARITHMETIC_ONLY, GIVEN, Finding, LineVerdict
+from quizrl.working.report import AGREES, ARITHMETIC_ONLY, GIVEN, Finding
 from quizrl.worksheet import Step
 
 _MOST_JOINED = 4
@@ -34,12 +33,12 @@ _USUAL_DOMAINS = {"gamma": "[0,1)"} | dict.fromkeys(_POSITIVE, "(0,oo)")
 
 
 class Conditions:
-    def __init__(self, ledger: Ledger, following: Following | None) -> None:
-        self.ledger, self.following = ledger, following
+    def __init__(self, context: Context) -> None:
+        self.ledger, self.following = context.ledger, context.following
         self.latest: dict[str, tuple[Expr, int]] = {}  # by variable, with its mistake's line
         self._met: dict[str, deque[tuple[Expr, int]]] = {}  # solved ones, which a line may join
         self.unanswered: set[str] = set()  # variables that have had no value since their condition
-        self._asked = following.problem.conditions if following else {}
+        self._asked = context.problem.conditions
         self.variables = {x for key in self._keys(self._asked) for x in names_in(key)}
 
     def forget(self, variable: str) -> None:
@@ -89,11 +88,11 @@ class Conditions:
         """The finding, and the line of the mistake in the condition, or 0."""
         keys, mistake = self._keys(self._asked), self.ledger.last_mistake
         if self._among(variable, keys, stated):
-            return Finding(LineVerdict.OK, AGREES), 0
+            return AGREES, 0
         origin = next(
             (n for x, n in self._sources(variable) if self._among(variable, [x], own)), None
         )
-        implied = self._keys(self.following.steps) if self.following and mistake else []
+        implied = self._keys(self.following.steps) if mistake else []
         if origin or self._among(variable, implied, own):
             return carried(origin or mistake), origin or mistake
         is_claim = variable in self.variables and not _is_equation(stated) and _is_solved(stated)
@@ -102,7 +101,7 @@ class Conditions:
             key = self._asked[chain.about].value if chain.about else keys[-1]
             right = f"The problem has {self._solved(variable, key)}."
         elif origin == 0:
-            return Finding(LineVerdict.OK, ARITHMETIC_ONLY), 0
+            return ARITHMETIC_ONLY, 0
         elif before is None or _is_solved(before):
             return GIVEN, 0
         else:
@@ -118,7 +117,7 @@ class Conditions:
             origin = min((line for _, line in met if line), default=0)
             yield joined("and", [condition for condition, _ in met]), origin
 
-    def answer(self, chain: Chain, variable: str, is_trial: bool) -> Finding | None:
+    def answer(self, chain: Chain, variable: str) -> Finding | None:
         """A value must be a root of the equation before it, or within the bound before it.
 
         Any value may be tried, and gamma may be set to any that is not near the bound.
@@ -132,7 +131,7 @@ class Conditions:
         is_within = is_true(substitute(condition, {variable: ledger.value(last.tree)}), Evaluator())
         if _is_equation(condition):
             fits = any(ledger.agree(x, last.tree, last.sign == "≈") for x in points)
-        elif is_trial:
+        elif chain.is_trial:
             return None
         elif any(_is_rounded(ledger.number(x), ledger.number(last.tree)) for x in points):
             fits = is_within
@@ -143,7 +142,7 @@ class Conditions:
         if not fits:
             right = f"That gives {self._solved(variable, condition)}."
             return wrong("This does not satisfy the condition before it.", right, last.at)
-        return carried(origin) if origin else Finding(LineVerdict.OK, ARITHMETIC_ONLY)
+        return carried(origin) if origin else ARITHMETIC_ONLY
 
     def _solution(self, variable: str, condition: Expr) -> Expr:
         domain = read_domain(self._domain(variable))

@@ -24,24 +24,41 @@ class Following:
         self.own: dict[str, Value] = {}  # where the student's steps depart from what follows
         self.steps: Mapping[str, Step] = problem.steps
         self.astray: set[str] = set()  # steps that only the student's own path has
-        self.stated: set[str] = set()
+        self._stated: set[str] = set()
         self.diagnoses = True
-        self.runs = 0
+        self._runs = 0
         self._is_stale = False
 
     @property
-    def is_spent(self) -> bool:
-        return self.runs >= MAX_RUNS
+    def _is_spent(self) -> bool:
+        return self._runs >= MAX_RUNS
 
     def depart(self, name: str, value: Value) -> None:
         self.own[name] = value
         self._is_stale = True
 
+    def take(self, name: Name, claim: Expr, origin: int, is_new: bool) -> None:
+        """Have later steps follow from this value, unless it is what they follow from already."""
+        ledger = self.ledger
+        if name.text not in self.steps:
+            return
+        self._stated.add(name.text)
+        if not (origin or ledger.last_mistake) or ledger.is_value(claim, ledger.own(name)):
+            return
+        formulas = self.problem.formulas(name.text, self.steps)
+        if is_new or not any(ledger.agree(exactly(ledger.own(x)), claim) for x in formulas):
+            self.depart(name.text, claim if origin else ledger.value(name))
+
+    def ceiling(self, name: str) -> Expr | None:
+        """The step's formula, if that rounds up."""
+        formula = self.steps[name].formula if name in self.steps else None
+        return formula if isinstance(formula, Op) and formula.head == "ceil" else None
+
     def refresh(self) -> None:
-        if not self._is_stale or self.is_spent:
+        if not self._is_stale or self._is_spent:
             return
         self._is_stale, problem = False, self.problem
-        self.runs += 1
+        self._runs += 1
         self.steps = problem.worksheet.replay(Changes(dict(self.own)))
         self.ledger.implied = {}
         for name, step in self.steps.items():
@@ -76,6 +93,8 @@ class Following:
 
     def depart_by_equation(self, left: Expr, right: Expr) -> bool:
         """Put a linear equation among the unknowns in place of the problem's likest one."""
+        if not self.problem.unknowns:
+            return False
         problem, equation = self.problem, self._equation(left, right)
         names = set(names_in(equation)) & problem.unknowns
         is_one = len(names) > 1 or (isinstance(left, Name) and left.text in names_in(right))
@@ -98,9 +117,9 @@ class Following:
 
     def restates(self, left: Expr, right: Expr) -> bool:
         """Whether this is one of the problem's equations as the mistakes have changed it."""
-        equation = self._equation(left, right)
-        for name, value in _equations(self.steps) if names_in(equation) else ():
-            if name not in self.problem.steps or value != self.problem.steps[name].value:
+        for name, value in _equations(self.steps):
+            is_changed = name not in self.problem.steps or value != self.problem.steps[name].value
+            if is_changed and names_in(equation := self._equation(left, right)):
                 names = names_in(value) + names_in(equation)
                 kind = Equation(variables={x: self.ledger.domains.get(x, "real") for x in names})
                 with suppress(ArithmeticError):
@@ -108,42 +127,39 @@ class Following:
                         return True
         return False
 
-    def is_stated(self, name: str) -> bool:
+    def _is_stated(self, name: str) -> bool:
         """Whether the student has given every step that this one's formula names."""
         step = self.steps.get(name)
         if not (step and step.formula):
             return False
         named = set(names_in(step.formula)) & self.steps.keys()
-        return named <= self.stated and step.uses <= named
+        return named <= self._stated and step.uses <= named
 
     def unstated(self) -> list[str]:
         """The numbers that are asked, or else all of the problem's, that no line has given."""
         problem = self.problem
         names = (x for x in problem.kinds or problem.steps if x in problem.values)
-        return [name for name in names if name not in self.stated and " " not in name]
+        return [name for name in names if name not in self._stated and " " not in name]
 
     def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
         """A step's value from all of these values of the student's, which takes a whole run."""
-        if own and name in self.problem.steps and not (self.is_spent or self.is_stated(name)):
-            self.runs += 1
+        if own and name in self.problem.steps and not (self._is_spent or self._is_stated(name)):
+            self._runs += 1
             values = (value for value, _ in self.problem.worksheet.follow(name, own))
             yield from (exactly(value) for value in values if isinstance(value, Expr))
 
     def slips(self, name: str) -> Iterator[tuple[str, Expr]]:
         """Each slip with its formula at this step, and then those at steps that were left out."""
         problem = self.problem
-        if name not in problem.values or self.is_spent or not self.diagnoses:
+        if name not in problem.values or self._is_spent or not self.diagnoses:
             return
-        self.runs += 1
+        self._runs += 1
         equations = [at for at, value in _equations(self.steps) if value.args[0] == Name(name)]
         for at in (name, *equations):
             found = problem.worksheet.slips_at(at, self.own, self.steps).items()
             yield from ((slip, x) for slip, x in found if isinstance(x, Expr))
-        if (
-            name in problem.steps
-            and len(problem.steps) <= _DIAGNOSED_UP_TO
-            and not self.is_stated(name)
-        ):
+        is_short = len(problem.steps) <= _DIAGNOSED_UP_TO
+        if name in problem.steps and is_short and not self._is_stated(name):
             own = {**self.own, **self.ledger.claims()}
             for values in (own, {}) if own else ({},):
                 slipped = problem.with_slips.slipped(name, values)

@@ -6,15 +6,16 @@ is noted as a doubt, and the checker tries it on a line that fails.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from enum import Enum, auto
 
 from quizrl.notation.tree import Expr, names_in, substitute
+from quizrl.working.context import Context
+from quizrl.working.formulas import Formulas
 from quizrl.working.headings import Section, Start
 from quizrl.working.ledger import Ledger
 from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, is_finished
-from quizrl.working.report import Finding
+from quizrl.working.report import Finding, LineVerdict
 from quizrl.working.scope import Stated
 from quizrl.worksheet.sheet import reduced
 
@@ -39,25 +40,28 @@ class Inheritance:
         self._unknowns: set[str] = set()  # those that equations have fixed
         self._moved: dict[str, Section] = {}  # those that the section may take at their first value
 
-    def begin(self, section: Section, ledger: Ledger, own: list[str], is_worked: bool) -> None:
+    def begin(self, section: Section, context: Context, is_worked: bool) -> None:
         """`is_worked` says whether the exercise above the heading has a result."""
-        self._unknowns |= ledger.solved
-        ledger.release_equations()
+        formulas, own = context.formulas, context.own_values()
+        self._unknowns |= formulas.solved
+        formulas.release_equations()
         first = self.given
         if section.is_exercise:
             if self._top is None:
-                self._top, self._posed = dict(self.given), set() if is_worked else {*ledger.derived}
+                self._top = dict(self.given)
+                self._posed = set() if is_worked else set(formulas.derived)
             first = first if section.start is Start.FIRST else first | self._top
             self._old, self._moved, self.doubts, self.trials = {}, {}, [], set()
         for name in own:  # what one part leaves to be worked out, the next may work out
-            is_pending = name in ledger.derived and (name in self._posed or not section.is_exercise)
+            is_left = name in self._posed or not section.is_exercise
+            is_pending = is_left and name in formulas.derived
             if not (is_pending or (name in self._old and self._old[name].is_exercise)):
                 self._old[name] = section
-        moved = {x: first[x] for x in own if x in first and first[x] != ledger.right[x]}
+        moved = {x: first[x] for x in own if x in first and first[x] != own[x]}
         if section.start is Start.FIRST or self.readings.get(section) is Reading.STARTS_OVER:
             for name, value in moved.items():
-                ledger.forget(name)
-                ledger.define(name, value)
+                formulas.forget(name)
+                formulas.define(name, value)
         elif section.start is Start.EITHER and (
             section.is_exercise or any(self.stated.within(x, section.lines, "|←|<-") for x in moved)
         ):
@@ -67,14 +71,14 @@ class Inheritance:
         if (section, reading) not in self.doubts and section not in self.readings:
             self.doubts.append((section, reading))
 
-    def afresh(self, chain: Chain, ledger: Ledger) -> list[str]:
+    def afresh(self, chain: Chain, formulas: Formulas) -> list[str]:
         """The earlier names that this chain begins to find anew."""
         if not self._old:
             return []
         names = {x for member in chain.members for x in names_in(member.tree)}
         for name in sorted(names & self._moved.keys()):
             self.doubt(self._moved[name], Reading.STARTS_OVER)
-        anew = [x for x in sorted(names & self._old.keys()) if self._is_anew(x, chain, ledger)]
+        anew = [x for x in sorted(names & self._old.keys()) if self._is_anew(x, chain, formulas)]
         if not anew:
             return []
         section = self._old[anew[0]]
@@ -89,13 +93,13 @@ class Inheritance:
             self.given.pop(name, None)
         return anew
 
-    def _is_anew(self, name: str, chain: Chain, ledger: Ledger) -> bool:
+    def _is_anew(self, name: str, chain: Chain, formulas: Formulas) -> bool:
         section, members = self._old[name], chain.members
         sides = members if chain.defines else members[1:]
         if chain.is_continued or not sides or sides[0].sign == "←":
             return False
         if name == chain.name and not chain.defines and sides[0].sign not in INEQUALITIES:
-            return name not in ledger.in_gamma or bool(names_in(sides[0].tree))
+            return name not in formulas.in_gamma or bool(names_in(sides[0].tree))
         is_worked = len(sides) > 1 and sides[0].sign not in INEQUALITIES
         if name == chain.name and chain.defines:  # on both sides: an equation, or an update
             return name in self._unknowns or not (is_worked or name in self.given)
@@ -107,7 +111,7 @@ class Inheritance:
     def _is_system(self, chain: Chain) -> bool:
         return chain.name in self._unknowns and chain.name in self._old
 
-    def note(self, chain: Chain, is_given: bool, is_trial: bool, before: Expr | None) -> None:
+    def note(self, chain: Chain, is_given: bool, before: Expr | None) -> None:
         """The chain has stated its name, whose value was `before`."""
         name, first = chain.name, chain.members[0]
         if self._old.pop(name, None):
@@ -117,7 +121,7 @@ class Inheritance:
             value = reduced(first.tree)
             if value != before or name not in self.given:
                 self.given[name] = value
-            if is_trial:
+            if chain.is_trial:
                 self.trials.add(name)
             else:
                 self.trials.discard(name)
@@ -131,11 +135,12 @@ class Inheritance:
 
 def with_updates(finding: Finding, chain: Chain, first: dict[str, Expr], ledger: Ledger) -> Finding:
     """A mistake, with the reason if the chain's numbers are those from before an update."""
+    if not first or finding.verdict != LineVerdict.WRONG:
+        return finding
     left, right = chain.members[:2]
     if finding.at != right.at or not ledger.agree(substitute(left.tree, first), right.tree):
         return finding
-    said = (
-        f" Earlier lines have updated {', '.join(first)}, and this has the numbers from before. "
+    return finding.adding(
+        f"Earlier lines have updated {', '.join(first)}, and this has the numbers from before. "
         "If you mean to, write Start over above it."
     )
-    return replace(finding, message=finding.message + said, hint=finding.for_hint + said)

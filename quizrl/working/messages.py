@@ -1,11 +1,13 @@
 """What is said of a wrong or a carried line, with its values and without them."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
 
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
-from quizrl.notation.tree import Expr, Num
-from quizrl.working.ledger import Ledger
+from quizrl.notation.tree import Expr, Num, names_in
+from quizrl.working.context import Context
+from quizrl.working.ledger import Ledger, exactly
+from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, Member
 from quizrl.working.report import Finding, LineVerdict
 
@@ -26,43 +28,51 @@ def carried(origin: int, values: str = "") -> Finding:
     return Finding(LineVerdict.CARRIED, f"{said} {values.strip()}".strip(), hint=said)
 
 
-def with_iterates(finding: Finding, name: str) -> Finding:
-    said = f" {name} is where the iteration settles: call the iterates {name}_1, {name}_2, ..."
-    return replace(finding, message=finding.message + said, hint=finding.for_hint + said)
-
-
-@dataclass(frozen=True)
-class Messages:
-    ledger: Ledger
-    chain: Chain
-
-    def wrong(self, left: Expr, right: Member, claim: Expr, slip: str) -> Finding:
-        """What breaks at this sign, the right value, and the slip if one fits."""
-        if left == self.chain.subject and self.chain.is_anchored:
-            said = f"{text(left)} is {self.shown(left)}, not {self.shown(claim)}."
-        else:
-            a, b = (self.shown(self.ledger.own(tree)) for tree in (left, right.tree))
-            other = f"not {b}" if as_decimal(right.tree) else f"but {_cut(right.tree)} is {b}"
-            said = f"{_cut(left)} is {a}, {other}.{self.right_value()}"
-        return wrong("", said, right.at, slip)
-
-    def unequal(self, left: Expr, right: Member) -> Finding:
-        a, b = (self.shown(self.ledger.own(tree)) for tree in (left, right.tree))
+def mistake(context: Context, chain: Chain, left: Expr, right: Member) -> Finding:
+    """What breaks at this sign, the right value, and the slip if one fits."""
+    ledger, name = context.ledger, chain.name
+    if right.sign in INEQUALITIES:
+        a, b = (_shown(ledger, ledger.own(tree)) for tree in (left, right.tree))
         return wrong("", f"The left side is {a}, and the right is {b}.", right.at)
+    claim = ledger.claim(chain.subject if chain.is_anchored else None, right.tree)
+    slips = context.following.slips(name) if names_in(left) else ()  # or the method was right
+    slip = next((x for x, value in slips if _is_slip(ledger, value, claim, right.tree)), "")
+    if left == chain.subject and chain.is_anchored:
+        said = f"{text(left)} is {_shown(ledger, left)}, not {_shown(ledger, claim)}."
+    else:
+        a, b = (_shown(ledger, ledger.own(tree)) for tree in (left, right.tree))
+        other = f"not {b}" if as_decimal(right.tree) else f"but {_cut(right.tree)} is {b}"
+        said = f"{_cut(left)} is {a}, {other}.{right_value(ledger, chain)}"
+    finding = wrong("", said, right.at, slip)
+    if left == chain.subject and name in context.problem.iterates:
+        advice = f"call the iterates {name}_1, {name}_2, ..."
+        return finding.adding(f"{name} is where the iteration settles: {advice}")
+    return finding
 
-    def right_value(self) -> str:
-        subject = self.chain.subject
-        if subject is None or self.chain.defines or self.ledger.free(subject) == [self.chain.name]:
-            return ""
-        return f" {text(subject)} is {self.shown(subject)}."
 
-    def shown(self, tree: Expr) -> str:
-        value = tree if as_decimal(tree) else self.ledger.value(tree)
-        decimal = None if as_decimal(tree) else approximation(value)
-        if decimal is None:
-            return _cut(value)
-        is_short = isinstance(value, Num) and value.value.height_bits() < 20
-        return f"{text(value)} ≈ {text(decimal)}" if is_short else f"about {text(decimal)}"
+def right_value(ledger: Ledger, chain: Chain) -> str:
+    subject = chain.subject
+    if subject is None or chain.defines or ledger.free(subject) == [chain.name]:
+        return ""
+    return f" {text(subject)} is {_shown(ledger, subject)}."
+
+
+def _is_slip(ledger: Ledger, value: Expr, claim: Expr, member: Expr) -> bool:
+    with suppress(ArithmeticError):
+        value, said = ledger.own(value), ledger.own(member)
+        if names_in(said) and names_in(value):
+            return ledger.agree(exactly(value), said)
+        return ledger.is_value(claim, value)
+    return False
+
+
+def _shown(ledger: Ledger, tree: Expr) -> str:
+    if as_decimal(tree):
+        return _cut(tree)
+    if (decimal := approximation(value := ledger.value(tree))) is None:
+        return _cut(value)
+    is_short = isinstance(value, Num) and value.value.height_bits() < 20
+    return f"{text(value)} ≈ {text(decimal)}" if is_short else f"about {text(decimal)}"
 
 
 def _cut(tree: Expr) -> str:

@@ -2,15 +2,12 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 
 from quizrl.notation.names import GREEK, canonical
 from quizrl.notation.parser import parse
 from quizrl.notation.tokens import Token, Unreadable, overwrite, tokenize
 from quizrl.notation.tree import Name
-from quizrl.working.ledger import Ledger
-from quizrl.working.problems.problem import Problem
-from quizrl.working.scope import Names
+from quizrl.working.context import Context
 
 INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
@@ -23,65 +20,60 @@ _EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
 )
 
 
-@dataclass(frozen=True)
-class Naming:
-    scope: Names
-    ledger: Ledger
-    problem: Problem | None
+def tokens_of(context: Context, text: str) -> list[Token]:
+    events = list(_EVENT.finditer(text))
+    text, problem = overwrite(_EVENT, "", text) if events else text, context.problem
+    tokens = tokenize(text, context.scope) if problem.is_posed else _with_variables(context, text)
+    if events:
+        tokens = sorted([*tokens, *(_event(context, x) for x in events)], key=lambda x: x.start)
+    if context.formulas.functions:
+        tokens = [_applied(context, token) for token in tokens]
+    is_bound = len(tokens) > 1 and tokens[1].kind in INEQUALITIES
+    for token in tokens[1:] if is_bound else tokens:
+        if token.kind == "unknown" and (why := problem.misnamed(token.text)):
+            raise Unreadable(why, token.start)
+    return tokens
 
-    def tokens(self, text: str) -> list[Token]:
-        """With no problem, a letter that has no value is a variable.
 
-        So is a name like V(A), and a word like vB if some line says what it is.
-        """
-        events = list(_EVENT.finditer(text))
-        text = overwrite(_EVENT, "", text) if events else text
-        if not self.problem and (subject := _LIKE_A_CONSTANT.match(text)):
-            self.scope.add(Name(subject[1]))
-        tokens = tokenize(text, self.scope)
-        kinds = _is_letter, _DECORATED.fullmatch, self.scope.stated.last
-        for is_variable in () if self.problem else kinds:
-            words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
-            new = {x for x in words if is_variable(x) and canonical(x) not in self.ledger.functions}
-            for spelling in sorted(new):
-                self.scope.add(_name(spelling))
-            tokens = tokenize(text, self.scope) if new else tokens
-        if events:
-            tokens = sorted([*tokens, *map(self._event, events)], key=lambda token: token.start)
-        tokens = list(map(self._applied, tokens)) if self.ledger.functions else tokens
-        is_bound = len(tokens) > 1 and tokens[1].kind in INEQUALITIES
-        for token in tokens[is_bound:] if self.problem else ():
-            if (
-                token.kind == "unknown"
-                and self.problem
-                and (why := self.problem.misnamed(token.text))
-            ):
-                raise Unreadable(why, token.start)
-        return tokens
+def _with_variables(context: Context, text: str) -> list[Token]:
+    """With no problem, a letter that has no value is a variable.
 
-    def _event(self, found: re.Match[str]) -> Token:
-        """A probability or an expectation is one name, whatever it is of."""
-        spelling = "".join(found[0].split()).replace("≤", "<=").replace("≥", ">=")
-        name = self.scope.find(spelling)
-        if not name and self.problem and (why := self.problem.misnamed(found[0])):
-            raise Unreadable(why, found.start())
-        return Token("name", found[0], *found.span(), name or Name(spelling))
+    So is a name like V(A), and a word like vB if some line says what it is.
+    """
+    scope, functions = context.scope, context.formulas.functions
+    if subject := _LIKE_A_CONSTANT.match(text):
+        scope.add(Name(subject[1]))
+    tokens = tokenize(text, scope)
+    for is_variable in (_is_letter, _DECORATED.fullmatch, scope.stated.last):
+        words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
+        new = {x for x in words if is_variable(x) and canonical(x) not in functions}
+        for spelling in sorted(new):
+            scope.add(_name(spelling))
+        tokens = tokenize(text, scope) if new else tokens
+    return tokens
 
-    def _applied(self, token: Token) -> Token:
-        """m_H(3) has a value, where the student has given a formula for m_H(N)."""
-        head, _, inside = token.text.partition("(")
-        function, problem = self.ledger.functions.get(canonical(head)), self.problem
-        name = name_of(token)
-        if not (function and inside) or name.text == function.name:
-            return token
-        if problem and problem.has(name.text):
-            return token
-        with suppress(Unreadable, ArithmeticError):
-            at = [parse(tokenize(x, self.scope), self.scope)[0] for x in inside[:-1].split(",")]
-            if len(at) == len(function.variables):
-                self.ledger.apply(function, name, at)
-                return token._replace(kind="name", node=name)
+
+def _event(context: Context, found: re.Match[str]) -> Token:
+    """A probability or an expectation is one name, whatever it is of."""
+    spelling = "".join(found[0].split()).replace("≤", "<=").replace("≥", ">=")
+    name = context.scope.find(spelling)
+    if not name and (why := context.problem.misnamed(found[0])):
+        raise Unreadable(why, found.start())
+    return Token("name", found[0], *found.span(), name or Name(spelling))
+
+
+def _applied(context: Context, token: Token) -> Token:
+    """m_H(3) has a value, where the student has given a formula for m_H(N)."""
+    head, _, inside = token.text.partition("(")
+    function, name = context.formulas.functions.get(canonical(head)), name_of(token)
+    if not (function and inside) or name.text == function.name or context.problem.has(name.text):
         return token
+    with suppress(Unreadable, ArithmeticError):
+        at = [parse(tokenize(x, context.scope), context.scope)[0] for x in inside[:-1].split(",")]
+        if len(at) == len(function.variables):
+            context.formulas.apply(function, name, at)
+            return token._replace(kind="name", node=name)
+    return token
 
 
 def name_of(token: Token) -> Name:

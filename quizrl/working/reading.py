@@ -1,5 +1,6 @@
 """One statement as a chain: what it is about, and the tree of each member."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -19,12 +20,12 @@ from quizrl.notation.tree import (
     substitute,
     walk,
 )
-from quizrl.working.ledger import Ledger
-from quizrl.working.naming import INEQUALITIES, Naming, name_of
-from quizrl.working.problems.problem import GAMMA, Problem, Use
-from quizrl.working.scope import Names
+from quizrl.working.context import Context
+from quizrl.working.naming import INEQUALITIES, name_of, tokens_of
+from quizrl.working.problems.problem import GAMMA, Use
 
 _LATER_SIGNS = r"|←|<-|>=|≥|\\ge"
+_NAMED_CONDITION = re.compile(r"\s*([^\s:=<>]{1,20})\s*[:=](?=.*[<>≤≥=])")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Chain:
     carries: int = 0  # the line of a mistake that the chain above it has
     is_continued: bool = False  # its first member is the last of the line above
     about: str = ""  # the problem's condition that it is said to be
+    is_trial: bool = False  # its line says that the value is only tried
+    is_required: bool = False  # its line says that the condition must hold
 
     @property
     def is_anchored(self) -> bool:
@@ -55,15 +58,15 @@ class Chain:
         return self.subject.text if isinstance(self.subject, Name) else ""
 
 
-@dataclass(frozen=True)
 class Reader:
-    scope: Names
-    ledger: Ledger
-    problem: Problem | None
+    def __init__(self, context: Context) -> None:
+        self.context, self.scope = context, context.scope
+        self.ledger, self.problem = context.ledger, context.problem
 
     def chain(self, line: int, text: str, above: Chain | None) -> Chain:
         """A statement that starts with a sign continues the chain `above`."""
-        tokens = Naming(self.scope, self.ledger, self.problem).tokens(text)
+        about, text = self._labelled(text)
+        tokens = tokens_of(self.context, text)
         (head, *rest), signs = split(tokens, ("=", "≈", "←", *INEQUALITIES))
         if not signs:
             parse(tokens, self.scope)  # this names a bracket that is not closed
@@ -74,7 +77,7 @@ class Reader:
             chain = replace(above, line=line, is_continued=True)
         else:
             raise Unreadable("there is no line above that this could continue", signs[0].start)
-        self.ledger.local = self.problem.context(chain.name) if self.problem else {}
+        self.ledger.local = self.problem.local_values(chain.name)
         members = list(chain.members)
         for piece, sign in zip(rest, signs, strict=True):
             if not piece:
@@ -82,12 +85,19 @@ class Reader:
             trees = self._readings(piece, chain.name)
             tree = self._fairest(trees, members[-1].tree) if members else trees[0]
             members.append(Member(tree, sign.start, sign.kind))
-        return replace(chain, members=members)
+        return replace(chain, members=members, about=about)
+
+    def _labelled(self, text: str) -> tuple[str, str]:
+        """The problem's condition that the text begins by naming, if any, and the rest."""
+        named = _NAMED_CONDITION.match(text) if self.problem.conditions else None
+        if named and (name := self.scope.find(named[1])) and name.text in self.problem.conditions:
+            return name.text, text[named.end() :].rjust(len(text))
+        return "", text
 
     def about(self, line: int, name: Name) -> Chain:
         """A chain about a name, whose members are still to come."""
-        is_known = self.problem and self.problem.has(name.text)
-        if name == GAMMA or is_known or name.text in self.ledger.derived:
+        is_derived = name.text in self.context.formulas.derived
+        if name == GAMMA or is_derived or self.problem.has(name.text):
             return Chain(line, [Member(name)], name)
         return Chain(line, [], name, defines=True)
 
@@ -120,49 +130,45 @@ class Reader:
         self, line: int, head: list[Token], sign: str, rest: list[list[Token]], above: Chain | None
     ) -> Chain:
         """A chain that holds what stands before the first sign."""
-        token, problem, ledger = head[0], self.problem, self.ledger
+        token, problem = head[0], self.problem
         if len(head) > 1 or token.kind not in ("unknown", "name"):
             tree = self._readings(head, "")[0]
             is_named = isinstance(tree, Name) or (isinstance(tree, Op) and tree.head == "B")
             return Chain(line, [Member(tree)], tree if is_named else None)
         name = name_of(token)
-        if problem and problem.has(name.text):
-            name = Name(self._meant(problem, line, name.text, sign, rest, above))
+        if problem.has(name.text):
+            name = Name(self._meant(line, name.text, sign, rest, above))
             problem.note_subject(name.text)
         elif sign == "←" and name != GAMMA:
             return Chain(line, [], name, defines=True)
         is_numbers = not any(isinstance(x.node, Name) for x in rest[0])
-        if sign in INEQUALITIES or (name.text in ledger.solved and is_numbers):
+        if sign in INEQUALITIES or (name.text in self.context.formulas.solved and is_numbers):
             return Chain(line, [Member(name)], name)
         return self.about(line, name)
 
     def _meant(
-        self,
-        problem: Problem,
-        line: int,
-        name: str,
-        sign: str,
-        rest: list[list[Token]],
-        above: Chain | None,
+        self, line: int, name: str, sign: str, rest: list[list[Token]], above: Chain | None
     ) -> str:
         """Of the steps that the name may stand for, the first that the chain fits."""
+        problem = self.problem
         is_open = above and above.members and not is_finished(above.members[-1].tree)
         is_worked = any(x.kind in ("+", "-", "*", "(", "name") for x in rest[0][1:])
         is_versioned = name in problem.aliases or name in problem.iterates
         comes_again = is_versioned and self.scope.stated.last(name, _LATER_SIGNS) > line
         use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
-        steps, ledger = problem.meanings(name, use), self.ledger
+        steps = problem.meanings(name, use)
         for piece in filter(None, (rest[0], rest[-1])) if len(steps) > 1 else ():
             for step in steps:
                 with suppress(Unreadable, ArithmeticError):
-                    ledger.local, tree = problem.context(step), self._readings(piece, step)[0]
-                    if self._fits(Name(step), tree) or self._is_near(problem, name, step, tree):
+                    tree = self._readings(piece, step)[0]
+                    self.ledger.local = problem.local_values(step)
+                    if self._fits(Name(step), tree) or self._is_near(name, step, tree):
                         return step
         return steps[0]
 
-    def _is_near(self, problem: Problem, name: str, step: str, tree: Expr) -> bool:
+    def _is_near(self, name: str, step: str, tree: Expr) -> bool:
         """An iterate may be off by its rounding up."""
-        gap = self.ledger.number(Name(step) - tree) if name in problem.iterates else None
+        gap = self.ledger.number(Name(step) - tree) if name in self.problem.iterates else None
         return gap is not None and abs(gap) < 2
 
     def _fits(self, a: Expr, b: Expr) -> bool:
@@ -171,15 +177,12 @@ class Reader:
     def _readings(self, tokens: list[Token], subject: str) -> list[Expr]:
         trees = parse(tokens, self.scope)
         if not is_value(trees[0]):
-            if subject in ("R", "r", "R_t", "Rs") and not self.problem:
+            if subject in ("R", "r", "R_t", "Rs") and not self.problem.is_posed:
                 raise Unreadable("to state an episode, write rewards = 1, 2, 3", tokens[0].start)
             raise Unreadable("only chains of numbers or formulas are checked", tokens[0].start)
-        apart = {
-            index: Name(f"{index}'") for index in indices_in(trees[0]) & self.ledger.right.keys()
-        }
+        indices = indices_in(trees[0]) & self.ledger.right.keys()
+        apart = {index: Name(f"{index}'") for index in indices}
         trees = [substitute(tree, apart) for tree in trees] if apart else trees
-        if not self.problem:
-            return trees
         trees = [self.problem.rewritten(subject, tree) for tree in trees]
         for name in names_in(trees[0]):
             if name in self.problem.steps and name not in self.problem.values:

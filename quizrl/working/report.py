@@ -2,15 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 from typing import Any
-
-AGREES = "agrees with the problem"
-ARITHMETIC_ONLY = "arithmetic only"
-BY_DEFINITION = "agrees with the definition of B"
-A_RULE = "a general rule, which is not checked"
 
 _NUMBER = re.compile(r"(?<!\w)[0-9]")
 _IN_A_REMARK = re.compile(r"=[^=#]*[a-z]{2} [a-z]{2,} [^=#]*(?<!\w)[0-9][^=]*$")
@@ -38,18 +33,40 @@ class Finding:
     def for_hint(self) -> str:
         return self.hint or self.message
 
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict in _FAULTS
 
-FAULTS = (LineVerdict.WRONG, LineVerdict.UNCLEAR)
+    @property
+    def is_result(self) -> bool:
+        return self.verdict not in (LineVerdict.GIVEN, LineVerdict.SKIPPED)
+
+    def adding(self, advice: str) -> "Finding":
+        """With one more sentence, in the hint too."""
+        said, hint = (
+            x if x.endswith((".", "?")) else f"{x}." for x in (self.message, self.for_hint)
+        )
+        return replace(self, message=f"{said} {advice}", hint=f"{hint} {advice}")
+
+
+_FAULTS = (LineVerdict.WRONG, LineVerdict.UNCLEAR)
 GIVEN, SKIPPED = Finding(LineVerdict.GIVEN), Finding(LineVerdict.SKIPPED)
+AS_ENTRIES = Finding(LineVerdict.GIVEN, "read as given values, not as results")
+AGREES = Finding(LineVerdict.OK, "agrees with the problem")
+ARITHMETIC_ONLY = Finding(LineVerdict.OK, "arithmetic only")
+BY_DEFINITION = Finding(LineVerdict.OK, "agrees with the definition of B")
+A_RULE = Finding(LineVerdict.SKIPPED, "a general rule, which is not checked")
+
+
+def unclear(why: str, at: int | None = None) -> Finding:
+    return Finding(LineVerdict.UNCLEAR, why, at)
 
 
 def weightiest(findings: Iterable[Finding]) -> Finding:
     """Of a line's statements. Among sound ones, it claims only what is true of them all."""
     order = list(LineVerdict)
     return max(
-        findings,
-        key=lambda finding: (order.index(finding.verdict), finding.message == ARITHMETIC_ONLY),
-        default=SKIPPED,
+        findings, key=lambda x: (order.index(x.verdict), x == ARITHMETIC_ONLY), default=SKIPPED
     )
 
 
@@ -83,7 +100,7 @@ class Report:
     def passed(self) -> bool:
         """Whether something was checked, and nothing is wrong or unclear."""
         verdicts = {line.verdict for line in self.lines}
-        return LineVerdict.OK in verdicts and verdicts.isdisjoint(FAULTS)
+        return LineVerdict.OK in verdicts and verdicts.isdisjoint(_FAULTS)
 
     @property
     def summary(self) -> str:
@@ -108,7 +125,8 @@ class Report:
     def _what_holds(self) -> str:
         if self.uncompared:
             return self.uncompared
-        if all(x.message == ARITHMETIC_ONLY for x in self.lines if x.verdict == LineVerdict.OK):
+        notes = {x.message for x in self.lines if x.verdict == LineVerdict.OK}
+        if notes == {ARITHMETIC_ONLY.message}:
             return (
                 "The arithmetic holds, but the method was not checked. "
                 "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
@@ -124,7 +142,7 @@ class Report:
         """What was assumed, and skipped lines that a reader could take to have been checked."""
         if self.restarted:
             yield f"Taken to start over from the values first given: {_listed(self.restarted)}."
-        if rules := [line.line for line in self.lines if line.message == A_RULE]:
+        if rules := [line.line for line in self.lines if line.message == A_RULE.message]:
             yield f"General rules are not checked: {_listed(rules)}."
         ending = takewhile(lambda line: line.verdict == LineVerdict.SKIPPED, reversed(self.lines))
         prose = [x.line for x in ending if not x.message and _NUMBER.search(x.text)]

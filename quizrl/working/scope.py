@@ -39,20 +39,20 @@ class Stated:
 class Names(Scope):
     """A problem's name with arguments may be in any case, as V(Cool) is for v(cool)."""
 
-    def __init__(self, problem: Problem | None, own: list[str], stated: Stated) -> None:
+    def __init__(self, problem: Problem, own: list[str], stated: Stated) -> None:
         self._problem, self.stated = problem, stated
         self._folded: dict[str, Name | None] = {}
-        names = [*problem.variables, *problem.values, *problem.steps] if problem else []
+        names = [*problem.variables, *problem.values, *problem.steps]
         super().__init__([GAMMA, *map(Name, own), *(Name(x) for x in names if " " not in x)])
         for name in filter(_has_arguments, dict.fromkeys(names)):
             for spelling in {_fold(name), _fold(name.replace("_pi(", "("))}:
                 self._folded[spelling] = None if spelling in self._folded else Name(name)
-        self._aliases = {_fold(x): name for x, name in problem.aliases.items()} if problem else {}
+        self._aliases = {_fold(x): name for x, name in problem.aliases.items()}
 
     def find(self, spelling: str) -> Name | None:
         if not _has_arguments(spelling):
             return super().find(spelling)
-        if self._problem and (name := self._problem.in_this_line(canonical(spelling))):
+        if name := self._problem.in_this_line(canonical(spelling)):
             return name
         if exact := self.names.get(canonical(spelling)):
             return exact

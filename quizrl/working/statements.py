@@ -155,15 +155,20 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
 
 def looks_like_mathematics(text: str) -> bool:
     """Whether text with no sign in it is more than prose, numbering, or data like (A, 1, B)."""
-    is_prose = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
+    has_words = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
     is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
     has_number = re.search(r"\d", text.replace("TD(0)", "").replace("TD(1)", ""))
-    is_other = is_prose or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
+    is_other = has_words or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
     return bool(is_result or (has_number and not is_other))
 
 
-def _is_prose(word: str, scope: Scope) -> bool:
+def is_prose(text: str) -> bool:
+    """Whether it is several words that claim nothing."""
+    return not (SIGN.search(text) or looks_like_mathematics(text)) and len(text.split()) > 1
+
+
+def _is_word(word: str, scope: Scope) -> bool:
     if len(word) == 1 and word not in "aI":
         return False
     return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
@@ -176,13 +181,13 @@ def _without_prose(text: str, scope: Scope) -> str:
     if not SETUP.fullmatch(text) and (label := _LABEL.match(text)):
         start = label.end()
     while not SETUP.fullmatch(text, start) and (word := _WORD.match(text, start)):
-        if not _is_prose(word[1], scope):
+        if not _is_word(word[1], scope):
             break
         start = word.end()
     remark = _REMARK.search(text)
     if not re.match(r"\s*(?i:reward)", text[start:]):
         remark = _COUNT.search(text) or remark
-    has_remark = remark and _is_prose(re.findall(r"i\.e|[A-Za-z]+", remark[0])[0], scope)
+    has_remark = remark and _is_word(re.findall(r"i\.e|[A-Za-z]+", remark[0])[0], scope)
     is_aside = SETUP.fullmatch(text, start) or not EQUALS.search(text)
     if start and is_aside and (has_remark or _SUPPOSING.search(text, 0, start)):
         return PROSE  # "If gamma = 1 the sum diverges" sets nothing up, and claims nothing

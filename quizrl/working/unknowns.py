@@ -8,22 +8,20 @@ from quizrl.notation.evaluate import Undefined
 from quizrl.notation.linear import degree, isolate
 from quizrl.notation.tree import Expr, Name, joined, op, put_in
 from quizrl.working.conditions import Conditions
-from quizrl.working.following import Following
-from quizrl.working.ledger import Ledger
+from quizrl.working.context import Context
 from quizrl.working.messages import wrong
 from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, raised
-from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, Finding, LineVerdict
-from quizrl.working.scope import Names
+from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, Finding, unclear
 
 Result = tuple[Finding | None, Chain | None]  # of the first sign, and what is left to check
 
 
 class Unknowns:
-    def __init__(self, ledger: Ledger, following: Following | None, scope: Names) -> None:
-        self.ledger, self.scope = ledger, scope
-        self.problem = following.problem if following else None
-        self.conditions = Conditions(ledger, following)
+    def __init__(self, context: Context) -> None:
+        self.ledger, self.formulas = context.ledger, context.formulas
+        self.problem, self.stated = context.problem, context.scope.stated
+        self.conditions = Conditions(context)
         self._required: Expr | None = None  # the latest condition on several variables
 
     def begin(self, is_exercise: bool) -> None:
@@ -35,22 +33,26 @@ class Unknowns:
             for variable in list(conditions.latest):
                 conditions.forget(variable)
 
+    def forget(self, name: str) -> None:
+        """The name has no value and no condition from here on."""
+        self.formulas.forget(name)
+        self.conditions.forget(name)
+
     def is_sought_again(self, chain: Chain, trials: Container[str]) -> bool:
         """Whether `N >= ...` asks for another N, and claims nothing of the value that N has."""
         name, members = chain.name, chain.members
         if chain.defines or name not in self.ledger.right or name == "gamma":
             return False
-        if members[1].sign not in INEQUALITIES or (self.problem and self.problem.has(name)):
+        if len(members) < 2 or members[1].sign not in INEQUALITIES:
             return False
         is_open = name in trials or name in self.conditions.latest
         is_worked = len(members) > 2 and members[2].sign not in INEQUALITIES
-        is_answered = self.scope.stated.last(name) >= chain.line
+        is_answered = self.stated.last(name) >= chain.line
         return (is_worked and (is_open or is_answered)) or (is_open and is_answered)
 
-    def judge(self, chain: Chain, is_trial: bool, is_required: bool) -> Result:
-        """The line may say that a value is only tried, or that a condition is required."""
+    def judge(self, chain: Chain) -> Result:
         if chain.defines:
-            return self._definition(chain, is_trial)
+            return self._definition(chain)
         ledger, conditions = self.ledger, self.conditions
         left, right = chain.members[0].tree, chain.members[1]
         if right.sign in INEQUALITIES:  # a condition's variable is free, even if it has a value too
@@ -59,21 +61,20 @@ class Unknowns:
             return None, chain
         variable = free[0] if len(free) == 1 else ""
         if right.sign in INEQUALITIES:
-            return self._inequality(chain, variable, is_required)
+            return self._inequality(chain, variable)
         if left == Name(variable) and variable in conditions.latest and not ledger.free(right.tree):
-            return conditions.answer(chain, variable, is_trial) or GIVEN, _after_first(chain)
+            return conditions.answer(chain, variable) or GIVEN, _after_first(chain)
         if self._is_identity(chain):
             return None, chain
         if variable in conditions.latest or variable in conditions.variables:
             return conditions.judge(chain, op("=", left, right.tree), variable), _after_first(chain)
         return self._equation(chain)
 
-    def _definition(self, chain: Chain, is_trial: bool) -> Result:
+    def _definition(self, chain: Chain) -> Result:
         """`x = ...` is an equation where x is on both sides, and an answer where x was sought."""
         ledger, name, right = self.ledger, Name(chain.name), chain.members[0]
         if name.text in self.conditions.latest and not ledger.free(chain.members[-1].tree):
-            finding = self.conditions.answer(chain, name.text, is_trial)
-            return finding, chain
+            return self.conditions.answer(chain, name.text), chain
         if name.text in ledger.right or name.text not in ledger.free(right.tree):
             return None, chain
         stated = replace(chain, members=[replace(right, tree=name), *chain.members], defines=False)
@@ -87,15 +88,15 @@ class Unknowns:
         """It is meant as one, unless a side is a number or a later line solves it."""
         ledger, (left, right, *_) = self.ledger, (member.tree for member in chain.members)
         free = ledger.free(left - right)
-        is_step = chain.is_anchored and chain.name not in (*ledger.derived, *free)
+        is_step = chain.is_anchored and chain.name not in (*self.formulas.derived, *free)
         if chain.is_continued or is_step or ledger.agree(left, right):
             return True
         if ledger.last_mistake and ledger.agree(ledger.own(left), ledger.own(right)):
             return True
         sought = self.conditions.variables
-        if any(self.scope.stated.last(x) > chain.line or x in sought for x in free):
+        if any(self.stated.last(x) > chain.line or x in sought for x in free):
             return False
-        is_own = not self.problem and "gamma" not in free and len(chain.members) == 2
+        is_own = not self.problem.is_posed and "gamma" not in free and len(chain.members) == 2
         return not is_own or bool(ledger.free(left) and ledger.free(right))
 
     def _equation(self, chain: Chain) -> Result:
@@ -103,19 +104,18 @@ class Unknowns:
         ledger, (left, right, *_) = self.ledger, chain.members
         equation = put_in(ledger.bound(op("=", left.tree, right.tree)))
         free = sorted(ledger.free(equation), key=lambda name: name != chain.name)
-        own = (x for x in free if x != "gamma" and not (self.problem and self.problem.has(x)))
+        own = (x for x in free if x != "gamma" and not self.problem.has(x))
         if name := next((x for x in own if degree(equation, [x]) == 1), ""):
             try:
                 value = ledger.value(isolate(equation, name))
             except Undefined:
                 return wrong(f"No value of {name} makes this true.", "", right.at), None
-            ledger.solve(name, value)
-            ledger.equations.append(op("=", left.tree, right.tree))
+            self.formulas.solve(name, value, op("=", left.tree, right.tree))
         elif len(free) == 1:
             self.conditions.latest[free[0]] = equation, 0
         return GIVEN, _after_first(chain)
 
-    def _inequality(self, chain: Chain, variable: str, is_required: bool) -> Result:
+    def _inequality(self, chain: Chain, variable: str) -> Result:
         """`0.2 < x <= 0.5` is one condition. In `N >= a = b`, the rest is a chain of its own."""
         members, free = chain.members, self.ledger.free
         is_double = len(members) > 2 and members[2].sign in INEQUALITIES and free(members[1].tree)
@@ -125,16 +125,15 @@ class Unknowns:
         rest = members[used - 1 :]
         after = Chain(chain.line, raised(rest) if rest[0].sign == ">=" else rest)
         if variable:
-            finding = self.conditions.judge(chain, relation, variable)
-            return finding, after
+            return self.conditions.judge(chain, relation, variable), after
         relation, before = put_in(self.ledger.bound(relation)), self._required
         if before and chain.name and self.conditions.is_rearranged(before, relation, chain.name):
-            return Finding(LineVerdict.OK, ARITHMETIC_ONLY), after
-        if is_required and not self.problem:
+            return ARITHMETIC_ONLY, after
+        if chain.is_required and not self.problem.is_posed:
             self._required = relation
             return GIVEN, after
         said = f"{free(relation)[-1]} has no value, so this inequality cannot be checked"
-        return Finding(LineVerdict.UNCLEAR, said, members[1].at), after
+        return unclear(said, members[1].at), after
 
 
 def _after_first(chain: Chain) -> Chain:

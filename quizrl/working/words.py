@@ -7,19 +7,18 @@ from typing import Any
 
 from quizrl.answers import Choice, Fit, Kind
 from quizrl.notation.names import canonical
-from quizrl.working.following import Following
+from quizrl.working.context import Context
 from quizrl.working.messages import carried, wrong
-from quizrl.working.report import AGREES, Finding, LineVerdict
-from quizrl.working.scope import Names
+from quizrl.working.report import AGREES, Finding, unclear
 from quizrl.worksheet import Step
 
 _NAMED = re.compile(r"\s*(?:[-*•]\s+)?([^=:∈]{1,60}?)\s*(=|:|∈|\\in\b)(.*)")
 
 
 class Words:
-    def __init__(self, following: Following, scope: Names) -> None:
-        self.following, self.scope = following, scope
-        self.steps = _in_words(following.problem.steps)
+    def __init__(self, context: Context) -> None:
+        self.following, self.scope = context.following, context.scope
+        self.steps = _in_words(context.problem.steps)
 
     def judge(self, line: int, text: str) -> Finding | None:
         """None unless the text is about such a step."""
@@ -36,13 +35,13 @@ class Words:
         response = kind.read(found[3].rpartition("=")[2].replace("\\{", "{").replace("\\}", "}"))
         judgement = kind.judge(step.value, response)
         if not response.readings or response.hedged:
-            return Finding(LineVerdict.UNCLEAR, judgement.reason, at)
+            return unclear(judgement.reason, at)
         own = following.steps.get(step.name, step)
         follows = kind.judge(own.value, response).fit >= Fit.ROUNDED
         if not follows:
             following.depart(step.name, response.readings[0])
         if judgement.fit >= Fit.ROUNDED and not is_astray:
-            return Finding(LineVerdict.OK, AGREES)
+            return AGREES
         right = "" if is_astray and follows else f"{step.name} is {kind.write(step.value)}."
         if follows and ledger.last_mistake:
             return carried(ledger.last_mistake, right)

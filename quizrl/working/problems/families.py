@@ -129,7 +129,7 @@ class OfFamily(Problem):
         updates = self._updates.items()
         return [x for x, done in updates if x in self._bare and done < len(self._versions[x])]
 
-    def context(self, subject: str) -> dict[str, Expr | None]:
+    def local_values(self, subject: str) -> dict[str, Expr | None]:
         found: dict[str, Expr | None] = dict.fromkeys(
             name for name in free_names(self.steps[subject]) if name in self.variables
         ) if subject in self.steps else {}  # fmt: skip

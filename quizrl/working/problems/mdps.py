@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from quizrl.analysis import iterating
 from quizrl.analysis.problem import Problem as Posed
 from quizrl.errors import InputError, suggestion
+from quizrl.notation.inputs import read, read_option, read_table
 from quizrl.notation.tokens import Unreadable
 from quizrl.notation.tree import (
     INFINITY,
@@ -24,7 +26,7 @@ from quizrl.notation.tree import (
 from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy, state_names
 from quizrl.theory.dp.optimal import optimal_values
 from quizrl.theory.dp.sweeps import SWEEPS
-from quizrl.theory.mdp.chains import Endless, Worth
+from quizrl.theory.mdp.chains import Chain, Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
 from quizrl.working.problems.problem import GAMMA, SWEEP_LABEL, Problem, Use, listed
@@ -45,11 +47,14 @@ _SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 class OfMDP(Problem):
     """Only what the working names is solved, since an MDP may be large."""
 
-    def __init__(
-        self, posed: Posed, in_place: bool, start: Mapping[str, Rational], text: str
-    ) -> None:
+    def __init__(self, posed: Posed, settings: Mapping[str, Any], text: str) -> None:
         mdp, text = posed.mdp, text.translate(_SMALL_DIGITS)
-        self.posed, self.in_place, self.start = posed, in_place, start
+        sweep = read("sweep", read_option, settings.get("sweep", SWEEPS[0]), SWEEPS)
+        self.posed, self.in_place = posed, sweep == "in-place"
+        if (start := settings.get("start", {})) == "rewards":
+            best = {s: max(mdp.mean_reward(s, a) for a in mdp.actions(s)) for s in mdp.states}
+            start = Chain(mdp, posed.policy).R if posed.policy else best
+        self.start = read("start", read_table, start)
         has_choice = any(len(row) > 1 for row in mdp.transitions.values())
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()

@@ -40,6 +40,8 @@ class Use(NamedTuple):
 
 
 class Problem:
+    is_posed = True
+
     def __init__(self, worksheet: Worksheet) -> None:
         self.worksheet, self.steps = worksheet, worksheet.steps
         self.values: dict[str, Expr] = {}  # of givens and of steps
@@ -88,7 +90,7 @@ class Problem:
         if name in self.other_formulas:
             yield self.other_formulas[name]
 
-    def context(self, subject: str) -> dict[str, Expr | None]:
+    def local_values(self, subject: str) -> dict[str, Expr | None]:
         """Names that mean something else in this step: another value, or with None, any."""
         return {}
 
@@ -157,6 +159,18 @@ class Problem:
             return ""
         hint = f"Did you mean {every[near[0]]}?" if near else f"It has {listed(self.steps)}"
         return f"{name} is not in this problem. {hint}"
+
+
+class Unposed(Problem):
+    """Stands in where a working has no problem: it has no names and no steps."""
+
+    is_posed = False
+
+    def __init__(self) -> None:
+        super().__init__(Worksheet(lambda sheet: None))
+
+    def misnamed(self, name: str) -> str:
+        return ""
 
 
 def listed(names: Iterable[str]) -> str:

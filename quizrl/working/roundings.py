@@ -1,0 +1,71 @@
+"""What a numeral in a working may be a rounding of."""
+
+from collections import deque
+
+from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.rounding import as_decimal, unrounded
+from quizrl.notation.tree import Expr, Num, Rational
+
+RECENT = 60  # earlier values that a decimal may be a rounding of
+
+Span = tuple[Rational, Rational]
+
+
+class Roundings:
+    def __init__(self) -> None:
+        self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
+        self.terms: set[Rational] = set()  # other values that a decimal may be a rounding of
+        self.recent: deque[Rational] = deque(maxlen=RECENT)
+        self._written: dict[Rational, Rational] = {}  # as the student wrote it: exactly
+
+    def note(self, written: Rational, exact: Rational) -> None:
+        self._written[abs(written)] = abs(exact)
+
+    def meanings(self, numeral: Num) -> list[Rational]:
+        """What a numeral within a formula may stand for, besides its own value."""
+        value, unit = numeral.value, numeral.unit
+        fine = unrounded(numeral, 5)  # so many digits can excuse no real error
+        if fine or value in self._written:
+            return [*fine, self._written.get(value, value)]
+        if not unit or value in self.exact or value in self.terms or value in self.recent:
+            return []
+        digits = significant_digits(value, unit)
+        known = map(abs, (*self.recent, *self.exact, *self.terms)) if digits > 1 else ()
+        near = [
+            x
+            for x in known
+            if is_rounding(value, unit, x) or (digits > 2 and is_cut(value, unit, x))
+        ]
+        return [min(near), max(near)] if near else unrounded(numeral, 3)
+
+
+def meet(a: Expr, first: Span, b: Expr, second: Span, approximately: bool) -> bool:
+    """Whether two members with these values can be equal, if one of them is a rounding."""
+    return _overlap(_widened(a, first, approximately), second) or _overlap(
+        first, _widened(b, second, approximately)
+    )
+
+
+def _widened(member: Expr, span: Span, approximately: bool) -> Span:
+    """What a lone numeral may be a rounding of. A single digit after `=` must be within 0.1%.
+
+    After `≈`, the zeros that end a number in the thousands may be rounding, by up to 5%.
+    """
+    decimal = as_decimal(member)
+    if not decimal:
+        return span
+    value, unit = decimal
+    digits = significant_digits(value, unit)
+    if unit == 1 and digits < 2 and not approximately:
+        return value - abs(value) / 1000, value + abs(value) / 1000
+    if approximately and unit == 1 and abs(value) >= 1000 and value.p % 10 == 0:
+        zeros = len(str(value)) - len(str(value).rstrip("0"))
+        slack = min(Rational(10**zeros, 2), abs(value) / 20)
+        return value - slack, value + slack
+    cut = unit * Rational(999, 1000) if digits > 2 else unit / 2
+    return (value - unit / 2, value + cut) if value > 0 else (value - cut, value + unit / 2)
+
+
+def _overlap(a: Span, b: Span) -> bool:
+    noise = max(abs(a[0]), abs(b[0])) / 10**30  # of irrational values
+    return bool(a[0] <= b[1] + noise and b[0] <= a[1] + noise)
