@@ -80,6 +80,6 @@ if __name__ == "__main__":
     report(updates, 20, 200, 2000)
     names = [name for name in catalog.family_ids() if catalog.load(name).is_computed]
     times = dict(zip(names, milliseconds(*map(family, names)), strict=True))
-    over = ", ".join(f"{name} {taken:.0f}" for name, taken in times.items() if taken > 20)
+    over = ", ".join(f"{name} {taken:.0f}" for name, taken in times.items() if taken > 15)
     print(f"families: median {median(times.values()):.1f} ms, at most {max(times.values()):.1f} ms")
-    print(f"over 20 ms: {over or 'none'}")
+    print(f"over 15 ms: {over or 'none'}")

@@ -27,7 +27,7 @@ from quizrl.notation.tree import (
     variables_in,
     walk,
 )
-from quizrl.working.roundings import RECENT, Roundings, Span, meet
+from quizrl.working.roundings import Roundings, Span, meet
 from quizrl.worksheet.sheet import reduced
 
 _COUNTING = {"binomial", "B", "sum", "prod", "factorial"}
@@ -148,7 +148,7 @@ class Ledger:
             self.last_mistake = origin
             self.mistaken |= {subject: (claim, origin)} if subject else {}
         if said is not None and exact is not None:
-            self.roundings.recent.extend((exact, said) if is_wrong else (exact,))
+            self.roundings.remember([Num(exact), Num(said)] if is_wrong else [Num(exact)])
             if is_wrong:
                 self.wrong_numbers[said] = right, origin
             elif said != exact and said not in self.roundings.exact:
@@ -163,34 +163,32 @@ class Ledger:
 
     def remember(self, tree: Expr) -> None:
         """Note the values in a member, since the next one may round them."""
-        nodes = [node for node in walk(tree) if isinstance(node, Op | Name)][: RECENT // 3]
-        self.roundings.recent.extend(x for x in map(self.number, nodes) if x is not None)
+        self.roundings.remember([x for x in walk(self.bound(tree)) if not isinstance(x, Num)])
 
     def agree(self, a: Expr, b: Expr, approximately: bool = False) -> bool:
         """Whether two members are equal, but for honest rounding."""
         a, b, evaluator = self.bound(a), self.bound(b), Evaluator()
         if _bare(a) in INFINITIES or _bare(b) in INFINITIES:
             return _bare(a) == _bare(b)
-        gaps = self._gaps(a - b, evaluator)
-        if not any(gap for _, gap in gaps):
-            return True
-        for point, _ in gaps:
-            first, second = (self._span(x, evaluator, point) for x in (a, b))
-            if not meet(a, first, b, second, approximately):
-                return False
+        for point, x, y in self._samples(a, b, evaluator):
+            if not meet(a, (x, x), b, (y, y), approximately):
+                first, second = (self._span(member, evaluator, point) for member in (a, b))
+                if not meet(a, first, b, second, approximately):
+                    return False
         return True
 
-    def _gaps(self, gap: Expr, evaluator: Evaluator) -> list[tuple[Point, Rational]]:
-        """A bound tree's value at a few points of its variables, where it has one."""
-        free = variables_in(put_in(gap))
-        if not free:
-            return [({}, evaluator(gap).number)]
-        usual = "integer>=1" if heads_in(put_in(gap)) & _COUNTING else "(0,1)"
+    def _samples(
+        self, a: Expr, b: Expr, evaluator: Evaluator
+    ) -> list[tuple[Point, Rational, Rational]]:
+        """Two bound trees' values at a few points of their variables, where both have one."""
+        if not (free := variables_in(both := put_in(a - b))):
+            return [({}, evaluator(a).number, evaluator(b).number)]
+        usual = "integer>=1" if heads_in(both) & _COUNTING else "(0,1)"
         domains = {x: self.domains.get(x, usual if len(x) == 1 else "(0,1)") for x in free}
         found = []
         for point in sample_points(domains, 4):
             with suppress(Undefined):
-                found.append((point, evaluator(gap, point).number))
+                found.append((point, evaluator(a, point).number, evaluator(b, point).number))
         if not found:
             raise Undefined("this has no value where it was tried")
         return found

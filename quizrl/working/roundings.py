@@ -1,8 +1,10 @@
 """What a numeral in a working may be a rounding of."""
 
 from collections import deque
+from contextlib import suppress
 
 from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal, unrounded
 from quizrl.notation.tree import Expr, Num, Rational
 
@@ -15,11 +17,15 @@ class Roundings:
     def __init__(self) -> None:
         self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
         self.terms: set[Rational] = set()  # other values that a decimal may be a rounding of
-        self.recent: deque[Rational] = deque(maxlen=RECENT)
+        self._recent: deque[Rational] = deque(maxlen=RECENT)
+        self._waiting: deque[Expr] = deque(maxlen=RECENT)  # to join those, once any is needed
         self._written: dict[Rational, Rational] = {}  # as the student wrote it: exactly
 
     def note(self, written: Rational, exact: Rational) -> None:
         self._written[abs(written)] = abs(exact)
+
+    def remember(self, trees: list[Expr]) -> None:
+        self._waiting.extend(trees[: RECENT // 3])
 
     def meanings(self, numeral: Num) -> list[Rational]:
         """What a numeral within a formula may stand for, besides its own value."""
@@ -27,10 +33,15 @@ class Roundings:
         fine = unrounded(numeral, 5)  # so many digits can excuse no real error
         if fine or value in self._written:
             return [*fine, self._written.get(value, value)]
-        if not unit or value in self.exact or value in self.terms or value in self.recent:
+        if not unit or value in self.exact or value in self.terms:
+            return []
+        while self._waiting:
+            with suppress(ArithmeticError):
+                self._recent.append(evaluate(self._waiting.popleft()).number)
+        if value in self._recent:
             return []
         digits = significant_digits(value, unit)
-        known = map(abs, (*self.recent, *self.exact, *self.terms)) if digits > 1 else ()
+        known = map(abs, (*self._recent, *self.exact, *self.terms)) if digits > 1 else ()
         near = [
             x
             for x in known
