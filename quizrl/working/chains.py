@@ -81,7 +81,8 @@ def _finding(context: Context, chain: Chain) -> tuple[Finding, int]:
 def _wrong_numbers(context: Context, chain: Chain) -> list[int]:
     """The lines of those that a chain of mere arithmetic works on."""
     ledger, trees = context.ledger, [member.tree for member in chain.members[:-1]]
-    if chain.is_anchored or context.problem.values.keys() & names_in(trees[0]):
+    is_of_problem = any(name in context.problem.values for name in names_in(trees[0]))
+    if chain.is_anchored or is_of_problem or not ledger.wrong_numbers:
         return []
     return ledger.origins(tree for tree in trees if ledger.mended(tree) != tree)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from quizrl.notation.tokens import Unreadable
-from quizrl.notation.tree import Name, substitute
+from quizrl.notation.tree import Name, Num, substitute
 from quizrl.working import chains, report
 from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
@@ -106,7 +106,7 @@ class Claims:
         if chain.defines:
             context.scope.add(Name(chain.name))
         if finding == GIVEN and (value := context.ledger.number(chain.members[0].tree)):
-            context.ledger.roundings.exact.add(value)
+            context.ledger.roundings.exact.add(Num(value))
         is_loose = finding == ARITHMETIC_ONLY
         self._loose = chain.line if is_own or is_loose else 0
         is_result = is_loose or (is_own and self.exercises.is_earlier_result(chain.name))

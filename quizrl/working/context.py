@@ -27,8 +27,8 @@ class Context:
         new.formulas.inherit(self.formulas, own)
         roundings = new.ledger.roundings
         if gamma is not None:
-            roundings.exact |= {1 - gamma, *(gamma**n for n in range(1, 9))}
+            roundings.exact |= {Num(1 - gamma), *(Num(gamma**n) for n in range(1, 9))}
             new.formulas.set_gamma(Num(gamma))
-        roundings.exact |= {x.value for x in new.ledger.right.values() if isinstance(x, Num)}
-        roundings.terms |= set(map(abs, problem.terms()))
+        roundings.exact |= {x for x in new.ledger.right.values() if isinstance(x, Num)}
+        roundings.terms |= {Num(abs(x)) for x in problem.terms()}
         return new

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from quizrl.notation.decimals import is_rounding, rounded, significant_digits
 from quizrl.notation.domains import sample_points
-from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
+from quizrl.notation.evaluate import Evaluator, HasVariable, Point, Undefined, evaluate
 from quizrl.notation.linear import isolate
 from quizrl.notation.rounding import as_decimal, reach
 from quizrl.notation.tree import (
@@ -40,7 +40,7 @@ class Ledger:
         self.rounded: dict[str, Expr] = {}
         self.mistaken: dict[Expr, tuple[Expr, int]] = {}  # a name or B(N,k): its value, and line
         self.implied: dict[Expr, Expr] = {}  # the value that the mistakes give a step
-        self.wrong_numbers: dict[Rational, tuple[Expr, int]] = {}  # the right value, and line
+        self.wrong_numbers: dict[Num, tuple[Expr, int]] = {}  # the right value, and line
         self.last_mistake = 0  # its line
         self.roundings = Roundings()
 
@@ -81,13 +81,14 @@ class Ledger:
 
     def mended(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""
-        decimal, exact = as_decimal(tree), self.roundings.exact
-        if decimal and (decimal[0] in exact or -decimal[0] in exact):
-            return tree  # it may be the problem's own number
-        if decimal and decimal[0] in self.wrong_numbers:
-            return exactly(self.wrong_numbers[decimal[0]][0])
-        if isinstance(tree, Num) and -tree.value in self.wrong_numbers:
-            return -self.wrong_numbers[-tree.value][0]
+        if decimal := as_decimal(tree):
+            number, opposite = Num(decimal[0]), Num(-decimal[0])
+            if not self.roundings.exact.isdisjoint((number, opposite)):
+                return tree  # it may be the problem's own number
+            if number in self.wrong_numbers:
+                return exactly(self.wrong_numbers[number][0])
+        if isinstance(tree, Num) and (found := self.wrong_numbers.get(Num(-tree.value))):
+            return -found[0]
         return Op(tree.head, tuple(map(self.mended, tree.args))) if isinstance(tree, Op) else tree
 
     def origins(self, trees: Iterable[Expr]) -> list[int]:
@@ -98,8 +99,8 @@ class Ledger:
                 lines.append(self.mistaken[node][1])
             elif node in self.implied:
                 lines.append(self.last_mistake)
-            elif isinstance(node, Num) and node.value not in self.roundings.exact:
-                found = self.wrong_numbers.get(node.value) or self.wrong_numbers.get(-node.value)
+            elif isinstance(node, Num) and node not in self.roundings.exact:
+                found = self.wrong_numbers.get(node) or self.wrong_numbers.get(Num(-node.value))
                 lines += [found[1]] if found else []
         return lines
 
@@ -132,7 +133,6 @@ class Ledger:
 
         `origin` is the line of the mistake in it, or 0.
         """
-        right = self.value(right)
         if isinstance(right, Num) and right.value.q.bit_length() > 1000:
             right = Num(rounded(right.value, 100))  # or else each update is slower than the last
         is_wrong = bool(origin) and not self.is_value(claim, right)
@@ -150,8 +150,8 @@ class Ledger:
         if said is not None and exact is not None:
             self.roundings.remember([Num(exact), Num(said)] if is_wrong else [Num(exact)])
             if is_wrong:
-                self.wrong_numbers[said] = right, origin
-            elif said != exact and said not in self.roundings.exact:
+                self.wrong_numbers[Num(said)] = right, origin
+            elif said != exact and Num(said) not in self.roundings.exact:
                 self.roundings.note(said, exact)
         return right
 
@@ -181,8 +181,9 @@ class Ledger:
         self, a: Expr, b: Expr, evaluator: Evaluator
     ) -> list[tuple[Point, Rational, Rational]]:
         """Two bound trees' values at a few points of their variables, where both have one."""
-        if not (free := variables_in(both := put_in(a - b))):
+        with suppress(HasVariable):
             return [({}, evaluator(a).number, evaluator(b).number)]
+        free = variables_in(both := put_in(a - b))
         usual = "integer>=1" if heads_in(both) & _COUNTING else "(0,1)"
         domains = {x: self.domains.get(x, usual if len(x) == 1 else "(0,1)") for x in free}
         found = []

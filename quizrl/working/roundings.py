@@ -3,7 +3,7 @@
 from collections import deque
 from contextlib import suppress
 
-from quizrl.notation.decimals import is_cut, is_rounding, significant_digits
+from quizrl.notation.decimals import significant_digits
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal, unrounded
 from quizrl.notation.tree import Expr, Num, Rational
@@ -14,15 +14,17 @@ Span = tuple[Rational, Rational]
 
 
 class Roundings:
+    """Numbers are looked up as trees, whose hash is many times faster than a fraction's."""
+
     def __init__(self) -> None:
-        self.exact: set[Rational] = set()  # values of the problem, which no rounding explains
-        self.terms: set[Rational] = set()  # other values that a decimal may be a rounding of
+        self.exact: set[Num] = set()  # values of the problem, which no rounding explains
+        self.terms: set[Num] = set()  # other values that a decimal may be a rounding of
         self._recent: deque[Rational] = deque(maxlen=RECENT)
         self._waiting: deque[Expr] = deque(maxlen=RECENT)  # to join those, once any is needed
-        self._written: dict[Rational, Rational] = {}  # as the student wrote it: exactly
+        self._written: dict[Num, Rational] = {}  # as the student wrote it: exactly
 
     def note(self, written: Rational, exact: Rational) -> None:
-        self._written[abs(written)] = abs(exact)
+        self._written[Num(abs(written))] = abs(exact)
 
     def remember(self, trees: list[Expr]) -> None:
         self._waiting.extend(trees[: RECENT // 3])
@@ -31,30 +33,26 @@ class Roundings:
         """What a numeral within a formula may stand for, besides its own value."""
         value, unit = numeral.value, numeral.unit
         fine = unrounded(numeral, 5)  # so many digits can excuse no real error
-        if fine or value in self._written:
-            return [*fine, self._written.get(value, value)]
-        if not unit or value in self.exact or value in self.terms:
+        if fine or numeral in self._written:
+            return [*fine, self._written.get(numeral, value)]
+        if not unit or numeral in self.exact or numeral in self.terms:
             return []
         while self._waiting:
             with suppress(ArithmeticError):
                 self._recent.append(evaluate(self._waiting.popleft()).number)
-        if value in self._recent:
+        if value in self._recent or (digits := significant_digits(value, unit)) < 2:
             return []
-        digits = significant_digits(value, unit)
-        known = map(abs, (*self._recent, *self.exact, *self.terms)) if digits > 1 else ()
-        near = [
-            x
-            for x in known
-            if is_rounding(value, unit, x) or (digits > 2 and is_cut(value, unit, x))
-        ]
+        known = map(abs, (*self._recent, *(x.value for x in (*self.exact, *self.terms))))
+        low, high = value - unit / 2, value + unit / 2
+        near = [x for x in known if low <= x and (x < value + unit if digits > 2 else x <= high)]
         return [min(near), max(near)] if near else unrounded(numeral, 3)
 
 
 def meet(a: Expr, first: Span, b: Expr, second: Span, approximately: bool) -> bool:
     """Whether two members with these values can be equal, if one of them is a rounding."""
-    return _overlap(_widened(a, first, approximately), second) or _overlap(
-        first, _widened(b, second, approximately)
-    )
+    if first == second or _overlap(first, _widened(b, second, approximately)):
+        return True
+    return _overlap(_widened(a, first, approximately), second)
 
 
 def _widened(member: Expr, span: Span, approximately: bool) -> Span:
@@ -78,5 +76,5 @@ def _widened(member: Expr, span: Span, approximately: bool) -> Span:
 
 
 def _overlap(a: Span, b: Span) -> bool:
-    noise = max(abs(a[0]), abs(b[0])) / 10**30  # of irrational values
-    return bool(a[0] <= b[1] + noise and b[0] <= a[1] + noise)
+    gap = max(a[0] - b[1], b[0] - a[1])
+    return bool(gap <= 0 or gap * 10**30 <= max(abs(a[0]), abs(b[0])))  # an irrational's noise

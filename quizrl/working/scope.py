@@ -42,21 +42,20 @@ class Names(Scope):
     def __init__(self, problem: Problem, own: list[str], stated: Stated) -> None:
         self._problem, self.stated = problem, stated
         self._folded: dict[str, Name | None] = {}
-        names = [*problem.variables, *problem.values, *problem.steps]
+        names = dict.fromkeys([*problem.variables, *problem.values, *problem.steps])
         super().__init__([GAMMA, *map(Name, own), *(Name(x) for x in names if " " not in x)])
-        for name in filter(_has_arguments, dict.fromkeys(names)):
-            for spelling in {_fold(name), _fold(name.replace("_pi(", "("))}:
+        for name in filter(_has_arguments, names):
+            for spelling in set(map(_fold, {name, name.replace("_pi(", "(")})):
                 self._folded[spelling] = None if spelling in self._folded else Name(name)
         self._aliases = {_fold(x): name for x, name in problem.aliases.items()}
 
     def find(self, spelling: str) -> Name | None:
         if not _has_arguments(spelling):
             return super().find(spelling)
-        if name := self._problem.in_this_line(canonical(spelling)):
+        usual = canonical(spelling)
+        if name := self._problem.in_this_line(usual) or self.names.get(usual):
             return name
-        if exact := self.names.get(canonical(spelling)):
-            return exact
-        if (alias := self._aliases.get(folded := _fold(spelling))) is not None:
+        if (alias := self._aliases.get(folded := usual.casefold())) is not None:
             return Name(alias) if alias else None
         return super().find(spelling) or self._folded.get(folded)
 

@@ -16,7 +16,9 @@ from quizrl.working.reading import Chain, Member
 def missing(context: Context, left: Expr, right: Member) -> str:
     """Why this sign cannot be checked: numbers are put in for names that have no value."""
     ledger = context.ledger
-    before, after = ledger.free(left), ledger.free(right.tree)
+    if not (before := ledger.free(left)) and right.sign not in INEQUALITIES:
+        return ""
+    after = ledger.free(right.tree)
     if right.sign in INEQUALITIES and (before or after):
         return f"{(before or after)[0]} has no value, so this inequality cannot be checked"
     name = next((name for name in before if name not in after), "")
