@@ -126,6 +126,39 @@ rewards = 0, 0, 10
 G_t = Σ_{k=0}^{∞} γ^k R_{t+k+1}
 G0 = 0 + 0.9*0 + 0.81*10
 G0 = 8.1
+
+problem = bounds.vc-sample-size
+d = 3, delta = 0.1, epsilon = 0.1
+N_1 = 21193
+N_2 = 800 ln((4*(2*21193)^3 + 4)/0.1) = 28522
+N_3 = 800 ln((4*(2*28522)^3 + 4)/0.1) = 29234
+N = 29299
+
+problem = bounds.vc-sample-size
+d = 3, delta = 0.1, epsilon = 0.1
+N >= 800 ln((4*2000^3 + 4)/0.1) ≈ 21000
+N >= 800 ln((4*(2*21000)^3 + 4)/0.1) ≈ 28500
+N >= 800 ln((4*(2*28500)^3 + 4)/0.1) ≈ 29233
+So N ≈ 30000
+
+mdp = racing_car.yaml
+Sweep 1
+v(cool) = max(1, 2) = 2
+
+V(A) = 0.5 initially
+V(A) <- V(A) + 0.1*(0 - V(A)) = 0.45, smaller
+N = 2*420 = 840 examples
+
+Q <- Q + alpha*(1 - Q)
+alpha = 0.1, Q = 0.5
+Q <- Q + alpha*(1 - Q) = 0.55
+
+a = 2*3
+a = 4*5
+b = a + 1 = 21
+
+a = (1 + 2)/2
+a = (3 + 4)/2 = 3.5
 """
 
 MISTAKEN = r"""
@@ -211,6 +244,13 @@ T = 3
 N = ln(2/δ)/(2ε²)
 N = 4.2/0.005
 !N = 84
+
+problem = bounds.vc-sample-size
+d = 3, delta = 0.1, epsilon = 0.1
+!N = 29235
+
+a = 1/2 + 1/3
+!a = 3/6 + 4/6
 """
 
 
@@ -229,3 +269,15 @@ def assert_marked(lines):
     expected = [MARKS.get(line[0], "") for line in lines if line[0] != "#"]
     assert found == expected, "\n" + report._repr_markdown_()
     assert report.passed == (not any(found))
+
+
+def test_an_update_of_a_name_with_no_value_is_no_equation():
+    report = check("alpha = 0.1\nV(A) <- V(A) + alpha*(0 - V(A)) = 0.5 - 0.05 = 0.45")
+    assert (report.lines[1].verdict, report.lines[1].message) == (
+        "unclear",
+        "V(A) has no value: add V(A) = ... above this",
+    )
+
+
+def test_a_word_that_changes_a_number_is_no_remark():
+    assert check("N = 1 + 2 = 3 million").lines[0].verdict == "unclear"

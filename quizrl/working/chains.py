@@ -36,12 +36,15 @@ def judge(context: Context, chain: Chain) -> tuple[Finding, Chain]:
 
 def as_bound(context: Context, chain: Chain) -> Chain:
     """`N >= 415` says that the least N is 415, where that is what the problem asks."""
-    first, *rest = chain.members
-    bound = getattr(context.problem.kind(chain.name), "bound", None)
-    if rest and first.tree == chain.subject and rest[0].sign == bound:
-        return replace(chain, members=[first, replace(rest[0], sign="="), *raised(rest[1:])])
-    is_least = context.following.ceiling(chain.name)
-    return replace(chain, members=raised(chain.members)) if is_least else chain
+    members, kind = chain.members, context.problem.kind(chain.name)
+    if context.following.ceiling(chain.name):
+        members = raised(members)
+    if len(members) > 1 and members[0].tree == chain.subject:
+        subject, first, *rest = members
+        if first.sign == getattr(kind, "bound", None):
+            first, rest = replace(first, sign="="), raised(rest)
+        members = [subject, replace(first, is_rough=getattr(kind, "approximate", False)), *rest]
+    return replace(chain, members=members)
 
 
 def _is_of_events(ledger: Ledger, chain: Chain) -> bool:

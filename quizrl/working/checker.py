@@ -118,7 +118,7 @@ def _first_fault(found: Iterable[Found]) -> int:
 def _with_convention(walk: Walk, first: Found) -> Finding:
     """The first fault, with the convention of another course if that makes it right."""
     is_wrong = first.finding.verdict == LineVerdict.WRONG
-    for name, value in first.problem.alternatives():
+    for name, value in first.problem.alternatives:
         with suppress(InputError):
             again = Walk(walk.working, replace(walk.assumed, conventions={name: value})).findings()
             there = next(x.finding for x in again if x.lines == first.lines or x.finding.is_fault)

@@ -26,8 +26,9 @@ class Claims:
         self._loose = 0  # the line of the latest result, unless it was compared with the problem
 
     def begin(self, is_exercise: bool) -> None:
-        """Begin an exercise or a part."""
-        self.unknowns.begin(is_exercise)
+        """A part may go on with a condition or join those before it. An exercise has its own."""
+        self.unknowns = Unknowns(self.context) if is_exercise else self.unknowns
+        self.unknowns.conditions.unanswered.clear()
         self.context.formulas.release_functions()
         self._above = None
 
@@ -44,10 +45,8 @@ class Claims:
                 return self._reminder(number, kept)
             if isinstance(problem, Returns) and at_time(kept, 0) != kept:
                 return self._general_rule(number, kept)
-            chain = self._read(number, kept)
-            return self._chain(
-                replace(chain, is_trial=is_tried(line, kept), is_required=is_required(line, kept))
-            )
+            chain, is_trial = self._read(number, kept), is_tried(line, kept)
+            return self._chain(replace(chain, is_trial=is_trial, is_goal=is_required(line, kept)))
         except (Unreadable, ArithmeticError) as trouble:
             self._above = None
             return unclear(str(trouble), getattr(trouble, "at", None))
@@ -68,7 +67,7 @@ class Claims:
         context, chain = self.context, self.reader.chain(number, text, self._above)
         if context.problem.has(chain.name):
             return chain
-        if self.unknowns.is_sought_again(chain, self.inheritance.trials):
+        if self.unknowns.is_sought_again(chain, self.inheritance.is_trial.get(chain.name, False)):
             old = {chain.name: context.ledger.right[chain.name]}
             self.unknowns.forget(chain.name)
             sought, *rest = chain.members
@@ -87,8 +86,7 @@ class Claims:
         before, updated = ledger.right.get(chain.name), self.inheritance.updated(chain, ledger)
         finding = self._signs(chain)
         self._note(chain, finding)
-        if chain.defines:
-            self.inheritance.note(chain, finding == GIVEN, before)
+        self.inheritance.note(chain, finding == GIVEN, before)
         return with_updates(finding, chain, updated, ledger)
 
     def _signs(self, chain: Chain) -> Finding:

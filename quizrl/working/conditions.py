@@ -8,19 +8,7 @@ from quizrl.notation.domains import read_domain
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.regions import is_true, solve, written
-from quizrl.notation.tree import (
-    INFINITY,
-    Expr,
-    Name,
-    Num,
-    Op,
-    Rational,
-    joined,
-    names_in,
-    op,
-    put_in,
-    substitute,
-)
+from quizrl.notation.tree import INFINITY, Expr, Name, Op, joined, lift, names_in, op, substitute
 from quizrl.working.context import Context
 from quizrl.working.messages import carried, wrong
 from quizrl.working.reading import Chain
@@ -62,7 +50,7 @@ class Conditions:
 
     def judge(self, chain: Chain, relation: Expr, variable: str) -> Finding:
         ledger = self.ledger
-        stated, own = (put_in(ledger.bound(x)) for x in (relation, ledger.own(relation)))
+        stated, own = ledger.filled(relation), ledger.filled(ledger.own(relation))
         if self._among(variable, [op("<", Name(variable), INFINITY)], stated):
             return GIVEN  # it only restates the domain
         finding, origin = self._finding(chain, stated, own, variable)
@@ -78,8 +66,8 @@ class Conditions:
         """Whether two conditions agree on the variable, at two values of their other names."""
         others = sorted(set(names_in(after)) - {variable})
         for shift in (2, 5):
-            sizes = {x: Rational(shift + i) for i, x in enumerate(others)}
-            at = {x: Num(size if len(x) == 1 else size / 37) for x, size in sizes.items()}
+            sizes = {x: lift(shift + i) for i, x in enumerate(others)}
+            at = {x: size if len(x) == 1 else size / 37 for x, size in sizes.items()}
             if not self._among(variable, [substitute(before, at)], substitute(after, at)):
                 return False
         return True
@@ -89,9 +77,8 @@ class Conditions:
         keys, mistake = self._keys(self._asked), self.ledger.last_mistake
         if self._among(variable, keys, stated):
             return AGREES, 0
-        origin = next(
-            (n for x, n in self._sources(variable) if self._among(variable, [x], own)), None
-        )
+        fitting = (n for x, n in self._sources(variable) if self._among(variable, [x], own))
+        origin = next(fitting, None)
         implied = self._keys(self.following.steps) if mistake else []
         if origin or self._among(variable, implied, own):
             return carried(origin or mistake), origin or mistake
@@ -133,7 +120,7 @@ class Conditions:
             fits = any(ledger.agree(x, last.tree, last.sign == "≈") for x in points)
         elif chain.is_trial:
             return None
-        elif any(_is_rounded(ledger.number(x), ledger.number(last.tree)) for x in points):
+        elif any(self._is_rounded(x, last.tree) for x in points):
             fits = is_within
         elif is_within or not is_first:
             return None
@@ -144,6 +131,10 @@ class Conditions:
             return wrong("This does not satisfy the condition before it.", right, last.at)
         return carried(origin) if origin else ARITHMETIC_ONLY
 
+    def _is_rounded(self, end: Expr, whole: Expr) -> bool:
+        x, n = self.ledger.number(end), self.ledger.number(whole)
+        return x is not None and n is not None and n.q == 1 and abs(x - n) < 1 < x
+
     def _solution(self, variable: str, condition: Expr) -> Expr:
         domain = read_domain(self._domain(variable))
         return written(solve(condition, variable, domain, Evaluator(), ()), variable, domain)
@@ -151,10 +142,6 @@ class Conditions:
     def _solved(self, variable: str, condition: object) -> str:
         assert isinstance(condition, Expr)
         return text(_with_decimals(self._solution(variable, condition)))
-
-
-def _is_rounded(end: Rational | None, value: Rational | None) -> bool:
-    return end is not None and value is not None and value.q == 1 and abs(end - value) < 1 < end
 
 
 def _relations(condition: Expr) -> list[Op]:

@@ -30,5 +30,5 @@ class Context:
             roundings.exact |= {Num(1 - gamma), *(Num(gamma**n) for n in range(1, 9))}
             new.formulas.set_gamma(Num(gamma))
         roundings.exact |= {x for x in new.ledger.right.values() if isinstance(x, Num)}
-        roundings.terms |= {Num(abs(x)) for x in problem.terms()}
+        roundings.terms |= {Num(abs(x)) for x in problem.terms}
         return new

@@ -24,9 +24,8 @@ class Episode:
             if self.stated.get(name, value) != value:
                 self.stated, self.tail = {}, None
             self.stated[name] = value
-            if tail := _TAIL.match(
-                line[len(statement.rstrip()) :].lstrip(", ").removeprefix("and ")
-            ):
+            after = line[len(statement.rstrip()) :].lstrip(", ").removeprefix("and ")
+            if tail := _TAIL.match(after):
                 self.tail = read_rational(tail[1])
         return bool(found)
 

@@ -1,7 +1,7 @@
 """Which problem an exercise is about: the one at the top, an earlier exercise's, or none."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -46,9 +46,10 @@ class Exercises:
 
     def _inherited(self, section: Section, gamma: Expr | None) -> dict[str, Any]:
         present, top = self.setup.settings, self.top or {}
+        lines = [self.lines[n] for n in section.lines if n in self.lines]
         named = {key for n in section.lines for key in self.setup.named.get(n, ())}
-        has_own = named & {"mdp", "problem"} or any(map(_REWARDS.search, self._text(section)))
-        if self._earlier and not has_own and self._speaks_of(*self._earlier, section):
+        has_own = named & {"mdp", "problem"} or any(map(_REWARDS.search, lines))
+        if self._earlier and not has_own and _speaks_of(*self._earlier, lines, section):
             return dict(self._earlier[0])
         if "mdp" in named:  # which has a gamma of its own
             return {} if "mdp" in top else _lasting(top)
@@ -62,22 +63,20 @@ class Exercises:
         _, context = self._earlier
         return bool((found := context.scope.find(name)) and context.problem.is_result(found.text))
 
-    def _text(self, section: Section) -> Iterator[str]:
-        return (self.lines[n] for n in section.lines if n in self.lines)
 
-    def _speaks_of(self, settings: Settings, context: Context, section: Section) -> bool:
-        """Whether it names a state of that MDP, or uses a value that it does not state itself."""
-        problem, scope = context.problem, context.scope
-        names: set[tuple[str, str]] = set()
-        for line in self._text(section):
-            with suppress(Unreadable):
-                tokens = tokenize(line, scope)
-                names |= {(x.node.text, x.text) for x in tokens if isinstance(x.node, Name)}
-        if "mdp" in settings:
-            return any("(" in x and (problem.has(x) or x in problem.steps) for x, _ in names)
-        stated = {x for x, spelling in names if scope.stated.within(spelling, section.lines)}
-        used = {x for x, spelling in names if len(spelling) > 1} - stated
-        return bool(used & problem.values.keys() - problem.givens - {"gamma"})
+def _speaks_of(settings: Settings, context: Context, lines: list[str], section: Section) -> bool:
+    """Whether it names a state of that MDP, or uses a value that it does not state itself."""
+    problem, scope = context.problem, context.scope
+    names: set[tuple[str, str]] = set()
+    for line in lines:
+        with suppress(Unreadable):
+            tokens = tokenize(line, scope)
+            names |= {(x.node.text, x.text) for x in tokens if isinstance(x.node, Name)}
+    if "mdp" in settings:
+        return any("(" in x and (problem.has(x) or x in problem.steps) for x, _ in names)
+    stated = {x for x, spelling in names if scope.stated.within(spelling, section.lines)}
+    used = {x for x, spelling in names if len(spelling) > 1} - stated
+    return bool(used & problem.values.keys() - problem.givens - {"gamma"})
 
 
 def _lasting(settings: Settings) -> dict[str, Any]:

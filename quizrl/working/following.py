@@ -26,12 +26,8 @@ class Following:
         self.astray: set[str] = set()  # steps that only the student's own path has
         self._stated: set[str] = set()
         self.diagnoses = True
-        self._runs = 0
+        self._runs_left = MAX_RUNS
         self._is_stale = False
-
-    @property
-    def _is_spent(self) -> bool:
-        return self._runs >= MAX_RUNS
 
     def depart(self, name: str, value: Value) -> None:
         self.own[name] = value
@@ -55,10 +51,10 @@ class Following:
         return formula if isinstance(formula, Op) and formula.head == "ceil" else None
 
     def refresh(self) -> None:
-        if not self._is_stale or self._is_spent:
+        if not (self._is_stale and self._runs_left):
             return
         self._is_stale, problem = False, self.problem
-        self._runs += 1
+        self._runs_left -= 1
         self.steps = problem.worksheet.replay(Changes(dict(self.own)))
         self.ledger.implied = {}
         for name, step in self.steps.items():
@@ -74,7 +70,6 @@ class Following:
                     self._bring(name, step.value)
                 elif name not in self.own and name in problem.values and step.value != key.value:
                     self.ledger.implied[Name(name)] = exactly(step.value)
-
         for name, (general, at) in problem.instances.items():
             if isinstance(own := self.own.get(general), Expr):
                 self.ledger.implied[Name(name)] = substitute(own, at)
@@ -87,9 +82,8 @@ class Following:
         """In the problem's unknowns and variables, with the student's values for other names."""
         ledger, unknowns = self.ledger, self.problem.unknowns
         others = (Name(name) for name in variables_in(left - right) if name not in unknowns)
-        return substitute(
-            op("=", left, right), {x.text: ledger.value(ledger.own(x)) for x in others}
-        )
+        values = {x.text: ledger.value(ledger.own(x)) for x in others}
+        return substitute(op("=", left, right), values)
 
     def depart_by_equation(self, left: Expr, right: Expr) -> bool:
         """Put a linear equation among the unknowns in place of the problem's likest one."""
@@ -143,17 +137,17 @@ class Following:
 
     def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
         """A step's value from all of these values of the student's, which takes a whole run."""
-        if own and name in self.problem.steps and not (self._is_spent or self._is_stated(name)):
-            self._runs += 1
+        if own and name in self.problem.steps and self._runs_left and not self._is_stated(name):
+            self._runs_left -= 1
             values = (value for value, _ in self.problem.worksheet.follow(name, own))
             yield from (exactly(value) for value in values if isinstance(value, Expr))
 
     def slips(self, name: str) -> Iterator[tuple[str, Expr]]:
         """Each slip with its formula at this step, and then those at steps that were left out."""
         problem = self.problem
-        if name not in problem.values or self._is_spent or not self.diagnoses:
+        if not (name in problem.values and self._runs_left and self.diagnoses):
             return
-        self._runs += 1
+        self._runs_left -= 1
         equations = [at for at, value in _equations(self.steps) if value.args[0] == Name(name)]
         for at in (name, *equations):
             found = problem.worksheet.slips_at(at, self.own, self.steps).items()

@@ -23,6 +23,7 @@ _GOING_ON = re.compile(
     r"\b(?:next|then|after|second|third|another|continu\w+|(?:step|episode|update) [0-9])",
     re.IGNORECASE,
 )
+_SOLVING = re.compile(r"\b(?:solv|simplif|substitut|rearrang|expand|eliminat)", re.IGNORECASE)
 _ARITHMETIC = re.compile(r"[=≈←<>≤≥]|^[\W\d]*$|[0-9)]\s*[+*/^]\s*[0-9(]")
 
 
@@ -39,6 +40,7 @@ class Section:
     lines: range  # an exercise's include its parts'
     is_exercise: bool
     start: Start
+    solves: bool  # its heading says that it works out what is above
 
 
 def sections(lines: Mapping[int, str]) -> list[Section]:
@@ -62,7 +64,8 @@ def sections(lines: Mapping[int, str]) -> list[Section]:
     part_end = exercise_end = max(lines, default=0) + 1
     for number, is_exercise, start in reversed(headings):
         end = exercise_end if is_exercise else part_end
-        found.append(Section(range(number, end), is_exercise, start))
+        solves = bool(_SOLVING.search(lines[number]))
+        found.append(Section(range(number, end), is_exercise, start, solves))
         part_end, exercise_end = number, number if is_exercise else exercise_end
     return found[::-1]
 

@@ -5,14 +5,16 @@ condition or a formula, and then says what it is. Where a section could be read 
 is noted as a doubt, and the checker tries it on a line that fails.
 """
 
+from collections import deque
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from quizrl.notation.tree import Expr, names_in, substitute
+from quizrl.notation.tree import Expr, Op, names_in, substitute
 from quizrl.working.context import Context
-from quizrl.working.formulas import Formulas
+from quizrl.working.formulas import MAX_OPEN, Formulas
 from quizrl.working.headings import Section, Start
 from quizrl.working.ledger import Ledger
+from quizrl.working.likeness import is_another_relation
 from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, is_finished
 from quizrl.working.report import Finding, LineVerdict
@@ -33,25 +35,29 @@ class Inheritance:
         self.stated, self.readings = stated, readings
         self.doubts: list[Doubt] = []  # about the present exercise
         self.given: dict[str, Expr] = {}  # each name's value before any update
-        self.trials: set[str] = set()  # names whose values are only being tried
+        self.is_trial: dict[str, bool] = {}  # whether that value is only being tried
         self._top: dict[str, Expr] | None = None  # as given above the first exercise
         self._posed: set[str] = set()  # what the equations there leave to the exercises
         self._old: dict[str, Section] = {}  # names from before that section, not yet stated in it
         self._unknowns: set[str] = set()  # those that equations have fixed
         self._moved: dict[str, Section] = {}  # those that the section may take at their first value
+        self._relations: deque[Op] = deque(maxlen=MAX_OPEN)  # taken as true, in this section
+        self._left: list[Op] = []  # those of the section before, until a line has their names
 
     def begin(self, section: Section, context: Context, is_worked: bool) -> None:
         """`is_worked` says whether the exercise above the heading has a result."""
         formulas, own = context.formulas, context.own_values()
         self._unknowns |= formulas.solved
         formulas.release_equations()
+        self._left = [] if section.solves else list(self._relations or self._left)
+        self._relations.clear()
         first = self.given
         if section.is_exercise:
             if self._top is None:
                 self._top = dict(self.given)
                 self._posed = set() if is_worked else set(formulas.derived)
             first = first if section.start is Start.FIRST else first | self._top
-            self._old, self._moved, self.doubts, self.trials = {}, {}, [], set()
+            self._old, self._moved, self.doubts, self.is_trial = {}, {}, [], {}
         for name in own:  # what one part leaves to be worked out, the next may work out
             is_left = name in self._posed or not section.is_exercise
             is_pending = is_left and name in formulas.derived
@@ -73,14 +79,14 @@ class Inheritance:
 
     def afresh(self, chain: Chain, formulas: Formulas) -> list[str]:
         """The earlier names that this chain begins to find anew."""
-        if not self._old:
-            return []
         names = {x for member in chain.members for x in names_in(member.tree)}
         for name in sorted(names & self._moved.keys()):
             self.doubt(self._moved[name], Reading.STARTS_OVER)
         anew = [x for x in sorted(names & self._old.keys()) if self._is_anew(x, chain, formulas)]
+        is_another = self._poses_another(chain, formulas.ledger)
         if not anew:
-            return []
+            unknown = (x for x in names if x in formulas.derived or x not in formulas.ledger.right)
+            return sorted(unknown) if is_another else []
         section = self._old[anew[0]]
         if chain.name not in self._unknowns.intersection(anew):
             if self.readings.get(section) is Reading.KEEPS_ALL:
@@ -93,6 +99,16 @@ class Inheritance:
             self.given.pop(name, None)
         return anew
 
+    def _poses_another(self, chain: Chain, ledger: Ledger) -> bool:
+        """Whether it has a new equation or condition in place of one that was left unsolved."""
+        if not self._left or chain.is_continued or len(chain.members) + chain.defines < 2:
+            return False
+        stated, left = chain.opening, self._left
+        self._left = [x for x in left if set(names_in(x)).isdisjoint(names_in(stated))]
+        if not any(is_another_relation(x, stated) for x in left):
+            return False
+        return stated.head in INEQUALITIES or not ledger.agree(stated.args[0], stated.args[1])
+
     def _is_anew(self, name: str, chain: Chain, formulas: Formulas) -> bool:
         section, members = self._old[name], chain.members
         sides = members if chain.defines else members[1:]
@@ -103,16 +119,18 @@ class Inheritance:
         is_worked = len(sides) > 1 and sides[0].sign not in INEQUALITIES
         if name == chain.name and chain.defines:  # on both sides: an equation, or an update
             return name in self._unknowns or not (is_worked or name in self.given)
-        is_formula = chain.defines and not (section.is_exercise or self._is_system(chain))
+        is_system = chain.name in self._unknowns and chain.name in self._old
+        is_formula = chain.defines and not (section.is_exercise or is_system)
         if (is_worked and not names_in(sides[-1].tree)) or is_formula:
             return False
         return self.stated.within(name, range(chain.line, section.lines.stop))
 
-    def _is_system(self, chain: Chain) -> bool:
-        return chain.name in self._unknowns and chain.name in self._old
-
     def note(self, chain: Chain, is_given: bool, before: Expr | None) -> None:
-        """The chain has stated its name, whose value was `before`."""
+        """The chain has been judged. The value of its name was `before`."""
+        if is_given and not (chain.defines and is_finished(chain.members[0].tree)):
+            self._relations.append(chain.opening)
+        if not chain.defines:
+            return
         name, first = chain.name, chain.members[0]
         if self._old.pop(name, None):
             self._unknowns.discard(name)
@@ -121,10 +139,7 @@ class Inheritance:
             value = reduced(first.tree)
             if value != before or name not in self.given:
                 self.given[name] = value
-            if chain.is_trial:
-                self.trials.add(name)
-            else:
-                self.trials.discard(name)
+            self.is_trial[name] = chain.is_trial
 
     def updated(self, chain: Chain, ledger: Ledger) -> dict[str, Expr]:
         """The first values of the names that the chain begins with, where they have changed."""

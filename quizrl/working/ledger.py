@@ -66,9 +66,13 @@ class Ledger:
 
         return map_leaves(tree, with_value)
 
+    def filled(self, tree: Expr) -> Expr:
+        """The tree with the right values in place of the names."""
+        return put_in(self.bound(tree))
+
     def free(self, tree: Expr) -> list[str]:
         """The variables that the tree's value depends on."""
-        return variables_in(put_in(self.bound(tree)))
+        return variables_in(self.filled(tree))
 
     def own(self, tree: Expr) -> Expr:
         """The tree with the student's wrong values in place of the names that have one."""
@@ -112,7 +116,7 @@ class Ledger:
 
     def value(self, tree: Expr) -> Expr:
         """The tree's value, which may be a formula in its variables."""
-        tree = put_in(self.bound(tree))
+        tree = self.filled(tree)
         return tree if tree in INFINITIES else reduced(tree)
 
     def claim(self, subject: Expr | None, member: Expr) -> Expr:
@@ -170,26 +174,24 @@ class Ledger:
         a, b, evaluator = self.bound(a), self.bound(b), Evaluator()
         if _bare(a) in INFINITIES or _bare(b) in INFINITIES:
             return _bare(a) == _bare(b)
-        for point, x, y in self._samples(a, b, evaluator):
+        for point, (x, y) in self._samples(a, b, evaluator):
             if not meet(a, (x, x), b, (y, y), approximately):
                 first, second = (self._span(member, evaluator, point) for member in (a, b))
                 if not meet(a, first, b, second, approximately):
                     return False
         return True
 
-    def _samples(
-        self, a: Expr, b: Expr, evaluator: Evaluator
-    ) -> list[tuple[Point, Rational, Rational]]:
+    def _samples(self, a: Expr, b: Expr, evaluator: Evaluator) -> list[tuple[Point, Span]]:
         """Two bound trees' values at a few points of their variables, where both have one."""
         with suppress(HasVariable):
-            return [({}, evaluator(a).number, evaluator(b).number)]
+            return [({}, (evaluator(a).number, evaluator(b).number))]
         free = variables_in(both := put_in(a - b))
         usual = "integer>=1" if heads_in(both) & _COUNTING else "(0,1)"
         domains = {x: self.domains.get(x, usual if len(x) == 1 else "(0,1)") for x in free}
         found = []
         for point in sample_points(domains, 4):
             with suppress(Undefined):
-                found.append((point, evaluator(a, point).number, evaluator(b, point).number))
+                found.append((point, (evaluator(a, point).number, evaluator(b, point).number)))
         if not found:
             raise Undefined("this has no value where it was tried")
         return found
@@ -208,11 +210,11 @@ class Ledger:
 
     def _others(self, leaf: Expr) -> list[Rational]:
         """What a name or a number may stand for, besides its own value."""
-        if isinstance(leaf, Name):
-            value = self.number(self.rounded[leaf.text]) if leaf.text in self.rounded else None
-            return [] if value is None else [value]
-        assert isinstance(leaf, Num)
-        return self.roundings.meanings(leaf)
+        if isinstance(leaf, Num):
+            return self.roundings.meanings(leaf)
+        assert isinstance(leaf, Name)
+        value = self.number(self.rounded[leaf.text]) if leaf.text in self.rounded else None
+        return [] if value is None else [value]
 
 
 def exactly(value: Expr) -> Expr:

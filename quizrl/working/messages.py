@@ -18,9 +18,8 @@ def wrong(reason: str, values: str, at: int, slip: str = "") -> Finding:
     """A hint has the reason and the slip, and not the values."""
     why = f"Probably you {slip}." if slip else ""
     message = " ".join(filter(None, (reason, values, why)))
-    return Finding(
-        LineVerdict.WRONG, message, at, f"{reason or 'This does not hold.'} {why}".strip()
-    )
+    hint = f"{reason or 'This does not hold.'} {why}".strip()
+    return Finding(LineVerdict.WRONG, message, at, hint)
 
 
 def carried(origin: int, values: str = "") -> Finding:

@@ -11,7 +11,7 @@ from quizrl.working.context import Context
 
 INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
-_GREEK_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])")  # as in γG1
+_OTHER_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])|\*\(.*[-+*/].*")  # as in γG1 and alpha*(1 - Q)
 _DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
 _LIKE_A_CONSTANT = re.compile(r"\s*((?:\\?pi|[πeEU])\([\w\s,|']+\)|U\w*)\s*[=≈←]")  # or a union
 _EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
@@ -45,7 +45,7 @@ def _with_variables(context: Context, text: str) -> list[Token]:
         scope.add(Name(subject[1]))
     tokens = tokenize(text, scope)
     for is_variable in (_is_letter, _DECORATED.fullmatch, scope.stated.last):
-        words = (_GREEK_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
+        words = (_OTHER_FACTOR.sub("", t.text) for t in tokens if t.kind == "unknown")
         new = {x for x in words if is_variable(x) and canonical(x) not in functions}
         for spelling in sorted(new):
             scope.add(_name(spelling))

@@ -3,29 +3,21 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from quizrl.answers.mathematics import is_value
 from quizrl.notation.parser import parse
 from quizrl.notation.rounding import as_decimal
 from quizrl.notation.tokens import Token, Unreadable, split
-from quizrl.notation.tree import (
-    Expr,
-    Name,
-    Num,
-    Op,
-    Rational,
-    indices_in,
-    names_in,
-    substitute,
-    walk,
-)
+from quizrl.notation.tree import Expr, Name, Op, Rational, indices_in, names_in, substitute
 from quizrl.working.context import Context
+from quizrl.working.likeness import is_another_sum
 from quizrl.working.naming import INEQUALITIES, name_of, tokens_of
 from quizrl.working.problems.problem import GAMMA, Use
 
 _LATER_SIGNS = r"|←|<-|>=|≥|\\ge"
 _NAMED_CONDITION = re.compile(r"\s*([^\s:=<>]{1,20})\s*[:=](?=.*[<>≤≥=])")
+
+Pieces = list[list[Token]]  # what follows each sign
 
 
 @dataclass(frozen=True)
@@ -34,6 +26,7 @@ class Member:
     at: int = 0  # the offset of the sign before it
     sign: str = "="
     rounds_up: bool = False  # it is a least whole number, so ≈ may round it up
+    is_rough: bool = False  # it is said to be a large count, which needs only three digits
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,7 @@ class Chain:
     is_continued: bool = False  # its first member is the last of the line above
     about: str = ""  # the problem's condition that it is said to be
     is_trial: bool = False  # its line says that the value is only tried
-    is_required: bool = False  # its line says that the condition must hold
+    is_goal: bool = False  # its line says that the condition must hold
 
     @property
     def is_anchored(self) -> bool:
@@ -56,6 +49,12 @@ class Chain:
     @property
     def name(self) -> str:
         return self.subject.text if isinstance(self.subject, Name) else ""
+
+    @property
+    def opening(self) -> Op:
+        """What its first sign states."""
+        left, right, *_ = [Member(Name(self.name)), *self.members] if self.defines else self.members
+        return Op(right.sign, (left.tree, right.tree))
 
 
 class Reader:
@@ -112,22 +111,13 @@ class Reader:
         if is_equation or is_finished(last.tree) or ledger.free(last.tree):
             return False
         nodes = [token.node for token in first if token.node]
-        uses_it = len(nodes) > 1 and any(
-            as_decimal(x) and ledger.agree(last.tree, x) for x in nodes
-        )
-        return not (uses_it or above.subject in nodes or self._is_unrelated(last.tree, first))
-
-    def _is_unrelated(self, above: Expr, tokens: list[Token]) -> bool:
-        """Whether a sum of numbers is no shorter than the one above, and has nothing of it."""
-        numbers = [token.node for token in tokens if token.kind == "number"]
-        if names_in(above) or len(numbers) < max(2, sum(isinstance(x, Num) for x in walk(above))):
+        numerals = filter(as_decimal, nodes) if len(nodes) > 1 else ()
+        if any(ledger.agree(last.tree, x) for x in numerals) or above.subject in nodes:
             return False
-        tree = parse(tokens, self.scope)[0]
-        before, after = ({_digits(self.ledger.number(x)) for x in walk(y)} for y in (above, tree))
-        return not names_in(tree) and before.isdisjoint(after)
+        return not (first and is_another_sum(ledger, last.tree, parse(first, self.scope)[0]))
 
     def _opening(
-        self, line: int, head: list[Token], sign: str, rest: list[list[Token]], above: Chain | None
+        self, line: int, head: list[Token], sign: str, rest: Pieces, above: Chain | None
     ) -> Chain:
         """A chain that holds what stands before the first sign."""
         token, problem = head[0], self.problem
@@ -146,30 +136,26 @@ class Reader:
             return Chain(line, [Member(name)], name)
         return self.about(line, name)
 
-    def _meant(
-        self, line: int, name: str, sign: str, rest: list[list[Token]], above: Chain | None
-    ) -> str:
-        """Of the steps that the name may stand for, the first that the chain fits."""
-        problem = self.problem
+    def _meant(self, line: int, name: str, sign: str, rest: Pieces, above: Chain | None) -> str:
+        """Of the steps that the name may stand for, the first that fits, or the nearest iterate."""
+        problem, ledger = self.problem, self.ledger
         is_open = above and above.members and not is_finished(above.members[-1].tree)
         is_worked = any(x.kind in ("+", "-", "*", "(", "name") for x in rest[0][1:])
         is_versioned = name in problem.aliases or name in problem.iterates
         comes_again = is_versioned and self.scope.stated.last(name, _LATER_SIGNS) > line
         use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
         steps = problem.meanings(name, use)
+        gaps: dict[str, Rational] = {}
         for piece in filter(None, (rest[0], rest[-1])) if len(steps) > 1 else ():
             for step in steps:
                 with suppress(Unreadable, ArithmeticError):
                     tree = self._readings(piece, step)[0]
-                    self.ledger.local = problem.local_values(step)
-                    if self._fits(Name(step), tree) or self._is_near(name, step, tree):
+                    ledger.local = problem.local_values(step)
+                    if self._fits(Name(step), tree):
                         return step
-        return steps[0]
-
-    def _is_near(self, name: str, step: str, tree: Expr) -> bool:
-        """An iterate may be off by its rounding up."""
-        gap = self.ledger.number(Name(step) - tree) if name in self.problem.iterates else None
-        return gap is not None and abs(gap) < 2
+                    if name in problem.iterates and (gap := ledger.number(Name(step) - tree)):
+                        gaps.setdefault(step, abs(gap))
+        return min(gaps, key=gaps.__getitem__, default=steps[0])
 
     def _fits(self, a: Expr, b: Expr) -> bool:
         return self.ledger.agree(a, b) or self.ledger.agree(self.ledger.own(a), self.ledger.own(b))
@@ -191,15 +177,8 @@ class Reader:
 
     def _fairest(self, trees: list[Expr], before: Expr) -> Expr:
         """Of two fair readings, the one that agrees with the member before it."""
-        for tree in trees if len(trees) > 1 else ():
-            if self._fits(before, tree):
-                return tree
-        return trees[0]
-
-
-def _digits(value: Rational | None) -> str:
-    """The first three, wherever the point is."""
-    return "" if value is None else f"{Decimal(int(abs(value.p))) / int(value.q):.2e}"[:4]
+        fitting = (tree for tree in trees if len(trees) > 1 and self._fits(before, tree))
+        return next(fitting, trees[0])
 
 
 def raised(members: list[Member]) -> list[Member]:

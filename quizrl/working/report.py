@@ -43,10 +43,8 @@ class Finding:
 
     def adding(self, advice: str) -> "Finding":
         """With one more sentence, in the hint too."""
-        said, hint = (
-            x if x.endswith((".", "?")) else f"{x}." for x in (self.message, self.for_hint)
-        )
-        return replace(self, message=f"{said} {advice}", hint=f"{hint} {advice}")
+        said = f" {advice}" if self.message.endswith((".", "?")) else f". {advice}"
+        return replace(self, message=self.message + said, hint=self.for_hint + said)
 
 
 _FAULTS = (LineVerdict.WRONG, LineVerdict.UNCLEAR)
@@ -64,10 +62,8 @@ def unclear(why: str, at: int | None = None) -> Finding:
 
 def weightiest(findings: Iterable[Finding]) -> Finding:
     """Of a line's statements. Among sound ones, it claims only what is true of them all."""
-    order = list(LineVerdict)
-    return max(
-        findings, key=lambda x: (order.index(x.verdict), x == ARITHMETIC_ONLY), default=SKIPPED
-    )
+    rank = list(LineVerdict).index
+    return max(findings, key=lambda x: (rank(x.verdict), x == ARITHMETIC_ONLY), default=SKIPPED)
 
 
 @dataclass(frozen=True)
@@ -104,23 +100,19 @@ class Report:
 
     @property
     def summary(self) -> str:
-        wrong, carried, unclear = map(
-            self.numbers, (LineVerdict.WRONG, LineVerdict.CARRIED, LineVerdict.UNCLEAR)
-        )
+        wrong = self.numbers(LineVerdict.WRONG)
         sentences = [f"The first mistake is on line {wrong[0]}."] if wrong else []
         for numbers, what in (
             (wrong[1:], "New mistakes"),
-            (carried, "Sound, but carrying a mistake"),
-            (unclear, "Not checked"),
+            (self.numbers(LineVerdict.CARRIED), "Sound, but carrying a mistake"),
+            (self.numbers(LineVerdict.UNCLEAR), "Not checked"),
         ):
             if numbers:
                 sentences.append(f"{what}: {_listed(numbers)}.")
         if self.passed:
             sentences = [self._what_holds(), *self._left_out()]
-        return (
-            " ".join(sentences)
-            or "Nothing here could be checked. Write lines such as G0 = 1 + 13 = 14."
-        )
+        nothing = "Nothing here could be checked. Write lines such as G0 = 1 + 13 = 14."
+        return " ".join(sentences) or nothing
 
     def _what_holds(self) -> str:
         if self.uncompared:

@@ -28,7 +28,7 @@ class Stated:
             spellings += [GREEK[name]] if name in GREEK else []
             spellings += ["eps"] if name == "epsilon" else []
             start = re.compile(
-                rf"(^[-*•\s]*|[,;:>⇒→$\\]|[a-z]{{2}} |[.)] )\s*({'|'.join(spellings)})"
+                rf"(^[-*•\s]*|[,;:>⇒→$\\]|[A-Za-z][a-z] |[.)] )\s*({'|'.join(spellings)})"
                 rf"\s*&?(=|≈|\\approx{signs})",
                 re.IGNORECASE if _has_arguments(name) else re.NOFLAG,
             )

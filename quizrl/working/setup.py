@@ -42,7 +42,7 @@ class Setup:
             if named := _PROBLEM.fullmatch(line):
                 self._name_family(lines, number, named, reads_entries)
         self.settings: dict[str, Any] = {}
-        self._changed = 0  # the line of the latest setting, until the problem has been made
+        self.changed = 0  # the line of the latest setting, until the problem has been made
         self._made = 0
         self.restore(0, {})
 
@@ -68,10 +68,6 @@ class Setup:
                 self.entry_lines.add(other)
         self.named[number] = {"problem": (givens.family, seed, givens.data())}
 
-    @property
-    def is_stale(self) -> bool:
-        return bool(self._changed)
-
     def restore(self, number: int, settings: Settings) -> None:
         """Go on with these settings and no others."""
         self._change(number, settings)
@@ -80,14 +76,14 @@ class Setup:
 
     def _change(self, number: int, settings: Settings) -> None:
         if settings != self.settings:
-            self.settings, self._changed = dict(settings), number
+            self.settings, self.changed = dict(settings), number
 
     def take(self, number: int, settings: Settings) -> None:
         dropped: tuple[str, ...] = ()
         if posed(settings):
             self._episode = None
             if posed(self.settings) and not settings.items() <= self.settings.items():  # another
-                is_spent = not self.is_stale and ("mdp" in settings or "mdp" in self.settings)
+                is_spent = not self.changed and ("mdp" in settings or "mdp" in self.settings)
                 dropped = (*KINDS, "gamma", "policy", "start") if is_spent else KINDS
         kept = {name: x for name, x in self.settings.items() if name not in dropped}
         self._change(number, {**kept, **settings})
@@ -106,7 +102,7 @@ class Setup:
         """Take in gamma, the rewards or the name of the first, unless it is something else here."""
         if not (found := SETUP.fullmatch(statement)):
             return False
-        if is_gamma_sought and not self.is_stale and "gamma" in canonical(found["name"]):
+        if is_gamma_sought and not self.changed and "gamma" in canonical(found["name"]):
             return False
         with on_line(number):
             setting = self._setting(found["name"].lower(), found["value"].strip())
@@ -129,7 +125,7 @@ class Setup:
 
     def problem(self, conventions: Settings) -> tuple[Problem, Rational | None]:
         """Make the problem. Also gives the discount, if that is set as a number."""
-        number, self._changed = self._changed, 0
+        number, self.changed = self.changed, 0
         self._made += bool(posed(self.settings))
         with on_line(number):
             if self._made > MAX_PROBLEMS:

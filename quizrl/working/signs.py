@@ -100,7 +100,9 @@ def _formulas(context: Context, left: Expr, right: Member, is_own: bool) -> Iter
 def _relates(ledger: Ledger, left: Expr, right: Member) -> bool:
     if right.sign not in INEQUALITIES:
         is_raised = right.rounds_up and ledger.number(op("ceil", left) - right.tree) == 0
-        return is_raised or ledger.agree(left, right.tree, right.sign == "≈")
+        miss = ledger.number(right.tree / left - 1) if right.is_rough else None
+        is_near = miss is not None and abs(miss) * 1000 <= 1
+        return is_raised or is_near or ledger.agree(left, right.tree, right.sign == "≈")
     if (gap := ledger.number(left - right.tree)) is None:
         return False
     allows_equal = right.sign in ("<=", ">=")

@@ -47,10 +47,12 @@ _WORD = re.compile(
     r"\s*(?:[^\W\d]+-(?=[a-z]{4}))*([A-Za-z']+),?\s+"
     rf"(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)"
 )
+_COUNTED = "(?:example|sample|point|step|sweep|update|episode|iteration|pull|dichotomie)s"
 _REMARK = re.compile(
     r"(?:(?<=[0-9).]),?|(?<=[\w%}]),)\s+[A-Za-z]{2,}\s+[A-Za-z]+\b[^=]*$"
     r"|(?<=[0-9).])\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )][^=]*$"
     r"|,?\s+i\.e\.[^=]*$"
+    rf"|(?<=[0-9)])(?:,\s+[a-z]{{4,}}|\s+(?:[a-z]{{3,}}ly|{_COUNTED}))[.!]?$"
 )
 _COUNT = re.compile(r"(?<=[0-9]),\s+[0-9]+\s+(?:[a-z]{3,}s\b)[^=]*$")  # gamma = 1, 10 steps
 _THAT_IS = re.compile(rf"(?<=[0-9]),?\s+(?:i\.e\.|that is),?(?=\s+{NUMBER}\s*%?\.?\s*$)")
@@ -126,9 +128,8 @@ def _pieces(text: str) -> Iterator[str]:
         is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]", "{}"))
         if found[0] == ":" and not EQUALS.search(before):
             continue  # it ends a label
-        if is_closed and (
-            found[0] not in ",;" or SIGN.search(before) or not re.search(r"[\d)]$", before)
-        ):
+        is_list = found[0] in ",;" and not SIGN.search(before) and re.search(r"[\d)]$", before)
+        if is_closed and not is_list:
             yield " " * start + before
             start = found.end()
     yield " " * start + text[start:]
@@ -141,11 +142,8 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
         is_joinable = groups and number not in apart and max(groups[-1]) not in apart
         above = " ".join(groups[-1].values()) if is_joinable else ""
         is_open = re.match(r"[\s&]*(?:\\q?quad\s*)?(\+(?!\s+\S+\s*=)|[-−]\s*[0-9.γ(][^=]*$)", line)
-        if (
-            (is_open or re.search(r"(?<![-+])[-+−]$", above))
-            and SIGN.search(above)
-            and len(above) < MAX_LENGTH
-        ):
+        is_wrapped = is_open or re.search(r"(?<![-+])[-+−]$", above)
+        if is_wrapped and SIGN.search(above) and len(above) < MAX_LENGTH:
             last = max(groups[-1])
             groups[-1] |= {last: re.sub(r"\\\\(?=\s*$)", "  ", groups[-1][last]), number: line}
         else:

@@ -1,18 +1,17 @@
 """Statements about names that have no value yet: which are identities, and which are to solve."""
 
-from collections.abc import Container
 from dataclasses import replace
 from itertools import pairwise
 
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.linear import degree, isolate
-from quizrl.notation.tree import Expr, Name, joined, op, put_in
+from quizrl.notation.tree import Expr, Name, Op, joined, op
 from quizrl.working.conditions import Conditions
 from quizrl.working.context import Context
 from quizrl.working.messages import wrong
 from quizrl.working.naming import INEQUALITIES
 from quizrl.working.reading import Chain, raised
-from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, Finding, unclear
+from quizrl.working.report import A_RULE, ARITHMETIC_ONLY, GIVEN, Finding, unclear
 
 Result = tuple[Finding | None, Chain | None]  # of the first sign, and what is left to check
 
@@ -24,28 +23,19 @@ class Unknowns:
         self.conditions = Conditions(context)
         self._required: Expr | None = None  # the latest condition on several variables
 
-    def begin(self, is_exercise: bool) -> None:
-        """A part may go on with a condition or join those before it. An exercise has its own."""
-        conditions = self.conditions
-        conditions.unanswered.clear()
-        if is_exercise:
-            self._required = None
-            for variable in list(conditions.latest):
-                conditions.forget(variable)
-
     def forget(self, name: str) -> None:
         """The name has no value and no condition from here on."""
         self.formulas.forget(name)
         self.conditions.forget(name)
 
-    def is_sought_again(self, chain: Chain, trials: Container[str]) -> bool:
+    def is_sought_again(self, chain: Chain, was_tried: bool) -> bool:
         """Whether `N >= ...` asks for another N, and claims nothing of the value that N has."""
         name, members = chain.name, chain.members
         if chain.defines or name not in self.ledger.right or name == "gamma":
             return False
         if len(members) < 2 or members[1].sign not in INEQUALITIES:
             return False
-        is_open = name in trials or name in self.conditions.latest
+        is_open = was_tried or name in self.conditions.latest
         is_worked = len(members) > 2 and members[2].sign not in INEQUALITIES
         is_answered = self.stated.last(name) >= chain.line
         return (is_worked and (is_open or is_answered)) or (is_open and is_answered)
@@ -77,16 +67,19 @@ class Unknowns:
             return self.conditions.answer(chain, name.text), chain
         if name.text in ledger.right or name.text not in ledger.free(right.tree):
             return None, chain
+        if right.sign == "←":  # an update, and no equation
+            why = f"{name.text} has no value: add {name.text} = ... above this"
+            return unclear(why, right.at) if len(chain.members) > 1 else A_RULE, None
         stated = replace(chain, members=[replace(right, tree=name), *chain.members], defines=False)
         unknowns = [x for x in ledger.free(right.tree) if x != "gamma"]
-        is_linear = degree(put_in(ledger.bound(right.tree)), unknowns) == 1
+        is_linear = degree(ledger.filled(right.tree), unknowns) == 1
         if ledger.agree(name, right.tree) or (len(unknowns) > 1 and not is_linear):
             return None, stated  # a formula is being rearranged
         return self._equation(stated)
 
     def _is_identity(self, chain: Chain) -> bool:
         """It is meant as one, unless a side is a number or a later line solves it."""
-        ledger, (left, right, *_) = self.ledger, (member.tree for member in chain.members)
+        ledger, (left, right) = self.ledger, chain.opening.args
         free = ledger.free(left - right)
         is_step = chain.is_anchored and chain.name not in (*self.formulas.derived, *free)
         if chain.is_continued or is_step or ledger.agree(left, right):
@@ -101,16 +94,16 @@ class Unknowns:
 
     def _equation(self, chain: Chain) -> Result:
         """Take it as true. A linear one gives an unknown its value, and others are conditions."""
-        ledger, (left, right, *_) = self.ledger, chain.members
-        equation = put_in(ledger.bound(op("=", left.tree, right.tree)))
+        ledger, written = self.ledger, Op("=", chain.opening.args)
+        equation = ledger.filled(written)
         free = sorted(ledger.free(equation), key=lambda name: name != chain.name)
         own = (x for x in free if x != "gamma" and not self.problem.has(x))
         if name := next((x for x in own if degree(equation, [x]) == 1), ""):
             try:
                 value = ledger.value(isolate(equation, name))
             except Undefined:
-                return wrong(f"No value of {name} makes this true.", "", right.at), None
-            self.formulas.solve(name, value, op("=", left.tree, right.tree))
+                return wrong(f"No value of {name} makes this true.", "", chain.members[1].at), None
+            self.formulas.solve(name, value, written)
         elif len(free) == 1:
             self.conditions.latest[free[0]] = equation, 0
         return GIVEN, _after_first(chain)
@@ -126,10 +119,10 @@ class Unknowns:
         after = Chain(chain.line, raised(rest) if rest[0].sign == ">=" else rest)
         if variable:
             return self.conditions.judge(chain, relation, variable), after
-        relation, before = put_in(self.ledger.bound(relation)), self._required
+        relation, before = self.ledger.filled(relation), self._required
         if before and chain.name and self.conditions.is_rearranged(before, relation, chain.name):
             return ARITHMETIC_ONLY, after
-        if chain.is_required and not self.problem.is_posed:
+        if chain.is_goal and not self.problem.is_posed:
             self._required = relation
             return GIVEN, after
         said = f"{free(relation)[-1]} has no value, so this inequality cannot be checked"

@@ -14,7 +14,7 @@ from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
 from quizrl.working.headings import Section, numbering, sections, without_heading
 from quizrl.working.inheritance import Doubt, Inheritance, Reading
-from quizrl.working.problems.problem import Problem, Unposed
+from quizrl.working.problems.problem import SWEEP_LABEL, Problem, Unposed
 from quizrl.working.problems.returns import Returns
 from quizrl.working.report import AS_ENTRIES, GIVEN, SKIPPED, Finding, unclear, weightiest
 from quizrl.working.scope import Names, Stated
@@ -81,7 +81,7 @@ class Walk:
 
     def _pose(self) -> None:
         """Make the problem, if its settings have changed."""
-        if self.setup.is_stale:
+        if self.setup.changed:
             context = self.context.under(*self.setup.problem(self.assumed.conventions))
             context.following.diagnoses = not self.assumed.conventions
             self.claims = Claims(context, self.inheritance, self.exercises)
@@ -113,7 +113,7 @@ class Walk:
         if ":" in line:
             self.context.formulas.release_functions()
         line = without_heading(line)
-        if not SETUP.search(line) and SIGN.search(line):
+        if not SETUP.search(line) and (SIGN.search(line) or SWEEP_LABEL.match(line)):
             self._settle()  # so that its names are not taken for prose
         self.context.problem.begin_line(line)
         text, case = line, CASE.match(line)

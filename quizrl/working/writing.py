@@ -32,9 +32,8 @@ def written(steps: Iterable[Step], kinds: Mapping[str, Kind[Any]]) -> Iterator[t
 
 def _members(formula: Expr | None, value: Expr) -> str:
     """The formula, its numbers, and its value."""
-    members = dict.fromkeys(
-        f"= {text(x)}" for x in ((formula, with_numbers(formula)) if formula else ())
-    )
+    trees = (formula, with_numbers(formula)) if formula else ()
+    members = dict.fromkeys(f"= {text(x)}" for x in trees)
     is_plain = names_in(value) or value == INFINITY or evaluate(value).exact
     if is_plain and not (isinstance(value, Num) and value.value.height_bits() > 64):
         members[f"= {text(value)}"] = None

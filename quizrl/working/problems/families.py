@@ -1,7 +1,6 @@
 """Every step of a family's problem."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from quizrl.analysis.problem import Problem as Posed
@@ -9,18 +8,7 @@ from quizrl.answers.mathematics import Mathematics
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
 from quizrl.notation.names import name_parts
-from quizrl.notation.tree import (
-    Expr,
-    Name,
-    Num,
-    Op,
-    Rational,
-    lift,
-    names_in,
-    op,
-    substitute,
-    variables_in,
-)
+from quizrl.notation.tree import Expr, Name, Num, Op, Rational, names_in, substitute, variables_in
 from quizrl.working.problems.mdps import solved_values
 from quizrl.working.problems.problem import Problem, Use, free_names, valued_names
 
@@ -41,10 +29,13 @@ class OfFamily(Problem):
         self._take_instances(text)
         self._take_iterates()
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
-        self.values |= {x: op("sqrt", self.values[square]) for x, square in self._squares.items()}
+        self.values |= {x: Op("sqrt", (self.values[y],)) for x, y in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
         self._bare: set[str] = set()  # those that the working writes with no time
         self.aliases = {bare: bare for bare in self._versions}
+        for name, given in self.family.givens().items():
+            others = (x for x in given.options if x != getattr(self.family, name))
+            self.alternatives += [(name, x) for x in others] if given.convention else []
 
     def _take_givens(self, free: set[str]) -> None:
         """Those that the formulas name, and the family's other numbers."""
@@ -52,23 +43,24 @@ class OfFamily(Problem):
         givens = {x.text: x.value for x in (*self.worksheet.givens[::-1], *named) if x.value}
         for name, value in self.family.values.items():
             if isinstance(value, int | Rational):
-                givens.setdefault(name.rstrip("_"), lift(value))
+                givens.setdefault(name.rstrip("_"), Num(Rational(value)))
         self.numbers = {name: x for name, x in (givens | self.values).items() if name in free}
         givens = {name: x for name, x in givens.items() if name not in (*self.steps, *free)}
         self.givens, self.values = set(givens), self.values | givens
 
     def _take_unsolved(self, free: set[str]) -> None:
         """An equation that the family leaves unsolved is true of the MDP's own values."""
-        values = self.family.values
+        values, gamma = self.family.values, self.values.get("gamma")
+        discount = gamma.value if isinstance(gamma, Num) else None
         for name, value in list(self.values.items()):
             if any("(" in other for other in names_in(value)):
                 self.other_formulas[name] = self.values.pop(name)
         for index in {name_parts(name)[1] for name in free - set(self.values)} & {"pi", "*"}:
             policy = values.get("policy") if index == "pi" else None
             with suppress(InputError, KeyError):
-                posed = Posed(values["mdp"], self._discount(), policy)
+                posed = Posed(values["mdp"], discount, policy)
                 self.values = solved_values(posed, index) | self.values
-                self.values |= {f"v_{index}({state})": lift(0) for state in posed.mdp.terminal}
+                self.values |= {f"v_{index}({s})": Num(Rational(0)) for s in posed.mdp.terminal}
 
     def _take_instances(self, text: str) -> None:
         """m_H(4), where the problem has the formula m_H(N) and the working has (4)."""
@@ -78,21 +70,16 @@ class OfFamily(Problem):
                 for number in numbers if len(args) == 1 else ():
                     instance = name.replace(f"({args[0]})", f"({number})")
                     if instance not in self.values:
-                        self.instances[instance] = name, {args[0]: lift(int(number))}
+                        self.instances[instance] = name, {args[0]: Num(Rational(int(number)))}
                         self.values[instance] = substitute(formula, self.instances[instance][1])
-
-    def _discount(self) -> Rational | None:
-        gamma = self.values.get("gamma")
-        return gamma.value if isinstance(gamma, Num) else None
 
     def _by_time(self) -> dict[str, list[str]]:
         """V_0(A), V_2(A) and V(A), in order, under the name V(A) that a student updates."""
         versions: dict[str, list[tuple[float, str]]] = {}
         for name in self.values:
             if found := re.fullmatch(r"([^_(]+)(?:_([0-9]+))?(\(.*\))", name):
-                versions.setdefault(found[1] + found[3], []).append(
-                    (float(found[2] or "inf"), name)
-                )
+                time = float(found[2] or "inf")
+                versions.setdefault(found[1] + found[3], []).append((time, name))
         timed = {bare: [name for _, name in sorted(xs)] for bare, xs in versions.items()}
         return {bare: names for bare, names in timed.items() if len(names) > 1}
 
@@ -130,9 +117,8 @@ class OfFamily(Problem):
         return [x for x, done in updates if x in self._bare and done < len(self._versions[x])]
 
     def local_values(self, subject: str) -> dict[str, Expr | None]:
-        found: dict[str, Expr | None] = dict.fromkeys(
-            name for name in free_names(self.steps[subject]) if name in self.variables
-        ) if subject in self.steps else {}  # fmt: skip
+        free = free_names(self.steps[subject]) if subject in self.steps else []
+        found: dict[str, Expr | None] = {name: None for name in free if name in self.variables}
         for name in self._near(subject):
             found.setdefault(name.text, name.value)
         return {name: value for name, value in found.items() if value != self.values.get(name)}
@@ -160,8 +146,3 @@ class OfFamily(Problem):
             case Op(head, args):
                 return Op(head, tuple(map(self._squared, args)))
         return tree
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        for name, given in self.family.givens().items():
-            current = getattr(self.family, name)
-            yield from ((name, x) for x in given.options if given.convention and x != current)

@@ -55,6 +55,7 @@ class OfMDP(Problem):
             best = {s: max(mdp.mean_reward(s, a) for a in mdp.actions(s)) for s in mdp.states}
             start = Chain(mdp, posed.policy).R if posed.policy else best
         self.start = read("start", read_table, start)
+        self._gamma = GAMMA if posed.gamma is None else valued("gamma", posed.gamma)
         has_choice = any(len(row) > 1 for row in mdp.transitions.values())
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()
@@ -68,10 +69,10 @@ class OfMDP(Problem):
             self.indices.append("*")
         super().__init__(Worksheet(self._solve, Sheet.plain()))
         self._name_the_model()
-
-    @property
-    def _gamma(self) -> Name:
-        return GAMMA if self.posed.gamma is None else valued("gamma", self.posed.gamma)
+        if self.sweeps > 0:
+            self.alternatives.append(("sweep", SWEEPS[not self.in_place]))
+        if self.sweeps >= 0 and not self.start:
+            self.alternatives.append(("start", "rewards"))
 
     def _solve(self, sheet: Sheet) -> None:
         mdp = self.posed.mdp
@@ -107,14 +108,10 @@ class OfMDP(Problem):
 
     def _name_the_model(self) -> None:
         mdp, model = self.posed.mdp, dict[str, Expr]()
-        letters = [
-            *(f"v_{index}" for index in self.indices),
-            *(f"V_{k}" for k in range(self.sweeps + 1)),
-        ]
+        letters = [*(f"v_{x}" for x in self.indices), *(f"V_{k}" for k in range(self.sweeps + 1))]
         model |= {f"{letter}({state})": ZERO for letter in letters for state in mdp.terminal}
-        model |= {
-            f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states if self.sweeps >= 0
-        }
+        if self.sweeps >= 0:
+            model |= {f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states}
         for state in self.named:
             model |= _model_names(mdp, self.policy, state) if self.has_model else {}
             for index in self.indices:
@@ -170,12 +167,6 @@ class OfMDP(Problem):
                 is_new = isinstance(tree, Name) or new in used or not step
                 versions[name] = Name(new if is_new else old)
         return substitute(tree, versions)
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        if self.sweeps > 0:
-            yield "sweep", SWEEPS[not self.in_place]
-        if self.sweeps >= 0 and not self.start:
-            yield "start", "rewards"
 
     def misnamed(self, name: str) -> str:
         name = name.translate(_SMALL_DIGITS)

@@ -8,16 +8,7 @@ from typing import Any, NamedTuple
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
-from quizrl.notation.tree import (
-    RELATIONS,
-    Expr,
-    Name,
-    Op,
-    Rational,
-    names_in,
-    variables_in,
-    walk,
-)
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, variables_in, walk
 from quizrl.working.statements import SIGN
 from quizrl.worksheet import Step, Worksheet
 
@@ -56,6 +47,8 @@ class Problem:
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
         self.iterates: dict[str, list[str]] = {}  # N_1, N_2... of the N that they settle at
+        self.terms: list[Rational] = []  # values with no name, which a sum may show rounded
+        self.alternatives: list[tuple[str, str]] = []  # settings that another course may have
         self.sweep: int | None = None  # of the present line's label
         self._is_heading = False
         for step in self.steps.values():
@@ -131,14 +124,6 @@ class Problem:
         """The estimates whose latest value in the working is not their last."""
         return []
 
-    def terms(self) -> list[Rational]:
-        """Values that have no name, and that a sum may show rounded."""
-        return []
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        """Each setting that another course may have, with its value there."""
-        yield from ()
-
     @cached_property
     def _stems(self) -> dict[str, list[str]]:
         """The names, by the letter that they begin with."""
@@ -180,10 +165,8 @@ def listed(names: Iterable[str]) -> str:
 
 def valued_names(step: Step) -> Iterator[Name]:
     """The names in a step's formulas that have a value."""
-    for formula in (step.formula, *(step.options or {}).values()):
-        yield from (
-            x for x in (walk(formula) if formula else ()) if isinstance(x, Name) and x.value
-        )
+    for formula in filter(None, (step.formula, *(step.options or {}).values())):
+        yield from (x for x in walk(formula) if isinstance(x, Name) and x.value)
 
 
 def free_names(step: Step) -> list[str]:

@@ -1,7 +1,6 @@
 """The returns of a sequence of rewards."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 
 from quizrl.notation.tree import ZERO, Expr, Num, Op, Rational, valued
@@ -27,18 +26,13 @@ class Returns(Problem):
         latest, offset = min(latest, MAX_REWARDS), int(first[1])
         solver = partial(returns, rewards=rewards, gamma=discount, latest=latest, first=offset)
         super().__init__(Worksheet(solver, Sheet.plain()))
-        self.rewards, self.gamma, self.offset = rewards, gamma, offset
+        self.rewards, self.offset = rewards, offset
         count = len(rewards.prefix)
         count = max(latest, count) + len(rewards.cycle) if rewards.cycle else count
         self.values |= {f"R_{t + offset}": Num(rewards.at(t)) for t in range(count)}
-
-    def terms(self) -> list[Rational]:
-        """The discounted rewards."""
-        gamma, at = self.gamma, self.rewards.at
-        return [gamma**k * at(t) for t in range(12) for k in range(1, t + 1)] if gamma else []
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        yield "first", FIRST[self.offset]
+        if gamma:
+            self.terms = [gamma**k * rewards.at(t) for t in range(12) for k in range(1, t + 1)]
+        self.alternatives = [("first", FIRST[offset])]
 
     def misnamed(self, name: str) -> str:
         if not _NEAR_MISS.fullmatch(name):
