@@ -8,24 +8,11 @@ from quizrl.notation.domains import read_domain
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.regions import is_true, solve, written
-from quizrl.notation.tree import (
-    INFINITY,
-    Expr,
-    Name,
-    Num,
-    Op,
-    Rational,
-    joined,
-    names_in,
-    op,
-    put_in,
-    substitute,
-)
-from quizrl.working.following import Following
-from quizrl.working.ledger import Ledger
+from quizrl.notation.tree import INFINITY, Expr, Name, Op, joined, lift, names_in, op, substitute
+from quizrl.working.context import Context
 from quizrl.working.messages import carried, wrong
 from quizrl.working.reading import Chain
-from quizrl.working.report import AGREES, ARITHMETIC_ONLY, GIVEN, Finding, LineVerdict
+from quizrl.working.report import AGREES, ARITHMETIC_ONLY, GIVEN, Finding
 from quizrl.worksheet import Step
 
 _MOST_JOINED = 4
@@ -34,12 +21,12 @@ _USUAL_DOMAINS = {"gamma": "[0,1)"} | dict.fromkeys(_POSITIVE, "(0,oo)")
 
 
 class Conditions:
-    def __init__(self, ledger: Ledger, following: Following | None) -> None:
-        self.ledger, self.following = ledger, following
+    def __init__(self, context: Context) -> None:
+        self.ledger, self.following = context.ledger, context.following
         self.latest: dict[str, tuple[Expr, int]] = {}  # by variable, with its mistake's line
         self._met: dict[str, deque[tuple[Expr, int]]] = {}  # solved ones, which a line may join
         self.unanswered: set[str] = set()  # variables that have had no value since their condition
-        self._asked = following.problem.conditions if following else {}
+        self._asked = context.problem.conditions
         self.variables = {x for key in self._keys(self._asked) for x in names_in(key)}
 
     def forget(self, variable: str) -> None:
@@ -63,7 +50,7 @@ class Conditions:
 
     def judge(self, chain: Chain, relation: Expr, variable: str) -> Finding:
         ledger = self.ledger
-        stated, own = (put_in(ledger.bound(x)) for x in (relation, ledger.own(relation)))
+        stated, own = ledger.filled(relation), ledger.filled(ledger.own(relation))
         if self._among(variable, [op("<", Name(variable), INFINITY)], stated):
             return GIVEN  # it only restates the domain
         finding, origin = self._finding(chain, stated, own, variable)
@@ -79,8 +66,8 @@ class Conditions:
         """Whether two conditions agree on the variable, at two values of their other names."""
         others = sorted(set(names_in(after)) - {variable})
         for shift in (2, 5):
-            sizes = {x: Rational(shift + i) for i, x in enumerate(others)}
-            at = {x: Num(size if len(x) == 1 else size / 37) for x, size in sizes.items()}
+            sizes = {x: lift(shift + i) for i, x in enumerate(others)}
+            at = {x: size if len(x) == 1 else size / 37 for x, size in sizes.items()}
             if not self._among(variable, [substitute(before, at)], substitute(after, at)):
                 return False
         return True
@@ -89,11 +76,10 @@ class Conditions:
         """The finding, and the line of the mistake in the condition, or 0."""
         keys, mistake = self._keys(self._asked), self.ledger.last_mistake
         if self._among(variable, keys, stated):
-            return Finding(LineVerdict.OK, AGREES), 0
-        origin = next(
-            (n for x, n in self._sources(variable) if self._among(variable, [x], own)), None
-        )
-        implied = self._keys(self.following.steps) if self.following and mistake else []
+            return AGREES, 0
+        fitting = (n for x, n in self._sources(variable) if self._among(variable, [x], own))
+        origin = next(fitting, None)
+        implied = self._keys(self.following.steps) if mistake else []
         if origin or self._among(variable, implied, own):
             return carried(origin or mistake), origin or mistake
         is_claim = variable in self.variables and not _is_equation(stated) and _is_solved(stated)
@@ -102,7 +88,7 @@ class Conditions:
             key = self._asked[chain.about].value if chain.about else keys[-1]
             right = f"The problem has {self._solved(variable, key)}."
         elif origin == 0:
-            return Finding(LineVerdict.OK, ARITHMETIC_ONLY), 0
+            return ARITHMETIC_ONLY, 0
         elif before is None or _is_solved(before):
             return GIVEN, 0
         else:
@@ -118,7 +104,7 @@ class Conditions:
             origin = min((line for _, line in met if line), default=0)
             yield joined("and", [condition for condition, _ in met]), origin
 
-    def answer(self, chain: Chain, variable: str, is_trial: bool) -> Finding | None:
+    def answer(self, chain: Chain, variable: str) -> Finding | None:
         """A value must be a root of the equation before it, or within the bound before it.
 
         Any value may be tried, and gamma may be set to any that is not near the bound.
@@ -132,9 +118,9 @@ class Conditions:
         is_within = is_true(substitute(condition, {variable: ledger.value(last.tree)}), Evaluator())
         if _is_equation(condition):
             fits = any(ledger.agree(x, last.tree, last.sign == "≈") for x in points)
-        elif is_trial:
+        elif chain.is_trial:
             return None
-        elif any(_is_rounded(ledger.number(x), ledger.number(last.tree)) for x in points):
+        elif any(self._is_rounded(x, last.tree) for x in points):
             fits = is_within
         elif is_within or not is_first:
             return None
@@ -143,7 +129,11 @@ class Conditions:
         if not fits:
             right = f"That gives {self._solved(variable, condition)}."
             return wrong("This does not satisfy the condition before it.", right, last.at)
-        return carried(origin) if origin else Finding(LineVerdict.OK, ARITHMETIC_ONLY)
+        return carried(origin) if origin else ARITHMETIC_ONLY
+
+    def _is_rounded(self, end: Expr, whole: Expr) -> bool:
+        x, n = self.ledger.number(end), self.ledger.number(whole)
+        return x is not None and n is not None and n.q == 1 and abs(x - n) < 1 < x
 
     def _solution(self, variable: str, condition: Expr) -> Expr:
         domain = read_domain(self._domain(variable))
@@ -152,10 +142,6 @@ class Conditions:
     def _solved(self, variable: str, condition: object) -> str:
         assert isinstance(condition, Expr)
         return text(_with_decimals(self._solution(variable, condition)))
-
-
-def _is_rounded(end: Rational | None, value: Rational | None) -> bool:
-    return end is not None and value is not None and value.q == 1 and abs(end - value) < 1 < end
 
 
 def _relations(condition: Expr) -> list[Op]:

@@ -47,10 +47,12 @@ _WORD = re.compile(
     r"\s*(?:[^\W\d]+-(?=[a-z]{4}))*([A-Za-z']+),?\s+"
     rf"(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)"
 )
+_COUNTED = "(?:example|sample|point|step|sweep|update|episode|iteration|pull|dichotomie)s"
 _REMARK = re.compile(
     r"(?:(?<=[0-9).]),?|(?<=[\w%}]),)\s+[A-Za-z]{2,}\s+[A-Za-z]+\b[^=]*$"
     r"|(?<=[0-9).])\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )][^=]*$"
     r"|,?\s+i\.e\.[^=]*$"
+    rf"|(?<=[0-9)])(?:,\s+[a-z]{{4,}}|\s+(?:[a-z]{{3,}}ly|{_COUNTED}))[.!]?$"
 )
 _COUNT = re.compile(r"(?<=[0-9]),\s+[0-9]+\s+(?:[a-z]{3,}s\b)[^=]*$")  # gamma = 1, 10 steps
 _THAT_IS = re.compile(rf"(?<=[0-9]),?\s+(?:i\.e\.|that is),?(?=\s+{NUMBER}\s*%?\.?\s*$)")
@@ -126,9 +128,8 @@ def _pieces(text: str) -> Iterator[str]:
         is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]", "{}"))
         if found[0] == ":" and not EQUALS.search(before):
             continue  # it ends a label
-        if is_closed and (
-            found[0] not in ",;" or SIGN.search(before) or not re.search(r"[\d)]$", before)
-        ):
+        is_list = found[0] in ",;" and not SIGN.search(before) and re.search(r"[\d)]$", before)
+        if is_closed and not is_list:
             yield " " * start + before
             start = found.end()
     yield " " * start + text[start:]
@@ -141,11 +142,8 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
         is_joinable = groups and number not in apart and max(groups[-1]) not in apart
         above = " ".join(groups[-1].values()) if is_joinable else ""
         is_open = re.match(r"[\s&]*(?:\\q?quad\s*)?(\+(?!\s+\S+\s*=)|[-−]\s*[0-9.γ(][^=]*$)", line)
-        if (
-            (is_open or re.search(r"(?<![-+])[-+−]$", above))
-            and SIGN.search(above)
-            and len(above) < MAX_LENGTH
-        ):
+        is_wrapped = is_open or re.search(r"(?<![-+])[-+−]$", above)
+        if is_wrapped and SIGN.search(above) and len(above) < MAX_LENGTH:
             last = max(groups[-1])
             groups[-1] |= {last: re.sub(r"\\\\(?=\s*$)", "  ", groups[-1][last]), number: line}
         else:
@@ -155,15 +153,20 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
 
 def looks_like_mathematics(text: str) -> bool:
     """Whether text with no sign in it is more than prose, numbering, or data like (A, 1, B)."""
-    is_prose = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
+    has_words = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
     is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
     has_number = re.search(r"\d", text.replace("TD(0)", "").replace("TD(1)", ""))
-    is_other = is_prose or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
+    is_other = has_words or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
     return bool(is_result or (has_number and not is_other))
 
 
-def _is_prose(word: str, scope: Scope) -> bool:
+def is_prose(text: str) -> bool:
+    """Whether it is several words that claim nothing."""
+    return not (SIGN.search(text) or looks_like_mathematics(text)) and len(text.split()) > 1
+
+
+def _is_word(word: str, scope: Scope) -> bool:
     if len(word) == 1 and word not in "aI":
         return False
     return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
@@ -176,13 +179,13 @@ def _without_prose(text: str, scope: Scope) -> str:
     if not SETUP.fullmatch(text) and (label := _LABEL.match(text)):
         start = label.end()
     while not SETUP.fullmatch(text, start) and (word := _WORD.match(text, start)):
-        if not _is_prose(word[1], scope):
+        if not _is_word(word[1], scope):
             break
         start = word.end()
     remark = _REMARK.search(text)
     if not re.match(r"\s*(?i:reward)", text[start:]):
         remark = _COUNT.search(text) or remark
-    has_remark = remark and _is_prose(re.findall(r"i\.e|[A-Za-z]+", remark[0])[0], scope)
+    has_remark = remark and _is_word(re.findall(r"i\.e|[A-Za-z]+", remark[0])[0], scope)
     is_aside = SETUP.fullmatch(text, start) or not EQUALS.search(text)
     if start and is_aside and (has_remark or _SUPPOSING.search(text, 0, start)):
         return PROSE  # "If gamma = 1 the sum diverges" sets nothing up, and claims nothing

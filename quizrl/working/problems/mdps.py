@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from quizrl.analysis import iterating
 from quizrl.analysis.problem import Problem as Posed
 from quizrl.errors import InputError, suggestion
+from quizrl.notation.inputs import read, read_option, read_table
 from quizrl.notation.tokens import Unreadable
 from quizrl.notation.tree import (
     INFINITY,
@@ -24,7 +26,7 @@ from quizrl.notation.tree import (
 from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy, state_names
 from quizrl.theory.dp.optimal import optimal_values
 from quizrl.theory.dp.sweeps import SWEEPS
-from quizrl.theory.mdp.chains import Endless, Worth
+from quizrl.theory.mdp.chains import Chain, Endless, Worth
 from quizrl.theory.mdp.model import MDP, Policy
 from quizrl.theory.mdp.parametric import Formula
 from quizrl.working.problems.problem import GAMMA, SWEEP_LABEL, Problem, Use, listed
@@ -45,11 +47,15 @@ _SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 class OfMDP(Problem):
     """Only what the working names is solved, since an MDP may be large."""
 
-    def __init__(
-        self, posed: Posed, in_place: bool, start: Mapping[str, Rational], text: str
-    ) -> None:
+    def __init__(self, posed: Posed, settings: Mapping[str, Any], text: str) -> None:
         mdp, text = posed.mdp, text.translate(_SMALL_DIGITS)
-        self.posed, self.in_place, self.start = posed, in_place, start
+        sweep = read("sweep", read_option, settings.get("sweep", SWEEPS[0]), SWEEPS)
+        self.posed, self.in_place = posed, sweep == "in-place"
+        if (start := settings.get("start", {})) == "rewards":
+            best = {s: max(mdp.mean_reward(s, a) for a in mdp.actions(s)) for s in mdp.states}
+            start = Chain(mdp, posed.policy).R if posed.policy else best
+        self.start = read("start", read_table, start)
+        self._gamma = GAMMA if posed.gamma is None else valued("gamma", posed.gamma)
         has_choice = any(len(row) > 1 for row in mdp.transitions.values())
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()
@@ -63,10 +69,10 @@ class OfMDP(Problem):
             self.indices.append("*")
         super().__init__(Worksheet(self._solve, Sheet.plain()))
         self._name_the_model()
-
-    @property
-    def _gamma(self) -> Name:
-        return GAMMA if self.posed.gamma is None else valued("gamma", self.posed.gamma)
+        if self.sweeps > 0:
+            self.alternatives.append(("sweep", SWEEPS[not self.in_place]))
+        if self.sweeps >= 0 and not self.start:
+            self.alternatives.append(("start", "rewards"))
 
     def _solve(self, sheet: Sheet) -> None:
         mdp = self.posed.mdp
@@ -102,14 +108,10 @@ class OfMDP(Problem):
 
     def _name_the_model(self) -> None:
         mdp, model = self.posed.mdp, dict[str, Expr]()
-        letters = [
-            *(f"v_{index}" for index in self.indices),
-            *(f"V_{k}" for k in range(self.sweeps + 1)),
-        ]
+        letters = [*(f"v_{x}" for x in self.indices), *(f"V_{k}" for k in range(self.sweeps + 1))]
         model |= {f"{letter}({state})": ZERO for letter in letters for state in mdp.terminal}
-        model |= {
-            f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states if self.sweeps >= 0
-        }
+        if self.sweeps >= 0:
+            model |= {f"V_0({s})": Num(self.start.get(s, Rational(0))) for s in mdp.states}
         for state in self.named:
             model |= _model_names(mdp, self.policy, state) if self.has_model else {}
             for index in self.indices:
@@ -165,12 +167,6 @@ class OfMDP(Problem):
                 is_new = isinstance(tree, Name) or new in used or not step
                 versions[name] = Name(new if is_new else old)
         return substitute(tree, versions)
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        if self.sweeps > 0:
-            yield "sweep", SWEEPS[not self.in_place]
-        if self.sweeps >= 0 and not self.start:
-            yield "start", "rewards"
 
     def misnamed(self, name: str) -> str:
         name = name.translate(_SMALL_DIGITS)

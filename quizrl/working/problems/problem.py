@@ -8,16 +8,7 @@ from typing import Any, NamedTuple
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
-from quizrl.notation.tree import (
-    RELATIONS,
-    Expr,
-    Name,
-    Op,
-    Rational,
-    names_in,
-    variables_in,
-    walk,
-)
+from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, variables_in, walk
 from quizrl.working.statements import SIGN
 from quizrl.worksheet import Step, Worksheet
 
@@ -40,6 +31,8 @@ class Use(NamedTuple):
 
 
 class Problem:
+    is_posed = True
+
     def __init__(self, worksheet: Worksheet) -> None:
         self.worksheet, self.steps = worksheet, worksheet.steps
         self.values: dict[str, Expr] = {}  # of givens and of steps
@@ -54,6 +47,8 @@ class Problem:
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
         self.iterates: dict[str, list[str]] = {}  # N_1, N_2... of the N that they settle at
+        self.terms: list[Rational] = []  # values with no name, which a sum may show rounded
+        self.alternatives: list[tuple[str, str]] = []  # settings that another course may have
         self.sweep: int | None = None  # of the present line's label
         self._is_heading = False
         for step in self.steps.values():
@@ -88,7 +83,7 @@ class Problem:
         if name in self.other_formulas:
             yield self.other_formulas[name]
 
-    def context(self, subject: str) -> dict[str, Expr | None]:
+    def local_values(self, subject: str) -> dict[str, Expr | None]:
         """Names that mean something else in this step: another value, or with None, any."""
         return {}
 
@@ -129,14 +124,6 @@ class Problem:
         """The estimates whose latest value in the working is not their last."""
         return []
 
-    def terms(self) -> list[Rational]:
-        """Values that have no name, and that a sum may show rounded."""
-        return []
-
-    def alternatives(self) -> Iterator[tuple[str, str]]:
-        """Each setting that another course may have, with its value there."""
-        yield from ()
-
     @cached_property
     def _stems(self) -> dict[str, list[str]]:
         """The names, by the letter that they begin with."""
@@ -159,6 +146,18 @@ class Problem:
         return f"{name} is not in this problem. {hint}"
 
 
+class Unposed(Problem):
+    """Stands in where a working has no problem: it has no names and no steps."""
+
+    is_posed = False
+
+    def __init__(self) -> None:
+        super().__init__(Worksheet(lambda sheet: None))
+
+    def misnamed(self, name: str) -> str:
+        return ""
+
+
 def listed(names: Iterable[str]) -> str:
     names = [name for name in names if " " not in name]
     return ", ".join(names if len(names) <= _MOST_LISTED else [*names[:_MOST_LISTED], "..."])
@@ -166,10 +165,8 @@ def listed(names: Iterable[str]) -> str:
 
 def valued_names(step: Step) -> Iterator[Name]:
     """The names in a step's formulas that have a value."""
-    for formula in (step.formula, *(step.options or {}).values()):
-        yield from (
-            x for x in (walk(formula) if formula else ()) if isinstance(x, Name) and x.value
-        )
+    for formula in filter(None, (step.formula, *(step.options or {}).values())):
+        yield from (x for x in walk(formula) if isinstance(x, Name) and x.value)
 
 
 def free_names(step: Step) -> list[str]:
