@@ -20,14 +20,14 @@ _YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
 _LETTERS = str.maketrans("абс", "abc")
 _EXPLAINED = re.compile(
     r"(?P<option>\S.{0,60}?)"
-    rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. )| (?={BECAUSE}|as ))(?P<reason>.{{6,}})"
+    rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. )| (?={BECAUSE}|as |it\b))(?P<reason>.{{2,}})"
 )
 _DENIED = re.compile(r"\b(?:wrong|incorrect|untrue|not (?:always |necessarily )?true)\b", re.I)
 _NOT_TRUE = re.compile(r"\b(?:not|only)(?: always| necessarily)? true\b", re.IGNORECASE)
 _MORE = re.compile(  # words that may bring in another option, or take this one back
     r"\b(?:also|too|both|either|equal(?:ly)?|tied?|ties|same|rest|others?|wrong|incorrect|except"
     r"|all of|as well|(?:first|second|third|fourth|last) (?:one|option))\b"
-    r"|^\W*(?:and|no|not|all)\b",
+    r"|^\W*(?:and|no(?! [a-z]{4})|not|all)\b",
     re.IGNORECASE,
 )
 _SYNONYMS = (
@@ -41,10 +41,15 @@ _SYNONYMS = (
 )
 _LABEL_END = re.compile(r"[=:∈]|->")
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
-_FILLER = re.compile(
-    r"\b(?:only|always|take|choose|pull|go|going|just|the|(?:action|option|arm|step|state|point|bound|set)s?)\b",
-    re.I,
+_FILLERS = frozenset(
+    """
+    only always just still again the it is are take choose pick pull go going move
+    action option arm step state point bound set route equation eq
+    better best optimal greedy
+    """.split()
 )
+_TIED = re.compile(r"^\s*both(?= .* and )|,? (?:both|\(?(?:they |a )?tied?\)?)$", re.IGNORECASE)
+_VALUE = re.compile(r"[0-9]\.[0-9]|[=<>≈] ?-?[0-9]|^-?[0-9]+\)$")  # in `down (8.9)`
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,13 @@ class Choice(Kind[Words]):
     def readings(self, text: str) -> list[Words]:
         if whole := self.find(text):
             return [(whole,)]
-        listed = re.sub(r"(π|\\?pi)_", "", _LABEL_END.split(text)[-1])
-        if self.every and _squeeze(listed) in ("both", "all", "either", "any"):
+        listed = re.sub(r"(π|\\?pi)_", "", self.unlabelled(text))
+        everything = ("all", "any", "both", "either") if len(self.options) == 2 else ("all", "any")
+        untied = _TIED.sub("", listed)
+        if self.every and _squeeze(" ".join(self.telling(untied))) in everything:
             return [self.options]
+        if self.every and _SEPARATOR.search(untied):
+            listed = untied
         picked: set[str] = set()
         for piece in _SEPARATOR.split(listed):
             picked |= self.find_all(piece, text)
@@ -78,10 +87,29 @@ class Choice(Kind[Words]):
             raise Unreadable(f"choose from: {self.listing}")
         return [tuple(option for option in self.options if option in picked)]
 
+    def unlabelled(self, text: str) -> str:
+        """What follows the label, or each label of `t=4, t=5`."""
+        *before, last = _LABEL_END.split(text)
+        if not any(_SEPARATOR.search(re.sub(r"\(.*\)", "", x)) for x in before[1:]):
+            return last
+        pieces = [piece.rpartition("=") for piece in _SEPARATOR.split(text)]
+        if len({label.strip() for label, _, _ in pieces if label}) != 1:
+            raise Unreadable(f"give the options alone. Choose from: {self.listing}.")
+        return ",".join(option for _, _, option in pieces)
+
+    def telling(self, text: str) -> list[str]:
+        """The words, less those such as "pick" or "only", unless they are options."""
+        words = (word for word in re.split(r"\s+|(?<=^arm)(?=[0-9])", text) if _squeeze(word))
+        return [
+            word
+            for word in words
+            if not {_squeeze(word), _squeeze(word).removesuffix("s")} & _FILLERS or self.find(word)
+        ]
+
     def understood(self, text: str) -> Response[Words]:
         """An option may be followed by a reason that names no other: "No, it is above 1"."""
         found = None if self.find(text) else _EXPLAINED.fullmatch(text.strip())
-        option = self.find(_FILLER.sub(" ", found["option"]).strip() or "?") if found else ""
+        option = self.find(" ".join(self.telling(found["option"])) or "?") if found else ""
         if not (found and option):
             return super().understood(text)
         reason = found["reason"].strip()
@@ -112,7 +140,7 @@ class Choice(Kind[Words]):
         others = (_squeeze(x) for x in self.options if x != option and len(x) > 3)
         is_long = len(reason.split()) > (2 if is_listed else 1)
         return (
-            is_long
+            (is_long or bool(_VALUE.search(reason)))
             and not _MORE.search(reason)
             and all(self.find(name) in ("", option) for name in dict.fromkeys(names))
             and not any(other in _squeeze(reason) for other in others)
@@ -126,8 +154,8 @@ class Choice(Kind[Words]):
             by_letter = self.find(lead[1])
             if by_letter and by_letter == self.find(lead[2]):
                 return {by_letter}
-        words = [word for word in _FILLER.sub(" ", piece).split() if _squeeze(word)]
-        if self.lettered and self.every and len(words) == 1 and words[0].isupper():
+        words = self.telling(piece)
+        if self.lettered and self.every and re.fullmatch("[A-Z]+", " ".join(words)):
             words = list(words[0])  # ACD
         options = {word: self.find(word) for word in dict.fromkeys(words)}
         for word, option in options.items():
@@ -136,6 +164,8 @@ class Choice(Kind[Words]):
                 hint = hint or f" Choose from: {self.listing}."
                 at = text.find(word, max(text.find(piece), 0))
                 raise Unreadable(f"'{word[:40]}' is not one of the options.{hint}", max(at, 0))
+        if len(options) > 1 and re.search(r"\bis\b", piece):  # the right move is left
+            raise Unreadable(f"give the option alone. Choose from: {self.listing}.")
         return set(options.values())
 
     def find(self, typed: str) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import ClassVar
 
 from quizrl.answers.formulas import ROUNDED, defined, rounding_explains, used
-from quizrl.answers.kind import Fit, Match
+from quizrl.answers.kind import Fit, Match, Response
 from quizrl.answers.mathematics import Mathematics, chain
 from quizrl.notation.domains import edge_points, read_domain, sample_points
 from quizrl.notation.evaluate import WORK, Evaluator, Point, TooLarge
@@ -58,6 +58,14 @@ class Equation(Mathematics):
         unknowns = [name for name, domain in self.variables.items() if domain == "real"]
         linear = [r for r in readings if degree(r, unknowns) == 1] if len(readings) > 1 else []
         return linear or readings
+
+    def understood(self, text: str) -> Response[Expr]:
+        """In an exam, `v(A) = 2 + 0.5v(B) = 7` is not wrong merely for going on to a number."""
+        response = super().understood(text)
+        before, _, last = text.rpartition("=")
+        if not (self.boxed and before) or any(map(str.isalpha, last)):
+            return response
+        return replace(response, unlikely=response.unlikely + self.readings_if_any(before))
 
     def continues_the_box(self, first: Expr, last: Expr) -> bool:
         """Whether `first = last` only simplifies the right side."""

@@ -1,5 +1,6 @@
 """Expressions, compared exactly at fixed points of their variables' domains."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ from quizrl.notation.tree import (
 _LIMITS = {"sum": 2, "prod": 2, "B": 1, "binomial": 1}  # where the arguments that cut off begin
 _NUDGE = Rational(1009, 10007)
 _SIMPLEST = 100  # the largest denominator in a point that is shown
+_DOMAIN = re.compile(r",? \(?for (all \w+|(all )?(0 ?[<≤]=? ?)?\w+ ?[<>≤≥]=? ?[01])\)?$")
 _OTHER = Match(Fit.WRONG, "it differs from the key for some values of the variables")
 _SAME = Match(Fit.EXACT, "it equals the key for every value of the variables")
 ROUNDED = Match(Fit.UNSURE, "it may be right but for a rounded number: use exact numbers")
@@ -41,6 +43,7 @@ class Expression(Mathematics):
     bound: str = ""  # "<=" or ">=", where the formula is a bound and `N >= ...` gives it
 
     def readings(self, text: str) -> list[Expr]:
+        text = _DOMAIN.sub("", text) if self.any_case else text
         return self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:

@@ -25,7 +25,8 @@ _HEDGE = re.compile(
 _QUOTED = re.compile(r"""\s*("|'|“|\*\*)([^"'“”]+)(?:\1|”)""")
 _NON_ANSWER = re.compile(
     r"[?\-/. ]+|(sorry,? )?(i )?(idk|dunno|n/?a|(have )?no (idea|clue|answer)|skip(ped)?|not sure"
-    r"|(ran |run )?out of time|(had )?no time( left)?|forgot|not attempted"
+    r"|(ran |run )?out of time|((had )?no|not enough|did ?n[o']?t have( enough)?) time( left)?"
+    r"|forgot|(left )?blank|not attempted"
     r"|(do|did|could|can)( ?no|n?'?)t (know|finish|remember|get to (it|this)))(,? sorry)?[.!]*"
 )
 _HESITATION = re.compile(r"(?<=[\w)%\]]) ?\?+$|,? \(?[Ii] (think|guess)\)?$")

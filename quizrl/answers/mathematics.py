@@ -26,13 +26,16 @@ from quizrl.notation.tree import (
 
 _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
 _FORMS = {"sum": "a sum", "B": "B(N,k)"}
-_HOW_NEAR = "(approx|approximately|rounded( up)?|exactly)"
+_HOW_NEAR = (
+    r"(approx\.?|approximately|rounded( up)?|exactly"
+    r"|((rounded )?to )?[1-9] ?(s\.? ?f|d\.? ?p|sig\.? figs?|(significant|decimal) [a-z]+s)\.?)"
+)
 _UNIT = re.compile(
     r"(?<=[0-9)])\s+(samples?|examples?|(data )?points?|dichotomies|polic(y|ies)|sweeps?|steps?"
     r"|pulls?|times|states?|moves?|targets?|hypotheses|labell?ings?|updates?"
     rf"|iterations?|again|{_HOW_NEAR}|\({_HOW_NEAR}\))$"
 )
-_CROSS = re.compile(r"(?<=[0-9)] )[xX](?= ?-?\.?[0-9]| \()")  # 0.9 x -13.3
+_CROSS = re.compile(r"(?<=[\w)\]] )[xX](?= ?-?\.?[0-9]| [\w(\[])")  # 0.9 x -13.3, 0.9 x v(A)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,13 +11,15 @@ from quizrl.answers.remarks import conclusion, number_and_remark
 from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_digits
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.rounding import as_decimal, reach, unrounded
-from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tokens import Unreadable, overwrite
 from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, walk
 from quizrl.notation.vocabulary import NUMBER_WORDS
 
 DIGITS = 3
 EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
+_ENDLESS = re.compile(r"\s*((there is )?no(ne| break ?point| such \w)|never|infinitely many)", re.I)
+_AT_LEAST = re.compile(r"\bat least\b", re.IGNORECASE)
 _TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
 
 
@@ -32,6 +34,10 @@ class Number(Mathematics):
         return self.approximate
 
     def readings(self, text: str) -> list[Expr]:
+        if self.any_case and (word := text.strip().lower()) in NUMBER_WORDS:
+            return [lift(NUMBER_WORDS.index(word))]
+        if self.bound == ">=":
+            text = overwrite(_AT_LEAST, ">=", text)
         readings = self.values(last_member(self.tokens(text), ("=", "≈", self.bound)))
         # `29,300` is not 29.3 where a count is asked for.
         return readings[:1] if self.is_count and all(map(as_decimal, readings)) else readings
@@ -40,7 +46,7 @@ class Number(Mathematics):
         try:
             return super().understood(text)
         except Unreadable:
-            if not (found := number_and_remark(text)):
+            if not (found := number_and_remark(text, freely=self.any_case)):
                 if last := conclusion(text):
                     return self.understood(last)
                 raise
@@ -67,12 +73,8 @@ class Integer(Number):
         return True
 
     def readings(self, text: str) -> list[Expr]:
-        if re.fullmatch(
-            r"\s*((there is )?(none|no break ?point)|infinitely many)", text, re.IGNORECASE
-        ):
+        if _ENDLESS.fullmatch(text):
             return [INFINITY]
-        if self.any_case and (word := text.strip().lower()) in NUMBER_WORDS:
-            return [lift(NUMBER_WORDS.index(word))]
         readings = super().readings(text)
         if re.fullmatch(r"[^.]*\b[1-9][0-9]{0,2}\.(?!000)[0-9]{3}", text) and as_decimal(
             readings[0]

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 
 from quizrl.notation.names import GREEK, Scope, canonical, name_parts
 from quizrl.notation.tokens import MAX_LENGTH
@@ -27,11 +29,22 @@ _CHANGES = frozenset(
     less more fewer least most above below under than decrease drop loss lower
     """.split()
 ).union(NUMBER_WORDS, FUNCTIONS, CONSTANTS)
+_CHANGES_IN_PHRASE = frozenset("cost penalty lose lost short off too rather was mistake".split())
+_HARMLESS = re.compile(r"\b(?:no|only one) (?=[a-z]{4})")  # 0 (no change)
 _NUMBER_WORD = re.compile(r"[a-z]+(?:teen|(?:en|ir|r|f|x|gh|ne)ty|(?:ur|f|x|en|gh|in|d|on)ths?)")
 _AFTER_NUMBER = re.compile(
     r" \((?P<brackets>(?:[^()]|\([^()]{0,40}\)){2,120})\)$"
     rf"| (?P<reason>(?:{BECAUSE}|using\b).{{3,200}})$"
     r"|(?<=[0-9)%]) (?P<unit>(?:[a-z]{3,20} )?[a-z]{3,20}s|per [a-z]{3,20})$"
+)
+# In an exam: a phrase of two words or more, what the number is, or how it compares with 0 or 1.
+_FREELY_AFTER = re.compile(
+    r"(?<=[0-9)%])(?:,| -)? (?P<phrase>[a-z]{2,20}(?: a| [a-z]{2,20}|'[a-z]{1,2}){1,12}"
+    r"|reward|return|total|chance|probability|pts|regret|error)$"
+)
+_AGAINST_ONE = re.compile(
+    r"(?<=[0-9)%])(?: \(|,? (?:which|so it) )(?:is )?"
+    r"(?:[<>]|exceeds|above|below|(?:greater|more|less) than) ?[01]\)?$"
 )
 _STATEMENT = re.compile(rf"(?:{BECAUSE}|using |with |from )|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]")
 _THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
@@ -39,20 +52,32 @@ _NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
 _PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
 _LABEL = re.compile(r"([^\W\d][\w'*]*(?:\([^()]*\))?) ?[=≈]")
 
-_CAPTIONED = re.compile(r"(.+?) (?:(?:for|in|at) ([\w ]{1,40})|\(([^\W\d][\w ]{0,40})\))")
+_CAPTIONED = [
+    re.compile(form)
+    for form in (
+        r"(?P<answer>.+?)(?: each)? (?:for|in|at) (?P<box>[\w ]{1,40})",
+        r"(?P<answer>.+?) \((?P<box>[^\W\d][\w ]{0,40})\)",
+        r"(?P<answer>[-+0-9./%]+) (?P<box>[a-z]{2,40})",
+        r"(?P<box>[^\W\d][\w ]{1,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
+    )
+]
 _FILLERS = frozenset("the for in at each all every of arm arms state states action actions".split())
 _THE_REST = frozenset({"other", "others", "rest", "remaining"})
 
 
-def number_and_remark(text: str) -> tuple[str, str] | None:
+def number_and_remark(text: str, freely: bool) -> tuple[str, str] | None:
     """`8.4` and `G = 18`, of `8.4 (G = 18)`. None unless the remark leaves the number as it is."""
-    found = _AFTER_NUMBER.search(text)
+    if freely and (compared := _AGAINST_ONE.search(text)):
+        return text[: compared.start()], ""
+    found = _AFTER_NUMBER.search(text) or (_FREELY_AFTER.search(text) if freely else None)
     if not found or not found.lastgroup:
         return None
     remark = found[found.lastgroup].strip()
-    words = re.findall("[a-z]{2,}", remark.lower())
+    words = re.findall("[a-z]{2,}", _HARMLESS.sub("", remark.lower()))
     stems = {*words, *(word.removesuffix("s") for word in words)}
     if DOUBT.search(remark) or stems & _CHANGES or any(map(_NUMBER_WORD.fullmatch, words)):
+        return None
+    if found.lastgroup == "phrase" and stems & _CHANGES_IN_PHRASE:
         return None
     is_prose = _PROSE.fullmatch(_NUMBERED.sub(r"\1", remark)) and not stems & GREEK.keys()
     has_word = any(len(word) > 2 or word == "up" for word in words)
@@ -82,10 +107,14 @@ def boxes_named(remark: str, names: Sequence[str]) -> set[str]:
     marks = {}
     for name in names:
         _, subscript, args = name_parts(name)
-        marks[name] = set(_words(" ".join(args) or subscript))
-    counts = Counter(word for words in marks.values() for word in words)
+        marks[name] = Counter(
+            _words(" ".join(args if args and subscript.isdigit() else [subscript, *args]))
+        )
+    shared = reduce(and_, marks.values())
+    own = {name: set(words - shared) for name, words in marks.items()}
+    counts = Counter(word for words in own.values() for word in words)
     telling = {word for word in _words(remark) if counts[word] == 1}
-    return {name for name, words in marks.items() if words & telling}
+    return {name for name, words in own.items() if words & telling}
 
 
 def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
@@ -94,15 +123,15 @@ def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
     if len(text) > MAX_LENGTH:
         return None
     for piece in re.split(r"[,;] (?:and )?| and ", " ".join(text.split()).removesuffix(".")):
-        if not (found := _CAPTIONED.fullmatch(piece)):
+        if not (found := next(filter(None, (form.fullmatch(piece) for form in _CAPTIONED)), None)):
             return None
-        words = [word for word in _words(found[2] or found[3]) if word not in _FILLERS]
+        words = [word for word in _words(found["box"]) if word not in _FILLERS]
         if len(words) != 1:
             return None
         boxes = {""} if words[0] in _THE_REST else boxes_named(words[0], names)
         if len(boxes) != 1 or boxes & cells.keys():
             return None
-        cells[boxes.pop()] = found[1]
+        cells[boxes.pop()] = found["answer"]
     rest = cells.pop("", None)
     is_whole = len(cells) == len(names) if rest is None else 0 < len(cells) < len(names)
     return [cells.get(name, rest or "") for name in names] if is_whole else None

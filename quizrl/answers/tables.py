@@ -1,6 +1,7 @@
 """One typed answer for a part with several boxes, split into an answer for each box."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -12,14 +13,22 @@ _LABEL = re.compile(
     r"""(?:^|(?<=[,;\n])|(?<=[\w)\]}%]\s))\s*["']?"""
     r"((?:[^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\))?))[\"']?\s*(?:=|:|≈|∈|->|→)"
 )
-_ROW_LABEL = re.compile(r"\w+\(\w*\)\s*=\s*(?=[(\[][^()]*,)")  # w(1) = (0, 1), w(2) = (1, 1)
-_SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+) (?=-?\.?\d)")  # up 0.9, down 0.1
-_WORD_BEFORE_NUMBER = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\d)")  # A -8 B 1.5
-_EVERYWHERE = re.compile(r"[Aa]lways (\w+)|([-\w./]+) (?:everywhere|in (?:all|both) states)")
-_ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*,\s*(?=[(\[])")
+# w(1) = (0, 1), w(2) = (1, 1)
+_ROW_LABEL = re.compile(r"\b(?:\w+\(\w*\)|\w+)\s*[=:]\s*(?=[(\[][^()\[\]]*,)")
+_SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+|\w+\([\w,|]+\)) (?=-?\.?\d)")  # up 0.9
+_OWN_LABEL = re.compile(r"(?:^|[,;]) ?([^\W\d][\w:']*) ?=")  # d1 = 3, d2 = 4
+_WORD_BEFORE_ENTRY = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\w|\{)")  # A -8 B 1.5
+_EVERYWHERE = re.compile(
+    r"(?:always|all) ([-\w./]+)"
+    r"|([-\w./]+) (?:everywhere|(?:in|for) (?:all|both|every)(?: states?)?)",
+    re.IGNORECASE,
+)
+_PADDING = re.compile(r"\b(?:arm|state) ?(?=\w+ ?[:=])|\bBeta ?(?=\()|,? respectively\.?$", re.I)
+_ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*(?:,|,? and|,? then|->|→|\s)\s*(?=[(\[])")
 _JOINTS = [re.compile(r";(?:\s|$)"), re.compile(";")]  # between the boxes of a page or a saved file
+_COMMA = re.compile(r",\s")
 _SEPARATORS = [
-    re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s[/|&]\s", r"\s+", "/")
+    re.compile(x) for x in (r"[;\n]", ",", r",\s", r",|\sand\s", r"\s(?:[/|&]|then)\s", r"\s+", "/")
 ]
 
 
@@ -41,13 +50,22 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     boxes = _boxes(names)
     if same := _EVERYWHERE.fullmatch(text.strip()):
         return [same[1] or same[2]] * len(names)
-    text = _with_colons(_unwrapped(text.strip()), boxes, len(names))
-    if ";" in text and (placed := _as_joined(text, names, boxes)):
+    text = _with_colons(_unwrapped(_PADDING.sub("", text).strip()), boxes, len(names))
+    if ";" in text and (placed := _as_joined(text, names, boxes, _JOINTS)):
         return placed
-    text = _ROW_LABEL.sub("", text) if len(_ROW_LABEL.findall(text)) > 1 else text
+    text = _without_row_labels(text, boxes)
     text = re.sub(r"(?<!\.)\.$", "", text)
     depths, named = _depths(text), _labels(text, boxes)
+    if len(named) == len(names) and sum(not name for _, name in named) == 1:
+        # One label of the student's own will do, if all the others are in their places.
+        is_in_order = all(name in ("", x) for (_, name), x in zip(named, names, strict=True))
+        named = (
+            [(x, name) for (x, _), name in zip(named, names, strict=True)] if is_in_order else named
+        )
     if any(name for _, name in named):
+        is_partly_named = len(named) < len(names) and text[-1].isdigit()  # U = 7, 8.8
+        if is_partly_named and (placed := _as_joined(text, names, boxes, [_COMMA])):
+            return placed
         filled = {name for _, name in named if name}
         if len(filled) == len(named) and not text[: named[0][0].start()].strip():
             ends = [*(found.start() for found, _ in named[1:]), len(text)]
@@ -59,6 +77,7 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
             if all(own) or not any(len(_split(x, _JOINTS[0], _depths(x))) > 1 for x in own):
                 return own  # or else an answer with no label may be an empty box's
     else:
+        _require_order(_OWN_LABEL.findall(text))
         for separator in _SEPARATORS[: None if not re.search(r"\d", text) else -1]:
             for candidate in (text, text.rstrip(",; ")):
                 if len(pieces := _split(candidate, separator, depths)) == len(names):
@@ -72,18 +91,35 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
 
 def _with_colons(text: str, boxes: dict[str, str], count: int) -> str:
     """`up 0.9, down 0.1` with a colon after each label. A letter counts only if all are named."""
-    words = [word for word in _WORD_BEFORE_NUMBER.findall(text) if _box(word, boxes)]
+    words = [word for word in _WORD_BEFORE_ENTRY.findall(text) if _box(word, boxes)]
     is_whole = len({_box(word, boxes) for word in words}) == len(words) == count
-    label = _WORD_BEFORE_NUMBER if is_whole and text.startswith(words[0]) else _SPACED_LABEL
+    label = _WORD_BEFORE_ENTRY if is_whole and text.startswith(words[0]) else _SPACED_LABEL
     return label.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
 
 
-def _as_joined(text: str, names: Sequence[str], boxes: dict[str, str]) -> list[str]:
-    """Each box's own text, if semicolons part one for each and no label says otherwise."""
+def _without_row_labels(text: str, boxes: dict[str, str]) -> str:
+    labels = [label.rstrip("=: ") for label in _ROW_LABEL.findall(text)]
+    if len(labels) < 2 or all(_box(label, boxes) for label in labels):
+        return text
+    _require_order(labels)
+    return _ROW_LABEL.sub("", text)
+
+
+def _require_order(labels: list[str]) -> None:
+    """What has a label that names no box counts by its place, so the labels must not count down."""
+    numbers = [list(map(int, found)) for x in labels if (found := re.findall("[0-9]+", x))]
+    if numbers != sorted(numbers):
+        raise Unreadable("give the answers in the order of their boxes")
+
+
+def _as_joined(
+    text: str, names: Sequence[str], boxes: dict[str, str], joints: list[re.Pattern[str]]
+) -> list[str]:
+    """Each box's own text, if the joints part one for each and no label says otherwise."""
     depths = _depths(text)
     if depths[-1] or min(depths) < 0:  # a stray bracket spoils only its own box
         depths = [0] * len(depths)
-    splits = (_split(x, joint, depths) for joint in _JOINTS for x in (text, text.removesuffix(";")))
+    splits = (_split(x, joint, depths) for joint in joints for x in (text, text.removesuffix(";")))
     pieces = next((found for found in splits if len(found) == len(names)), None)
     if pieces is None:
         return []
@@ -113,9 +149,7 @@ def _matrix_rows(text: str, depths: list[int]) -> list[str]:
 
 def _unwrapped(text: str) -> str:
     """What is inside `[...]` or `V = (...)`, if one pair of brackets holds the whole answer."""
-    found = re.fullmatch(
-        r"(?:[^=,;()]*(?:\(\w*\)\s*)?=\s*|Beta\s*)?[(\[{](.*)[)\]}]\.?", text, re.DOTALL
-    )
+    found = re.fullmatch(r"(?:[^=,;()]*(?:\(\w*\)\s*)?=\s*)?[(\[{](.*)[)\]}]\.?", text, re.DOTALL)
     if found and min(depths := _depths(found[1])) == depths[-1] == 0:
         return found[1].strip()
     return text
@@ -133,15 +167,29 @@ def _split(text: str, separator: re.Pattern[str], depths: list[int]) -> list[str
 
 
 def _boxes(names: Sequence[str]) -> dict[str, str]:
-    """The box that each spelling names: its whole name, letter, arguments or last argument."""
-    spellings: dict[str, list[str]] = {}
-    for name in names:
-        letter, _, given = name_parts(name)
-        args = [canonical(arg).casefold() for arg in given]
-        lone = [letter.casefold()] if args else []
-        for spelling in {canonical(name).casefold(), ",".join(args), *args[-1:], *lone} - {""}:
-            spellings.setdefault(spelling, []).append(name)
-    return {spelling: found[0] for spelling, found in spellings.items() if len(found) == 1}
+    """The box that each spelling names. A spelling that fits two equally well names neither."""
+    boxes: dict[str, str] = {}
+    for rank in zip(*map(_spellings, names), strict=True):
+        counts = Counter(spelling for spellings in rank for spelling in spellings)
+        for name, spellings in zip(names, rank, strict=True):
+            for spelling in spellings - {""}:
+                boxes.setdefault(spelling, name if counts[spelling] == 1 else "")
+    return boxes
+
+
+def _spellings(name: str) -> list[set[str]]:
+    """Best first: the name or its arguments, then its letter or subscript, then an initial."""
+    letter, subscript, given = name_parts(name)
+    word = "" if subscript.isdigit() else subscript
+    last = given[-1] if given else word
+    outcome = given[0].partition("|")[0] if given and "|" in given[0] else ""
+    initial = last[:1] if last.isalpha() else ""
+    ranks = [
+        [name, ",".join(given), *given[-1:], outcome],
+        [letter, word, letter + subscript],
+        [initial, letter[:1]],
+    ]
+    return [{canonical(spelling).casefold() for spelling in rank} for rank in ranks]
 
 
 def _box(label: str, boxes: dict[str, str]) -> str:

@@ -1,18 +1,24 @@
 """Marks for the typed answers to one question."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
-from quizrl.answers import Number, Response
+from quizrl.answers import Fit, Number, Response
+from quizrl.answers.denominators import meant_and_other
 from quizrl.answers.kind import is_blank
 from quizrl.answers.remarks import boxes_named, captioned_cells, restates
 from quizrl.answers.tables import split_cells
 from quizrl.bank.variant import Box, SolvedPart
 from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tree import Expr
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Mark, Marker, mark_alone
 
 Typed: TypeAlias = str | list[str] | Response[Any]  # a list has a text for each box
+
+_DECIMALS = re.compile(r"-?[0-9]*\.?[0-9]+(?:, -?[0-9]*\.?[0-9]+)*")
 
 
 def mark_parts(
@@ -23,7 +29,8 @@ def mark_parts(
     order = {name: place for place, name in enumerate(worksheet.steps)} if worksheet else {}
     marked = []
     for part, text in zip(parts, typed, strict=True):
-        answers = zip(part.boxes, responses(part, text), strict=True)
+        read = zip(part.boxes, responses(part, _begun(part, text) or text), strict=True)
+        answers = [(box, _in_context(box, response, worksheet)) for box, response in read]
         marks = {
             box.step: marker.mark(box.step, box.kind, response)
             if marker
@@ -51,10 +58,39 @@ def responses(part: SolvedPart, text: Typed) -> list[Response[Any]]:
     read = [_read(box, cell) for box, cell in zip(boxes, cells, strict=True)]
     # Entries count by their place, so remarks must not suggest another order.
     remarks = {name: x.remark for name, x in zip(names, read, strict=True) if x.remark}
-    if len(remarks) > 1 or any(boxes_named(x, names) - {name} for name, x in remarks.items()):
+    is_astray = any(boxes_named(x, names) - {name} for name, x in remarks.items())
+    if is_astray or len(set(remarks.values())) > 1:
         advice = f"give the answers alone, in this order: {', '.join(names)}"
         return [Response(trouble=advice)] * len(boxes)
     return read
+
+
+def _begun(part: SolvedPart, text: Typed) -> list[str]:
+    """A list of numbers that stops short fills the first boxes, unless one may be a later box's."""
+    if len(part.boxes) == 1 or not isinstance(text, str) or not _DECIMALS.fullmatch(text):
+        return []
+    cells = text.split(", ")
+    missing = len(part.boxes) - len(cells)
+    if missing < 1 or not all(isinstance(box.kind, Number) for box in part.boxes):
+        return []
+    for place, cell in enumerate(cells, start=1):
+        for box in part.boxes[place : place + missing]:
+            if box.kind.judge(box.key, box.kind.read(cell)).fit != Fit.WRONG:
+                return []
+    return cells + [""] * missing
+
+
+def _in_context(box: Box, response: Response[Any], worksheet: Worksheet | None) -> Response[Any]:
+    """`x/2N` has one reading, unless the other is a slip. It is still never wrong if that fits."""
+    if len(response.readings) != 2 or response.hedged or not isinstance(box.key, Expr):
+        return response
+    if not (found := meant_and_other(box.key, *response.readings)):
+        return response
+    meant, other = found
+    slips = worksheet.slipped(box.step) if worksheet else ()
+    if any(replace(box, key=value).fit(other) >= Fit.TWO_DIGITS for _, value in slips):
+        return response
+    return replace(response, readings=(meant,), unlikely=(other, *response.unlikely))
 
 
 def _read(box: Box, text: str) -> Response[Any]:
