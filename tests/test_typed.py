@@ -2,12 +2,10 @@
 
 import pytest
 
-import quizrl
 from quizrl.answers import Choice, Equation, Expression, Integer, Number
 from quizrl.answers.words import Term
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.variant import Box, SolvedPart
-from quizrl.worksheet import Worksheet
 
 FORMULA = Expression(variables={"x": "real", "N": "integer>=1", "gamma": "[0,1)"})
 EQUATION = Equation(variables={"v(A)": "real", "v(B)": "real"}, subject="v(A)", boxed=True)
@@ -17,20 +15,16 @@ TIE = Choice(("left", "right"), every=True)
 YES_OR_NO = Choice(("yes", "no"))
 
 
-def outcomes(kind, keys, typed, worksheet=None):
+def outcomes(kind, keys, typed):
     boxes = tuple(Box(name, kind, kind.readings(key)[0], "") for name, key in keys.items())
-    [marks] = mark_parts([SolvedPart("a", "", boxes, 1)], [typed], worksheet)
+    [marks] = mark_parts([SolvedPart("a", "", boxes, 1)], [typed], None)
     return " ".join(mark.outcome for mark in marks)
 
 
 @pytest.mark.parametrize(
     ("kind", "key", "right", "wrong", "pending"),
     [
-        (FORMULA, "x/(2*N)", ["x/2N", "-x/-2N"], ["x/3N", "x/2*N"], []),
-        (FORMULA, "x/2 + 5", ["1/2x + 5"], ["1/3x + 5"], []),
-        (FORMULA, "N*(N+1)/2", ["N/2(N+1)", "1/2N^2 + 1/2N for N>=1"], [], []),
-        (FORMULA, "1/(2*N)", [], [], ["1/2N"]),
-        (FORMULA, "x*N/2 + 1/N", [], [], ["x/2N + 1/N"]),
+        (FORMULA, "x/(2*N)", ["x/(2N) for N>=1"], ["x/3N", "x/2*N"], ["x/2N"]),
         (FORMULA, "1/(1-gamma^2)", [], [], ["1/(1-gamma)(1+gamma)"]),
         (EQUATION, "2 + v(B)/2", ["2 + 0.5 x v(B)"], ["7"], ["2 + 0.5v(B) = 7"]),
         (
@@ -62,22 +56,6 @@ def test_one_box(kind, key, right, wrong, pending):
     for outcome, answers in {"right": right, "wrong": wrong, "pending": pending}.items():
         for typed in answers:
             assert outcomes(kind, {"y": key}, typed) == outcome, typed
-
-
-def test_a_reading_is_not_set_aside_if_it_is_a_slip():
-    def solve(sheet):
-        [key], [slip] = FORMULA.readings("x/(2*N)"), FORMULA.readings("x*N/2")
-        sheet.step("y", key, slips={"multiplied by N": slip})
-
-    assert outcomes(FORMULA, {"y": "x/(2*N)"}, "x/2N", Worksheet(solve)) == "pending"
-
-
-def test_a_denominator_needs_no_brackets_in_an_exam_but_does_in_compare():
-    variant = quizrl.solve("bounds.sample-size", M=100, epsilon=0.1, delta=0.05, unknown="N")
-    typed = "ln(2M/delta)/2epsilon^2"
-    [[mark]] = mark_parts(variant.parts[:1], [typed], variant.worksheet)
-    assert (mark.outcome, mark.read_as) == ("right", "ln(2*M/delta)/(2*epsilon^2)")
-    assert quizrl.compare(variant.parts[0].key, typed, "expression").verdict == "unclear"
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, TypeAlias
 
 from quizrl.answers import Fit, Number, Response
-from quizrl.answers.denominators import meant_and_other
 from quizrl.answers.kind import is_blank
 from quizrl.answers.remarks import boxes_named, captioned_cells, restates
 from quizrl.answers.tables import split_cells
 from quizrl.bank.variant import Box, SolvedPart
 from quizrl.notation.tokens import Unreadable
-from quizrl.notation.tree import Expr
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Mark, Marker, mark_alone
 
@@ -29,8 +26,7 @@ def mark_parts(
     order = {name: place for place, name in enumerate(worksheet.steps)} if worksheet else {}
     marked = []
     for part, text in zip(parts, typed, strict=True):
-        read = zip(part.boxes, responses(part, _begun(part, text) or text), strict=True)
-        answers = [(box, _in_context(box, response, worksheet)) for box, response in read]
+        answers = zip(part.boxes, responses(part, _begun(part, text) or text), strict=True)
         marks = {
             box.step: marker.mark(box.step, box.kind, response)
             if marker
@@ -78,19 +74,6 @@ def _begun(part: SolvedPart, text: Typed) -> list[str]:
             if box.kind.judge(box.key, box.kind.read(cell)).fit != Fit.WRONG:
                 return []
     return cells + [""] * missing
-
-
-def _in_context(box: Box, response: Response[Any], worksheet: Worksheet | None) -> Response[Any]:
-    """`x/2N` has one reading, unless the other is a slip. It is still never wrong if that fits."""
-    if len(response.readings) != 2 or response.hedged or not isinstance(box.key, Expr):
-        return response
-    if not (found := meant_and_other(box.key, *response.readings)):
-        return response
-    meant, other = found
-    slips = worksheet.slipped(box.step) if worksheet else ()
-    if any(replace(box, key=value).fit(other) >= Fit.TWO_DIGITS for _, value in slips):
-        return response
-    return replace(response, readings=(meant,), unlikely=(other, *response.unlikely))
 
 
 def _read(box: Box, text: str) -> Response[Any]:
