@@ -25,16 +25,23 @@ def workers_for(seconds: float) -> int:
 
 
 def mapped(function: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
-    """Each item's result, in order. Only a few items are in memory at a time."""
+    """Each item's result, in order. Only a few items are in memory at a time.
+
+    This process is one of the workers: it takes an item itself whenever the others have enough.
+    """
     if workers <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers - 1, get_context("spawn"), _start_worker)
     running = deque[Future[B]]()
     try:
         for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 3 * workers:
+            if sum(not future.done() for future in running) < 2 * (workers - 1):
+                running.append(pool.submit(function, item))
+            else:
+                running.append(Future())
+                running[-1].set_result(function(item))
+            while running and (running[0].done() or len(running) > 8 * workers):
                 yield running.popleft().result()
         yield from (future.result() for future in running)
     except BrokenExecutor:

@@ -9,6 +9,7 @@ from quizrl.bank.variant import Box, SolvedPart
 
 FORMULA = Expression(variables={"x": "real", "N": "integer>=1", "gamma": "[0,1)"})
 EQUATION = Equation(variables={"v(A)": "real", "v(B)": "real"}, subject="v(A)", boxed=True)
+POLYNOMIAL = Expression(variables={"N": "integer>=1"}, forbid=("factorial",))
 MOVES = Choice(("left", "right", "go"))
 STEPS = Choice(("1", "2", "3"), every=True)
 TIE = Choice(("left", "right"), every=True)
@@ -26,6 +27,7 @@ def outcomes(kind, keys, typed):
     [
         (FORMULA, "x/(2*N)", ["x/(2N) for N>=1"], ["x/3N", "x/2*N"], ["x/2N"]),
         (FORMULA, "1/(1-gamma^2)", [], [], ["1/(1-gamma)(1+gamma)"]),
+        (POLYNOMIAL, "N*(N-1)/2", ["N(N-1)/2!"], ["N(N-1)/3!"], ["N!/(2!(N-2)!)"]),
         (EQUATION, "2 + v(B)/2", ["2 + 0.5 x v(B)"], ["7"], ["2 + 0.5v(B) = 7"]),
         (
             Number(),

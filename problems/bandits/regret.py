@@ -50,10 +50,12 @@ class Regret(topic.BanditFamily):
         means, n = estimates.numbered("mu_{}", self.means), estimates.numbered("N({})", self.N)
         best, gaps = regret.gaps(sheet, means)
         regret.so_far(sheet, best, gaps, n, self.totals)
-        rate, policy = sheet.given("epsilon", self.epsilon), None
+        rate, greedy = sheet.given("epsilon", self.epsilon), str(self.arm)
         if self.plan == "epsilon":
-            policy = policies.arm_chances(sheet, gaps, (str(self.arm),), rate, self.explore)
-        regret.to_come(sheet, gaps, policy, self.pulls)
+            policy = policies.arm_chances(sheet, gaps, (greedy,), rate, self.explore)
+            regret.to_come(sheet, gaps, self.pulls, policy, greedy)
+        else:
+            regret.to_come(sheet, gaps, self.pulls)
 
     def ask(self) -> Question:
         rows: topic.Rows = {

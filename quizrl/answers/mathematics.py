@@ -22,6 +22,7 @@ from quizrl.notation.tree import (
     heads_in,
     names_in,
     put_in,
+    walk,
 )
 
 _NOT_VALUES = RELATIONS | BRACKETS | {"in", "and", "or"}
@@ -84,8 +85,10 @@ class Mathematics(Kind[Expr]):
 
     def trees(self, tokens: list[Token], lists: bool = False) -> list[Expr]:
         trees = parse(tokens, self.scope, lists)
-        for head in self.forbid:
-            if heads_in(trees[0]) & ({"sum", "..."} if head == "sum" else {head}):
+        for node in walk(trees[0]) if self.forbid else ():
+            head = node.head.replace("...", "sum") if isinstance(node, Op) else ""
+            is_coefficient = head == "factorial" and self.variables and not names_in(node)
+            if head in self.forbid and not is_coefficient:
                 raise Unreadable(f"work this out: {_FORMS.get(head, head)} may not be left in it")
         if self.any_case and "epsilon" in self.variables and "epsilon" not in names_in(trees[0]):
             trees = list(map(_e_as_epsilon, trees))

@@ -11,7 +11,8 @@ from quizrl.exams.roster import Student
 from quizrl.exams.scheme import Guide
 from quizrl.notation.printer import points
 from quizrl.notation.tree import Rational
-from quizrl.render.pdf import diagram, pdf
+from quizrl.render.pdf import pdf
+from quizrl.render.typst_figures import diagram
 from quizrl.render.typst_markup import typst, width_of
 
 _SHORT_ON_A_PAGE = 3
@@ -47,7 +48,8 @@ class Printed:
             instructions=list(map(typst, instructions)),
             formulas=list(map(typst, formulas)),
             questions=[
-                _question(x, solved) | {"joined": x.number in joined} for x in self.questions
+                _question(x, solved, self.settings.paper) | {"joined": x.number in joined}
+                for x in self.questions
             ],
         )
 
@@ -94,7 +96,7 @@ def _parts(question: IssuedQuestion) -> Iterator[tuple[str, SolvedPart, Rational
     return zip(question.labels, question.record.parts, question.shares, strict=True)
 
 
-def _question(question: IssuedQuestion, solved: bool) -> dict[str, object]:
+def _question(question: IssuedQuestion, solved: bool, paper: str) -> dict[str, object]:
     record = question.record
     parts: list[dict[str, object]] = []
     for part, share, solution in zip(record.parts, question.shares, record.solutions, strict=True):
@@ -115,7 +117,7 @@ def _question(question: IssuedQuestion, solved: bool) -> dict[str, object]:
         "title": record.title,
         "points": points(question.points),
         "statement": typst(record.statement),
-        "figure": record.figure and diagram(record.figure),
+        "figure": record.figure and diagram(record.figure, paper),
         "parts": parts,
     }
 

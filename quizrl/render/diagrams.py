@@ -29,6 +29,7 @@ _GRAPHVIZ = Lock()  # it keeps its state in globals, and the server has threads
 class Drawing:
     svg: str
     width: float  # in points
+    height: float
 
 
 @cache
@@ -60,9 +61,9 @@ def _load_fonts() -> None:
 
 def drawing(figure: Figure) -> Drawing:
     svg = figure.svg or _best_layout(figure.dot)
-    width = re.search(r'width="([0-9.]+)pt"', svg)
-    assert width
-    return Drawing(svg, float(width[1]))
+    size = re.search(r'width="([0-9.]+)pt" height="([0-9.]+)pt"', svg)
+    assert size
+    return Drawing(svg, float(size[1]), float(size[2]))
 
 
 @lru_cache(maxsize=64)

@@ -41,7 +41,8 @@ def as_html(title: str, blocks: Sequence[Block]) -> str:
 
 
 def as_pdf(title: str, blocks: Sequence[Block]) -> bytes:
-    from quizrl.render.pdf import diagram, pdf  # slow to import
+    from quizrl.render.pdf import pdf  # slow to import
+    from quizrl.render.typst_figures import diagram
     from quizrl.render.typst_markup import typst
 
     def data(item: object) -> object:

@@ -9,14 +9,9 @@ from pathlib import Path
 import pypdfium2
 from typst import Compiler, Fonts, TypstError
 
-from quizrl.bank import Figure
 from quizrl.errors import InputError
 from quizrl.files import bundled
-from quizrl.render.diagrams import drawing
-from quizrl.render.typst_markup import typst, width_of
 from quizrl.render.typst_math import string
-
-_TEXT_WIDTH, _EM = 487, 10.5  # in points, on A4
 
 
 @cache
@@ -51,32 +46,6 @@ def pdf(template: str, **data: object) -> bytes:
     """What the template's `render` makes of plain data."""
     raw = json.dumps(data).replace("`", r"\u0060")  # nothing else can end raw text
     return _compile(f'#import "{template}": render\n#render(json(bytes(`{raw}`.text)))')
-
-
-def diagram(figure: Figure) -> dict[str, object]:
-    """A figure as the templates take it. It is beside its table if its labels then have 8 pt."""
-    drawn, table_width = drawing(figure), width_of(figure.table)
-    room = _TEXT_WIDTH - _EM * (table_width + 1)
-    is_beside = room >= 0.8 * drawn.width
-    is_halved = not is_beside and room > _EM * (table_width + 2)
-    return {
-        "svg": drawn.svg,
-        "width": drawn.width,
-        "legend": typst(figure.legend),
-        "room": room if is_beside else None,
-        "tables": list(map(typst, _halves(figure.table) if is_halved else [figure.table])),
-    }
-
-
-def _halves(table: str) -> list[str]:
-    """A long table as two, to leave room to work. A row with an empty first cell begins neither."""
-    lines = table.splitlines()
-    header, rows = lines[:2], lines[2:]
-    starts = [i for i, row in enumerate(rows) if i and not row.startswith("|  |")]
-    if len(rows) < 6 or not starts or not all(line.startswith("|") for line in lines):
-        return [table]
-    cut = min(starts, key=lambda i: abs(2 * i - len(rows) - 0.5))
-    return ["\n".join(header + half) for half in (rows[:cut], rows[cut:])]
 
 
 @cache

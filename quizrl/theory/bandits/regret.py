@@ -12,6 +12,7 @@ NO_COUNTS = "added the gaps without weighting them by the pulls"
 REALISED = "used the rewards received instead of the true means"
 PSEUDO = "used the true means instead of the rewards received"
 ONE_PULL = "gave the regret of one pull, not of all of them"
+NO_EXPLORING = "let every pull be greedy, with no exploring"
 
 GAP = Rule("A gap is what one pull loses on average", r"\Delta_a = \mu_* - \mu_a")
 PSEUDO_REGRET = Rule("Pseudo-regret adds a gap for each pull", r"L = \sum_a N(a)\,\Delta_a")
@@ -44,8 +45,11 @@ def so_far(
     return pseudo
 
 
-def to_come(sheet: Sheet, gap: Arms, policy: Arms | None, pulls: int) -> Name:
+def to_come(
+    sheet: Sheet, gap: Arms, pulls: int, policy: Arms | None = None, greedy: str = ""
+) -> Name:
     """The expected pseudo-regret of so many pulls under a fixed policy, or else uniform ones."""
     each = weighted(policy, gap) if policy else total(gap.values()) / len(gap)
     why = "Every pull adds the same expected gap, so under a fixed policy regret grows linearly."
-    return sheet.step("L_next", pulls * each, {ONE_PULL: each}, why=why)
+    slips = {ONE_PULL: each} | ({NO_EXPLORING: pulls * gap[greedy]} if greedy else {})
+    return sheet.step("L_next", pulls * each, slips, why=why)
