@@ -146,7 +146,7 @@ def test_a_wrong_line_has_its_values_its_slip_and_the_convention_that_makes_it_r
     assert wrong.at == text.splitlines()[1].index("=")
     assert wrong.message == (
         "V_1(warm) is 1, not 1.5. Probably you used a new value within the sweep, where a "
-        "synchronous sweep uses the old one. The working is right under another convention. "
+        "synchronous sweep uses the old one. This line is right under another convention. "
         "If that is your course's, add below the problem: sweep = in-place"
     )
     assert "left out the discount" in lines(LOOPS, "v(r) = 2 + v(top)")[0].message

@@ -9,7 +9,7 @@ from quizrl.answers.kind import Fit, Match, Response
 from quizrl.answers.mathematics import Mathematics, last_member
 from quizrl.answers.remarks import conclusion, number_and_remark
 from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_digits
-from quizrl.notation.evaluate import WORK, Evaluator
+from quizrl.notation.evaluate import WORK, Evaluator, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tokens import Unreadable, overwrite
 from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, walk
@@ -117,7 +117,7 @@ def is_rounded(key: Expr, answer: Expr) -> bool:
 
 
 def _number(value: Expr) -> Rational:
-    return value.value if type(value) is Num else Evaluator(WORK // 10)(value).number
+    return value.value if type(value) is Num else evaluate(value, work=WORK // 10).number
 
 
 def match_number(key: Expr, answer: Expr, evaluate: Evaluator, approximate: bool = False) -> Match:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from quizrl.notation.names import canonical, name_parts
@@ -47,7 +48,7 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
-    boxes = _boxes(names)
+    boxes = _boxes(tuple(names))
     if same := _EVERYWHERE.fullmatch(text.strip()):
         return [same[1] or same[2]] * len(names)
     text = _with_colons(_unwrapped(_PADDING.sub("", text).strip()), boxes, len(names))
@@ -166,7 +167,8 @@ def _split(text: str, separator: re.Pattern[str], depths: list[int]) -> list[str
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
-def _boxes(names: Sequence[str]) -> dict[str, str]:
+@lru_cache(maxsize=1024)
+def _boxes(names: tuple[str, ...]) -> dict[str, str]:
     """The box that each spelling names. A spelling that fits two equally well names neither."""
     boxes: dict[str, str] = {}
     for rank in zip(*map(_spellings, names), strict=True):

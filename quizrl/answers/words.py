@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import ClassVar
 
@@ -26,6 +27,7 @@ _CONFUSABLE = """
 """
 
 
+@lru_cache(maxsize=1024)
 def _letters(text: str) -> str:
     """Lower case, with no articles, accents, spaces or punctuation."""
     plain = unicodedata.normalize("NFKD", re.sub(r"^\s*(an?|the)\s+", "", text.casefold()))

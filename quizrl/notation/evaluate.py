@@ -10,12 +10,12 @@ import operator
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
 from quizrl.notation.decimals import HALF
-from quizrl.notation.tree import INFINITY, Expr, Name, Num, Op, Rational, heads_in
+from quizrl.notation.tree import INFINITY, Expr, Name, Num, Op, Rational, Value, heads_in
 
 MAX_BITS = 332_193  # 10^100000
 WORK = 25_000  # a unit is about a microsecond
@@ -50,14 +50,16 @@ class _Irrational(Exception):
     pass
 
 
-class Value(NamedTuple):
-    number: Rational  # where not exact, right to 35 digits or more
-    exact: bool
-
-
-def evaluate(expr: Expr, point: Point | None = None) -> Value:
+def evaluate(expr: Expr, point: Point | None = None, work: int = WORK) -> Value:
     """The value of a tree, with `point` giving values to its variables."""
-    return Value(expr.value, True) if type(expr) is Num else Evaluator()(expr, point)
+    if type(expr) is Name and expr.value and not point:
+        expr = expr.value
+    if type(expr) is Num:
+        return Value(expr.value, True)
+    if point or type(expr) is not Op:
+        return Evaluator(work)(expr, point)
+    expr.known = expr.known or Evaluator(work)(expr)
+    return expr.known
 
 
 class Evaluator:

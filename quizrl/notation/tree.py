@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -13,6 +13,11 @@ Rational: TypeAlias = fmpq  # the element type of SymPy's QQ
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 RELATIONS = frozenset(OPPOSITES)
 BRACKETS = frozenset({"()", "[]", "(]", "[)", "{}"})
+
+
+class Value(NamedTuple):
+    number: Rational  # where not exact, right to 35 digits or more
+    exact: bool
 
 
 class Expr:
@@ -54,7 +59,7 @@ class Expr:
         return Op("-", (self,))
 
 
-# Nodes are never changed. They are not frozen, since that makes building one three times slower.
+# What a node says never changes. A frozen one would take three times as long to build.
 @dataclass(slots=True)
 class Num(Expr):
     """An exact number. `unit` is the place of its last digit, if it was typed as a decimal."""
@@ -80,6 +85,7 @@ class Op(Expr):
 
     head: str
     args: tuple[Expr, ...] = ()
+    known: Value | None = field(default=None, compare=False, repr=False)  # once it is evaluated
 
 
 Operand: TypeAlias = Expr | Rational | int

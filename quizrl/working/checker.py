@@ -124,9 +124,8 @@ def _with_convention(walk: Walk, first: Found) -> Finding:
             there = next(x.finding for x in again if x.lines == first.lines or x.finding.is_fault)
             is_unknown = there.verdict == LineVerdict.GIVEN and not is_wrong
             if not (there.is_fault or there == ARITHMETIC_ONLY or is_unknown):
-                what = "This line" if _first_fault(again) <= MAX_LINES else "The working"
                 return first.finding.adding(
-                    f"{what} is right under another convention. "
+                    "This line is right under another convention. "
                     f"If that is your course's, add below the problem: {name} = {value}"
                 )
     return first.finding

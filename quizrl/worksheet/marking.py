@@ -110,7 +110,9 @@ class Marker:
         self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark
     ) -> Mark | None:
         """The mark of an answer that is the right formula on the student's own earlier ones."""
-        for value, rests_on in self.worksheet.follow(name, self.own) if self.own else ():
+        if not self.worksheet.departures(self.own):
+            return None
+        for value, rests_on in self.worksheet.follow(name, self.own):
             if _fit(kind, value, response) < Fit.TWO_DIGITS:
                 continue
             wrong = [step for step in rests_on if step in self.mistaken]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from math import comb
 from typing import Any
 
@@ -43,12 +44,24 @@ class Worksheet:
         run = (changes.slip, changes.slip_at, changes.digits)
         if not changes.values and run in self._runs:
             return self._runs[run]
-        sheet = Sheet(changes, self.limit, None if changes.values or changes.digits else self.steps)
+        sheet = Sheet(changes, self.limit, None if changes.digits else self._before(changes.values))
         with suppress(ArithmeticError, Stopped):
             self.solver(sheet)
         if not changes.values:
             self._runs[run] = sheet.steps
         return sheet.steps
+
+    def departures(self, values: Mapping[str, Value]) -> set[str]:
+        """The steps at which these values are not the key's."""
+        steps = self.steps
+        return {x for x, value in values.items() if x not in steps or value != steps[x].value}
+
+    def _before(self, values: Mapping[str, Value]) -> Mapping[str, Step]:
+        """The key's steps, as far as a run with these values has the same."""
+        if not (own := self.departures(values)):
+            return self.steps
+        same = takewhile(lambda x: own.isdisjoint(x.block or (x.name,)), self.steps.values())
+        return {step.name: step for step in same}
 
     def rounded(self, name: str) -> Value | None:
         """The step's value when each step before it is rounded."""

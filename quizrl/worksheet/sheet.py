@@ -63,7 +63,7 @@ class Sheet:
         key: Mapping[str, Step] | None = None,
         with_slips: bool = True,
     ) -> None:
-        """Until a slip is made, the steps of `key` are reused: a run with the same values."""
+        """Until a slip is made, the steps of `key` are reused. They must be what this run gives."""
         self.limit, self._unchanged, self._with_slips = limit, key or {}, with_slips
         self.is_key = changes is None
         self.changes = Changes() if changes is None else changes
@@ -257,7 +257,10 @@ def reduced(formula: Expr) -> Expr:
     if type(formula) is Op and formula.head == INFINITY.head:
         return formula
     try:
-        number, exact = evaluate(formula)
+        value = evaluate(formula)
     except HasVariable:
         return lowest_terms(put_in(formula))
-    return Num(number) if exact else put_in(formula)
+    if value.exact:
+        return Num(value.number)
+    written = put_in(formula)
+    return Op(written.head, written.args, value) if type(written) is Op else written
