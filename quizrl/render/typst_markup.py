@@ -1,21 +1,24 @@
 """Markdown as Typst. All text goes in as string literals, so none of it is ever run.
 
 Typst lays a thing out again each time that it is measured, and a table's cell several times. So
-what is sure to fit is told here from its length, and is set in a way that needs no measuring.
+what is sure to fit is told here from its width, and is set in a way that needs no measuring.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypeAlias, TypedDict
 
 from markdown_it.tree import SyntaxTreeNode
 
 from quizrl.errors import InputError
-from quizrl.render.markdown import HOLE, lifted, syntax_tree
+from quizrl.render.markdown import HOLE, Lifted, lifted, syntax_tree
 from quizrl.render.mathml import math_tree
 from quizrl.render.typst_math import string, typst_math
 from quizrl.render.widths import text_width, width
+
+_Table: TypeAlias = Sequence[Sequence[SyntaxTreeNode]]  # what each cell holds, by row
 
 _WRAPPERS = {
     "strong": "strong",
@@ -37,23 +40,30 @@ class Prose(TypedDict):
     lines: int  # that it takes on a page, at most
 
 
+class _Formula(NamedTuple):
+    markup: str
+    width: float
+
+
 @lru_cache(maxsize=1024)
 def typst(text: str) -> Prose:
-    frame, formulas = lifted(text)
+    parts = lifted(text)
+    are_small = all(
+        len(table) <= _UNSPLIT_ROWS and _table_width(table, parts) < _LINE
+        for table in _tables(parts.frame)
+    )
+    markup = parts.filled(_frame(parts.frame, are_small), lambda *x: _formula(*x).markup)
     lines = 1 + len(text) // 40 + 2 * (text.count("\n") + text.count("\\\\"))
-    return Prose(markup=_Writer(formulas).inside(syntax_tree(frame), "\n\n"), lines=lines)
+    return Prose(markup=markup, lines=lines)
 
 
 @lru_cache(maxsize=1024)
 def width_of(text: str) -> float:
-    """In em, where no line is broken."""
-    frame, formulas = lifted(text)
-    return _Writer(formulas).width(syntax_tree(frame))
-
-
-class _Formula(NamedTuple):
-    markup: str
-    width: float
+    """Of a table or a line, in em."""
+    parts = lifted(text)
+    if tables := _tables(parts.frame):
+        return max(_table_width(table, parts) for table in tables)
+    return _line_width(parts.frame, parts)
 
 
 @lru_cache(maxsize=4096)
@@ -69,9 +79,37 @@ def _formula(latex: str, display: bool) -> _Formula:
     return _Formula(f'$class("normal", {body})$' if is_whole else f"${body}$", wide)
 
 
+def _line_width(line: str, parts: Lifted) -> float:
+    pieces = HOLE.split(line)
+    formulas = sum(_formula(*parts.formulas[hole]).width for hole in pieces[1::2])
+    return formulas + _TEXT_FONT * sum(map(text_width, pieces[::2]))
+
+
+def _table_width(table: _Table, parts: Lifted) -> float:
+    columns = zip(*table, strict=True)
+    return sum(max(_line_width(x.content, parts) for x in column) + 0.95 for column in columns)
+
+
+@lru_cache(maxsize=1024)
+def _tables(frame: str) -> list[_Table]:
+    nodes = syntax_tree(frame).walk() if "|" in frame else ()
+    return [_rows(node) for node in nodes if node.type == "table"]
+
+
+def _rows(table: SyntaxTreeNode) -> _Table:
+    rows = (row for part in table.children for row in part.children)
+    return [[cell.children[0] for cell in row.children] for row in rows]
+
+
+@lru_cache(maxsize=1024)
+def _frame(frame: str, has_small_tables: bool) -> str:
+    """The markup, with the holes still in it."""
+    return _Writer(has_small_tables).inside(syntax_tree(frame), "\n\n")
+
+
 @dataclass(frozen=True)
 class _Writer:
-    formulas: dict[str, tuple[str, bool]]
+    has_small_tables: bool
 
     def block(self, node: SyntaxTreeNode) -> str:
         return "[" + self.inside(node, "\n\n") + "]"
@@ -84,58 +122,39 @@ class _Writer:
             case "paragraph" | "inline":
                 return self.inside(node)
             case "text":
-                return self.text(node.content, "#{};")
+                return _text(node.content, "#{};")
             case "softbreak":
                 return " "
             case "hardbreak":
                 return "#linebreak();"
             case "code_inline":
-                return self.text(node.content, "#raw({});")
+                return _text(node.content, "#raw({});")
             case "fence" | "code_block":
-                return self.text(node.content, "#raw({}, block: true);")
+                return _text(node.content, "#raw({}, block: true);")
             case "bullet_list":
                 return f"#list({', '.join(map(self.block, node.children))});"
             case "ordered_list":
                 start = int(node.attrs.get("start", 1))
                 return f"#enum(start: {start}, {', '.join(map(self.block, node.children))});"
             case "table":
-                return self.table(node)
+                return self.table(_rows(node))
             case "hr":
                 return "#line(length: 100%, stroke: 0.4pt);"
             case wrapper if wrapper in _WRAPPERS:
                 return f"#{_WRAPPERS[wrapper]}[{self.inside(node, ' ')}];"
         raise InputError(f"cannot typeset Markdown's {node.type} in a PDF")
 
-    def text(self, content: str, form: str) -> str:
-        """The text between its formulas goes into this form."""
-        pieces = HOLE.split(content)
-        pieces[::2] = [piece and form.format(string(piece)) for piece in pieces[::2]]
-        pieces[1::2] = [_formula(*self.formulas[hole]).markup for hole in pieces[1::2]]
-        return "".join(pieces)
-
-    def table(self, node: SyntaxTreeNode) -> str:
-        rows = _rows(node)
-        is_small = self.width(node) < _LINE and len(rows) <= _UNSPLIT_ROWS
+    def table(self, rows: _Table) -> str:
         cells = []
         for cell in (cell for row in rows for cell in row):
-            is_words = is_small and cell.content and not HOLE.fullmatch(cell.content)
+            is_words = self.has_small_tables and cell.content and not HOLE.fullmatch(cell.content)
             cells.append(f"{'words' if is_words else ''}[{self.inside(cell)}]")
-        return (
-            f"#{'small-table' if is_small else 'large-table'}({len(rows[0])}, {', '.join(cells)});"
-        )
-
-    def width(self, node: SyntaxTreeNode) -> float:
-        if node.type == "table":
-            columns = zip(*_rows(node), strict=True)
-            return sum(max(map(self.width, column)) + 0.95 for column in columns)
-        if node.type != "inline":
-            return max(map(self.width, node.children), default=0)
-        pieces = HOLE.split(node.content)
-        formulas = sum(_formula(*self.formulas[hole]).width for hole in pieces[1::2])
-        return formulas + _TEXT_FONT * sum(map(text_width, pieces[::2]))
+        kind = "small-table" if self.has_small_tables else "large-table"
+        return f"#{kind}({len(rows[0])}, {', '.join(cells)});"
 
 
-def _rows(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
-    """What each cell holds."""
-    rows = (row for part in table.children for row in part.children)
-    return [[cell.children[0] for cell in row.children] for row in rows]
+def _text(content: str, form: str) -> str:
+    """The text between its holes goes into this form."""
+    pieces = HOLE.split(content)
+    pieces[::2] = [piece and form.format(string(piece)) for piece in pieces[::2]]
+    return "".join(pieces)
