@@ -55,6 +55,11 @@
   ))
 }
 
+// Whether a question is sure to fit on a page, with room to work.
+#let is-small(q) = q.figure == none and q.parts.len() <= 5 and not is-long(
+  q.statement, ..q.parts.map(part => (part.heading.prompt, ..part.heading.options)).flatten(),
+)
+
 #let render(exam) = {
   let text-width = page-size(exam.paper).width - 38mm
   let title = exam.title + if exam.solved { ": solutions" }
@@ -81,7 +86,7 @@
   for q in exam.questions {
     // On a paper each question has a page, or a few short ones share it, and what is left of that
     // page is room to work. The first stays on the front page if it fits there whole.
-    let is-on-front = q.number == 1 and q.figure == none
+    let is-on-front = q.number == 1 and is-small(q)
     if not (exam.solved or q.joined or is-on-front) { colbreak() }
     ruled-heading([#q.number. #q.title], beside: q.points + if q.points == "1" { " point" } else { " points" })
     block(sticky: true, breakable: is-long(q.statement), width: 100%, prose(q.statement))

@@ -41,6 +41,7 @@ def as_html(title: str, blocks: Sequence[Block]) -> str:
 
 
 def as_pdf(title: str, blocks: Sequence[Block]) -> bytes:
+    from quizrl.render.diagrams import drawing
     from quizrl.render.pdf import pdf  # slow to import
     from quizrl.render.typst_figures import diagram
     from quizrl.render.typst_markup import typst
@@ -48,7 +49,7 @@ def as_pdf(title: str, blocks: Sequence[Block]) -> bytes:
     def data(item: object) -> object:
         match item:
             case list(grids):
-                return list(map(diagram, grids))
+                return [vars(drawing(x)) | {"legend": typst(x.legend)} for x in grids]
             case Figure():
                 return diagram(item)
             case Heading(text) | str(text):
