@@ -103,11 +103,9 @@ def _tex_name(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _short(fraction: str) -> str:
-    """As a whole number or a short decimal, if it is one. Text is far quicker to hash."""
-    if "/" not in fraction:
-        return fraction
-    count = places(value := Rational(fraction), MOST_PLACES)
+def _short(top: int, bottom: int) -> str:
+    """As a whole number or a short decimal, if it is one. Python's integers are quick to hash."""
+    count = places(value := Rational(top, bottom), MOST_PLACES)
     return "" if count is None else spell(value, count)
 
 
@@ -150,7 +148,7 @@ class _Text:
 
     def number(self, node: Num) -> tuple[str, int]:
         value, unit = node.value, node.unit
-        if unit is None and (short := _short(str(value))):
+        if unit is None and (short := _short(int(value.p), int(value.q))):
             return short, _SIGNED if short[0] == "-" else _ATOM
         place = magnitude(unit) if unit else 0
         if unit and (place > 0 or (place < -12 and abs(value) < TEN**-6)):
