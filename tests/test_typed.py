@@ -16,9 +16,9 @@ TIE = Choice(("left", "right"), every=True)
 YES_OR_NO = Choice(("yes", "no"))
 
 
-def outcomes(kind, keys, typed):
+def outcomes(kind, keys, typed, prompt=""):
     boxes = tuple(Box(name, kind, kind.readings(key)[0], "") for name, key in keys.items())
-    [marks] = mark_parts([SolvedPart("a", "", boxes, 1)], [typed], None)
+    [marks] = mark_parts([SolvedPart("a", prompt, boxes, 1)], [typed], None)
     return " ".join(mark.outcome for mark in marks)
 
 
@@ -39,7 +39,40 @@ def outcomes(kind, keys, typed):
         (Number(), "0", ["zero", "0 (no change)", "0, they are disjoint"], [], ["0 (no wait)"]),
         (Number(), "1250", [], [], ["1,250"]),
         (Integer(bound=">="), "75", ["at least 75"], ["at least 74"], ["at most 75"]),
-        (Integer(), "75", [], ["never"], ["at least 75"]),
+        (Integer(), "75", [], [], ["at least 75", "never"]),
+        (
+            Number(),
+            "14",
+            ["14 since V(B) = 0", "Using the table, G = 14", "14 on average", "14, so useless"],
+            ["12 since V(B) = 3"],
+            ["12 since V(B) = 14", "14 when N = 3", "14, gamma = 1", "12 with N = 14"],
+        ),
+        (Number(), "14", [], [], ["14 at best", "14 and up", "14 isn't right", "14 (at worst)"]),
+        (Number(), "14", [], [], ["14 before discounting", "14 (no solution)", "14 (<1)"]),
+        (Number(), "-14", [], [], ["14 (<0)", "14 (sign flipped)"]),
+        (Number(), "1", [], ["0.5 (<1)"], ["1 (>1)", "1.31 (capped)"]),
+        (
+            Integer(bound=">="),
+            "75",
+            ["N must be at least 75", "75 since N >= 74.2"],
+            ["74.2", "72.2 rounded up"],
+            ["74.2 rounded up", "74.2 (round up)", "not at least 75", "75, need at least 74.2"],
+        ),
+        (
+            FORMULA,
+            "x*N/(1-gamma)",
+            ["xN/(1-gamma) for gamma < 1", "xN/(1-gamma) for all N"],
+            [],
+            ["xN/(1-gamma) for gamma > 1", "xN/(1-gamma) for x > 0", "xN/(1-gamma) for all even"],
+        ),
+        (FORMULA, "9*x", ["0.9 x (4 + 6)"], [], []),
+        (FORMULA, "x + 9", [], ["x + 0.9 x (4 + 7)"], ["x + 0.9 x (4 + 6)"]),
+        (MOVES, "left", ["left is greedy"], [], ["left (no wait)", "left it is not"]),
+        (TIE, "left, right", [], [], ["left is best, right is better", "left are right"]),
+        (STEPS, "2, 3", [], [], ["2 and 3 are greedy"]),
+        (STEPS, "2", [], [], ["arm 2: Q = 3", "3: Q = 2"]),
+        (Choice(("X", "Y", "none"), every=True), "X, Y", ["all", "all states"], ["none"], []),
+        (YES_OR_NO, "yes", ["yes it is"], ["y, n"], ["yes it is not", "yes (nope)"]),
         (
             MOVES,
             "left",
@@ -86,11 +119,43 @@ def test_one_box(kind, key, right, wrong, pending):
         ("a_1 b_1 a_2 b_2", "Beta(3,4) and Beta(5,6)", "right right right right"),
         ("x(1) y(1) x(2) y(2)", "w1 = [3,4] w2 = [5,6]", "right right right right"),
         ("x(1) y(1) x(2) y(2)", "w(2)=(3,4), w(1)=(5,6)", "pending pending pending pending"),
+        ("a_1 b_1 a_2 b_2", "a = (3,5), b = (4,6)", "pending pending pending pending"),
+        ("a_1 b_1 a_2 b_2", "a=3, b=4, a=5, b=6", "right right right right"),
+        ("a_1 b_1 a_2 b_2", "b=3, a=4, b=5, a=6", "pending pending pending pending"),
+        ("P(X,X) P(X,Y) P(Y,X) P(Y,Y)", "X: (3,4), Y: (5,6)", "right right right right"),
+        ("P(X,X) P(X,Y) P(Y,X) P(Y,Y)", "Y: (3,4), X: (5,6)", "pending pending pending pending"),
+        ("P(A∩B) P(A∪B)", "union = 3, intersection = 4", "pending pending"),
+        ("P(A∩B) P(A∪B)", "union = 4; intersection = 3", "pending pending"),
+        ("L U", "lower = 3, upper = 4", "right right"),
+        ("L U", "upper = 3, lower = 4", "pending pending"),
+        ("alpha_1 beta_1", "beta(1) = 3, alpha(1) = 4", "pending pending"),
+        ("delta_1 delta_2", "step 2 = 4, step 1 = 3", "pending pending"),
+        ("G_1(1) G_0(1)", "t0 = 4, t1 = 3", "pending pending"),
+        ("G_0:1 G_0:2", "G_0:2 = 4, G_0:1 = 3", "right right"),
+        ("V(A) V(B)", "v1 = 3, v2 = 4", "right right"),
+        ("V(A) V(B)", "V(A) = 3, V(C) = 4", "pending pending"),
+        ("V(A) V(B) V(C) V(D)", "3 for both", "pending pending pending pending"),
+        ("V(A) V(B) V(C)", "3, 9", "pending pending pending"),
+        ("V(A) V(B) V(C)", "9, 4", "wrong right wrong"),
+        ("Q(work) Q(rest) Q(play)", "rest 4, others 3", "right right wrong"),
     ],
 )
 def test_several_boxes(names, typed, expected):
     keys = dict(zip(names.split(), "3456", strict=False))
     assert outcomes(Number(), keys, typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "key", "expected"),
+    [
+        ("Find the smallest break point. Write oo if there is none.", "oo", "right"),
+        ("Find the smallest break point. Write oo if there is none.", "3", "wrong"),
+        ("How many policies are optimal? Write oo for infinity.", "oo", "pending"),
+        ("How many are there? There may be none.", "0", "pending"),
+    ],
+)
+def test_none_is_infinity_only_where_the_part_says_so(prompt, key, expected):
+    assert outcomes(Integer(), {"n": key}, "none", prompt) == expected
 
 
 def test_states_may_name_their_actions():

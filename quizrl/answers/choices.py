@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from string import ascii_uppercase
 from typing import ClassVar, TypeAlias
 
 from quizrl.answers.kind import Fit, Kind, Match, Response
-from quizrl.answers.remarks import BECAUSE, DOUBT
+from quizrl.answers.remarks import ABSENT, BECAUSE, DOUBT
 from quizrl.errors import InputError, suggestion
 from quizrl.notation.evaluate import Evaluator
 from quizrl.notation.names import canonical
@@ -16,6 +17,7 @@ from quizrl.notation.tokens import Unreadable, clean
 Words: TypeAlias = tuple[str, ...]
 
 _YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
+_NONE = {"none", "∅", ""}  # {} too
 # Cyrillic letters whose look and place do not disagree: the third looks like B.
 _LETTERS = str.maketrans("абс", "abc")
 _EXPLAINED = re.compile(
@@ -26,14 +28,15 @@ _DENIED = re.compile(r"\b(?:wrong|incorrect|untrue|not (?:always |necessarily )?
 _NOT_TRUE = re.compile(r"\b(?:not|only)(?: always| necessarily)? true\b", re.IGNORECASE)
 _MORE = re.compile(  # words that may bring in another option, or take this one back
     r"\b(?:also|too|both|either|equal(?:ly)?|tied?|ties|same|rest|others?|wrong|incorrect|except"
-    r"|all of|as well|(?:first|second|third|fourth|last) (?:one|option))\b"
-    r"|^\W*(?:and|no(?! [a-z]{4})|not|all)\b",
+    r"|worse|worst|all of|as well|(?:first|second|third|fourth|last) (?:one|option))\b"
+    rf"|^\W*(?:and|no(?! {ABSENT})|not|all)\b",
     re.IGNORECASE,
 )
+_TAKEN_BACK = re.compile(r"\W*(?:nope|not(?: always)?|it (?:is|does)(?: not|n'?t))\W*", re.I)
 _SYNONYMS = (
     _YES,
     _NO,
-    {"none", "∅", ""},  # {} too
+    _NONE,
     {"left", "←"},
     {"right", "→"},
     {"up", "↑"},
@@ -45,9 +48,10 @@ _FILLERS = frozenset(
     """
     only always just still again the it is are take choose pick pull go going move
     action option arm step state point bound set route equation eq
-    better best optimal greedy
+    better best optimal
     """.split()
 )
+_CLAIM = re.compile(r"\b(?:is|are|better|best|optimal|greedy)\b", re.IGNORECASE)
 _TIED = re.compile(r"^\s*both(?= .* and )|,? (?:both|\(?(?:they |a )?tied?\)?)$", re.IGNORECASE)
 _VALUE = re.compile(r"[0-9]\.[0-9]|[=<>≈] ?-?[0-9]|^-?[0-9]+\)$")  # in `down (8.9)`
 
@@ -77,33 +81,44 @@ class Choice(Kind[Words]):
         everything = ("all", "any", "both", "either") if len(self.options) == 2 else ("all", "any")
         untied = _TIED.sub("", listed)
         if self.every and _squeeze(" ".join(self.telling(untied))) in everything:
-            return [self.options]
+            return [tuple(option for option in self.options if option not in _NONE)]
         if self.every and _SEPARATOR.search(untied):
             listed = untied
         picked: set[str] = set()
-        for piece in _SEPARATOR.split(listed):
+        for piece in dict.fromkeys(_SEPARATOR.split(listed)):
             picked |= self.find_all(piece, text)
         if not picked:
             raise Unreadable(f"choose from: {self.listing}")
+        sides = (self.telling(_SEPARATOR.sub(" ", side)) for side in _CLAIM.split(listed))
+        if len(picked) > 1 and len(list(islice(filter(None, sides), 2))) > 1:
+            raise self.not_alone()  # up is best, left and right tie
         return [tuple(option for option in self.options if option in picked)]
+
+    def not_alone(self) -> Unreadable:
+        return Unreadable(f"give the options alone. Choose from: {self.listing}.")
 
     def unlabelled(self, text: str) -> str:
         """What follows the label, or each label of `t=4, t=5`."""
         *before, last = _LABEL_END.split(text)
+        label = " ".join(self.telling(before[0])) if before else ""
+        if label in self.options and label != self.find(last):  # the 3 of `arm 2: Q = 3`
+            raise self.not_alone()
         if not any(_SEPARATOR.search(re.sub(r"\(.*\)", "", x)) for x in before[1:]):
             return last
         pieces = [piece.rpartition("=") for piece in _SEPARATOR.split(text)]
         if len({label.strip() for label, _, _ in pieces if label}) != 1:
-            raise Unreadable(f"give the options alone. Choose from: {self.listing}.")
+            raise self.not_alone()
         return ",".join(option for _, _, option in pieces)
 
     def telling(self, text: str) -> list[str]:
         """The words, less those such as "pick" or "only", unless they are options."""
         words = (word for word in re.split(r"\s+|(?<=^arm)(?=[0-9])", text) if _squeeze(word))
+        # Of the steps that must have explored, "5 and 6 are greedy" says the opposite.
+        fillers = _FILLERS if self.every else _FILLERS | {"greedy"}
         return [
             word
             for word in words
-            if not {_squeeze(word), _squeeze(word).removesuffix("s")} & _FILLERS or self.find(word)
+            if not {_squeeze(word), _squeeze(word).removesuffix("s")} & fillers or self.find(word)
         ]
 
     def understood(self, text: str) -> Response[Words]:
@@ -125,14 +140,15 @@ class Choice(Kind[Words]):
 
     def is_reason_for(self, option: str, reason: str, is_listed: bool) -> bool:
         words = re.findall(r"\w+(?:\.[0-9]+)?|[←→↑↓]", reason)
-        if DOUBT.search(reason):
+        if DOUBT.search(reason) or (option.lower() not in _NO and _TAKEN_BACK.fullmatch(reason)):
             return False
         if {x.lower() for x in self.options} <= _YES | _NO:
             is_yes = option.lower() in _YES
             if is_yes and _DENIED.search(reason):
                 return False
             words = words if is_yes else re.findall(r"\w+", _NOT_TRUE.sub("", reason))
-            return all(self.find(word) in ("", option) for word in words if len(word) > 1)
+            names = [word for word in words if len(word) > 1] or words  # T, F
+            return all(self.find(name) in ("", option) for name in names)
         # A small initial or the article "a" names nothing. A word or two may be a misspelt option.
         names = [x for x in words if len(x) > 1 or not x.islower() or x in self.options]
         if self.lettered:
@@ -164,8 +180,6 @@ class Choice(Kind[Words]):
                 hint = hint or f" Choose from: {self.listing}."
                 at = text.find(word, max(text.find(piece), 0))
                 raise Unreadable(f"'{word[:40]}' is not one of the options.{hint}", max(at, 0))
-        if len(options) > 1 and re.search(r"\bis\b", piece):  # the right move is left
-            raise Unreadable(f"give the option alone. Choose from: {self.listing}.")
         return set(options.values())
 
     def find(self, typed: str) -> str:

@@ -11,7 +11,7 @@ from quizrl.notation import printer
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import parse, read
-from quizrl.notation.tokens import Token, Unreadable, split, tokenize
+from quizrl.notation.tokens import MAX_LENGTH, Token, Unreadable, split, tokenize
 from quizrl.notation.tree import (
     BRACKETS,
     RELATIONS,
@@ -36,7 +36,10 @@ _UNIT = re.compile(
     r"|pulls?|times|states?|moves?|targets?|hypotheses|labell?ings?|updates?"
     rf"|iterations?|again|{_HOW_NEAR}|\({_HOW_NEAR}\))$"
 )
-_CROSS = re.compile(r"(?<=[\w)\]] )[xX](?= ?-?\.?[0-9]| [\w(\[])")  # 0.9 x -13.3, 0.9 x v(A)
+_CLAUSES = frozenset(
+    "because since bc cause as with using given for at if when where but need".split()
+)
+CROSS = re.compile(r"(?<=[\w)\]] )[xX](?= ?-?\.?[0-9]| [\w(\[])")  # 0.9 x -13.3, 0.9 x v(A)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +56,7 @@ class Mathematics(Kind[Expr]):
 
     def tokens(self, text: str) -> list[Token]:
         if " x" in text.lower() and not (self.scope.find("x") or self.scope.find("X")):
-            text = _CROSS.sub("*", text)
+            text = CROSS.sub("*", text)
         return tokenize(_UNIT.sub("", text), self.scope)
 
     @property
@@ -151,16 +154,27 @@ def is_value(tree: Expr) -> bool:
 def chain(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[list[Token]]:
     """The members of `G_0 = 1 + 13 = 14`. Several statements in a row are refused."""
     members, _ = split(tokens, signs)
-    for member in members[1:-1]:
-        if not member:
+    for place, member in enumerate(members[:-1]):
+        if place and not member:
             raise Unreadable("something is missing between two signs", tokens[0].start)
-        pieces, separators = split(member, (",", ";", "and"))
-        for after, separator in zip(pieces[1:], separators, strict=True):
-            if not after or after[0].kind != "number" or after[0].start > separator.end:
-                raise Unreadable("this holds several statements: give one", separator.start)
+        # The first member may be a label in words, but the 0 of `14 since V = 0` is no answer.
+        number = next((x.start for x in member if x.kind == "number"), MAX_LENGTH)
+        for token in _breaks(member):
+            if token.start > number or (place and token.kind != "unknown"):
+                raise Unreadable("this holds several statements: give one", token.start)
     if not members[-1] and tokens:
         raise Unreadable("something is missing at the end", tokens[-1].end)
     return members
+
+
+def _breaks(member: list[Token]) -> list[Token]:
+    """The tokens that may begin another statement. The comma of `1,250` does not."""
+    pieces, separators = split(member, (",", ";", "and"))
+    return [x for x in member if x.kind == "unknown" and x.text in _CLAUSES] + [
+        separator
+        for after, separator in zip(pieces[1:], separators, strict=True)
+        if not after or after[0].kind != "number" or after[0].start > separator.end
+    ]
 
 
 def last_member(tokens: list[Token], signs: tuple[str, ...] = ("=", "≈")) -> list[Token]:

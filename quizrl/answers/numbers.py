@@ -12,14 +12,16 @@ from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_d
 from quizrl.notation.evaluate import WORK, Evaluator, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tokens import Unreadable, overwrite
-from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, walk
+from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, op, walk
 from quizrl.notation.vocabulary import NUMBER_WORDS
 
 DIGITS = 3
 EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
-_ENDLESS = re.compile(r"\s*((there is )?no(ne| break ?point| such \w)|never|infinitely many)", re.I)
-_AT_LEAST = re.compile(r"\bat least\b", re.IGNORECASE)
+NONE = re.compile(r"\b(?:none|never|no break ?point|no such \w)\b", re.IGNORECASE)
+_ENDLESS = re.compile(rf"\s*(?:(?:there is )?{NONE.pattern}|infinitely many)", re.IGNORECASE)
+_AT_LEAST = re.compile(r"^\s*(?:(?:\w'?|(?:we )?need) (?:is |must be )?)?at least\b", re.I)
+_TO_ROUND = re.compile(r"\bround|\(ceiling\)", re.IGNORECASE)
 _TOO_FEW = f"too few digits: give at least {DIGITS} significant digits, or an exact form"
 
 
@@ -81,6 +83,16 @@ class Integer(Number):
         ):
             return [*readings, *super().readings(text.replace(".", ","))[:1]]  # 29.300, in Europe
         return readings
+
+    def understood(self, text: str) -> Response[Expr]:
+        """`none` may mean 0, and `9.3 rounded up` may mean 10, so neither is wrong for that key."""
+        response = super().understood(text)
+        if response.readings == (INFINITY,) and NONE.search(text):
+            return replace(response, unlikely=(lift(0),))
+        if _TO_ROUND.search(text):
+            wholes = tuple(op(way, response.readings[0]) for way in ("ceil", "floor"))
+            return replace(response, unlikely=response.unlikely + wholes)
+        return response
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         return EQUAL if is_equal(key, answer, evaluate) else UNEQUAL

@@ -17,6 +17,7 @@ DOUBT = re.compile(
     re.IGNORECASE,
 )
 BECAUSE = r"(?:because|since|bc|cause)\b"
+ABSENT = r"(?:change|update|overlap|model|bias|discount|reward|regret|error|mistake)"  # after "no"
 
 # Words that would change the number before them, or take it back. Plurals count too.
 _CHANGES = frozenset(
@@ -26,25 +27,28 @@ _CHANGES = frozenset(
     reciprocal half halve halved twice double doubled triple third quarter dozen twelve eleven
     hundred thousand million billion trillion percent percentage cent pct degree radian eps
     none never infinite infinity inf oo
-    less more fewer least most above below under than decrease drop loss lower
+    less more fewer least most above below under than decrease drop loss lower higher onward upward
+    sign flipped reversed absolute magnitude cap capped
     """.split()
 ).union(NUMBER_WORDS, FUNCTIONS, CONSTANTS)
-_CHANGES_IN_PHRASE = frozenset("cost penalty lose lost short off too rather was mistake".split())
-_HARMLESS = re.compile(r"\b(?:no|only one) (?=[a-z]{4})")  # 0 (no change)
+_QUALIFIED = re.compile(r"\b(?:at best|at worst|and up)\b|\b(?:is|ca)n'?t\b", re.IGNORECASE)
+_HARMLESS = re.compile(rf"\bno (?={ABSENT})|\bonly one (?=[a-z]{{4}})")  # 0 (no change)
 _NUMBER_WORD = re.compile(r"[a-z]+(?:teen|(?:en|ir|r|f|x|gh|ne)ty|(?:ur|f|x|en|gh|in|d|on)ths?)")
 _AFTER_NUMBER = re.compile(
     r" \((?P<brackets>(?:[^()]|\([^()]{0,40}\)){2,120})\)$"
     rf"| (?P<reason>(?:{BECAUSE}|using\b).{{3,200}})$"
     r"|(?<=[0-9)%]) (?P<unit>(?:[a-z]{3,20} )?[a-z]{3,20}s|per [a-z]{3,20})$"
 )
-# In an exam: a phrase of two words or more, what the number is, or how it compares with 0 or 1.
+# In an exam: what the number is, a reason, or how it compares with 1. No other phrase is safe.
 _FREELY_AFTER = re.compile(
-    r"(?<=[0-9)%])(?:,| -)? (?P<phrase>[a-z]{2,20}(?: a| [a-z]{2,20}|'[a-z]{1,2}){1,12}"
-    r"|reward|return|total|chance|probability|pts|regret|error)$"
+    r"(?<=[0-9)%])(?:(?:,| -)? (?P<phrase>in (?:total|all|expectation)|on average|as before"
+    r"|reward|return|total|chance|probability|pts|regret|error"
+    rf"|no {ABSENT}s?|(?:so|which)(?: it)?(?: is)? (?:useless|vacuous|trivial|uninformative))"
+    r"|(?:,| -) (?P<clause>(?:they|as (?:they|it|there|the))(?: a| [a-z]{2,20}){1,12}))$"
 )
 _AGAINST_ONE = re.compile(
-    r"(?<=[0-9)%])(?: \(|,? (?:which|so it) )(?:is )?"
-    r"(?:[<>]|exceeds|above|below|(?:greater|more|less) than) ?[01]\)?$"
+    r"(?<![^ =≈])(?P<number>[0-9]{1,20}(?:\.[0-9]{1,20})?)(?: \(|,? (?:which|so it) )(?:is )?"
+    r"(?:(?P<over>>|exceeds|above|(?:greater|more) than)|<|below|less than) ?1\)?$"
 )
 _STATEMENT = re.compile(rf"(?:{BECAUSE}|using |with |from )|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]")
 _THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
@@ -68,7 +72,9 @@ _THE_REST = frozenset({"other", "others", "rest", "remaining"})
 def number_and_remark(text: str, freely: bool) -> tuple[str, str] | None:
     """`8.4` and `G = 18`, of `8.4 (G = 18)`. None unless the remark leaves the number as it is."""
     if freely and (compared := _AGAINST_ONE.search(text)):
-        return text[: compared.start()], ""
+        excess = float(compared["number"]) - 1
+        holds = excess > 0 if compared["over"] else excess < 0
+        return (text[: compared.end("number")], "") if holds else None
     found = _AFTER_NUMBER.search(text) or (_FREELY_AFTER.search(text) if freely else None)
     if not found or not found.lastgroup:
         return None
@@ -77,7 +83,7 @@ def number_and_remark(text: str, freely: bool) -> tuple[str, str] | None:
     stems = {*words, *(word.removesuffix("s") for word in words)}
     if DOUBT.search(remark) or stems & _CHANGES or any(map(_NUMBER_WORD.fullmatch, words)):
         return None
-    if found.lastgroup == "phrase" and stems & _CHANGES_IN_PHRASE:
+    if _QUALIFIED.search(remark):
         return None
     is_prose = _PROSE.fullmatch(_NUMBERED.sub(r"\1", remark)) and not stems & GREEK.keys()
     has_word = any(len(word) > 2 or word == "up" for word in words)
@@ -128,7 +134,7 @@ def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
         words = [word for word in _words(found["box"]) if word not in _FILLERS]
         if len(words) != 1:
             return None
-        boxes = {""} if words[0] in _THE_REST else boxes_named(words[0], names)
+        boxes = boxes_named(words[0], names) or ({""} if words[0] in _THE_REST else set())
         if len(boxes) != 1 or boxes & cells.keys():
             return None
         cells[boxes.pop()] = found["answer"]

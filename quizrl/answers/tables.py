@@ -3,28 +3,35 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import accumulate
+from operator import and_
+from typing import TypeAlias
 
 from quizrl.notation.names import canonical, name_parts
 from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
 
+_Labels: TypeAlias = list[tuple[re.Match[str], str]]
+
 # A name before a sign, where an entry can begin: first, or after a separator or a finished value.
 _LABEL = re.compile(
     r"""(?:^|(?<=[,;\n])|(?<=[\w)\]}%]\s))\s*["']?"""
-    r"((?:[^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\))?))[\"']?\s*(?:=|:|≈|∈|->|→)"
+    r"([^\s,;=:≈→()+/\"-]{1,40}?(?:\([^()]{1,60}\)|(?<=\d):\d{1,3}\}?)?)"  # G_0:2 is one name
+    r"[\"']?\s*(?:=|:|≈|∈|->|→)"
 )
 # w(1) = (0, 1), w(2) = (1, 1)
 _ROW_LABEL = re.compile(r"\b(?:\w+\(\w*\)|\w+)\s*[=:]\s*(?=[(\[][^()\[\]]*,)")
 _SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+|\w+\([\w,|]+\)) (?=-?\.?\d)")  # up 0.9
-_OWN_LABEL = re.compile(r"(?:^|[,;]) ?([^\W\d][\w:']*) ?=")  # d1 = 3, d2 = 4
+_NUMBER_LABEL = re.compile(r"(?:^|[,;]) ?(?:[a-z]{2,} )?([0-9]+) ?[=:]")  # step 1 = 3, step 2 = 4
 _WORD_BEFORE_ENTRY = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\w|\{)")  # A -8 B 1.5
 _EVERYWHERE = re.compile(
     r"(?:always|all) ([-\w./]+)"
-    r"|([-\w./]+) (?:everywhere|(?:in|for) (?:all|both|every)(?: states?)?)",
+    r"|([-\w./]+) (?:everywhere|(?:in|for) (?:all|(both)|every)(?: states?)?)",
     re.IGNORECASE,
 )
-_PADDING = re.compile(r"\b(?:arm|state) ?(?=\w+ ?[:=])|\bBeta ?(?=\()|,? respectively\.?$", re.I)
+_PADDING = re.compile(
+    r"\b(?:arm|state) ?(?=\w+ ?[:=])|\bBeta ?(?=\([^()]*,)|,? respectively\.?$", re.I
+)
 _ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*(?:,|,? and|,? then|->|→|\s)\s*(?=[(\[])")
 _JOINTS = [re.compile(r";(?:\s|$)"), re.compile(";")]  # between the boxes of a page or a saved file
 _COMMA = re.compile(r",\s")
@@ -49,20 +56,19 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
     boxes = _boxes(tuple(names))
-    if same := _EVERYWHERE.fullmatch(text.strip()):
+    if (same := _EVERYWHERE.fullmatch(text.strip())) and (len(names) == 2 or not same[3]):
         return [same[1] or same[2]] * len(names)
     text = _with_colons(_unwrapped(_PADDING.sub("", text).strip()), boxes, len(names))
+    named = _labels(text, boxes)
+    if not any(name for _, name in named):
+        _require_order([found[1] for found, _ in named] or _NUMBER_LABEL.findall(text), names)
     if ";" in text and (placed := _as_joined(text, names, boxes, _JOINTS)):
         return placed
-    text = _without_row_labels(text, boxes)
+    text = _without_row_labels(text, names, boxes)
     text = re.sub(r"(?<!\.)\.$", "", text)
     depths, named = _depths(text), _labels(text, boxes)
-    if len(named) == len(names) and sum(not name for _, name in named) == 1:
-        # One label of the student's own will do, if all the others are in their places.
-        is_in_order = all(name in ("", x) for (_, name), x in zip(named, names, strict=True))
-        named = (
-            [(x, name) for (x, _), name in zip(named, names, strict=True)] if is_in_order else named
-        )
+    if len(named) == len(names):
+        named = _with_own_word(named, names)
     if any(name for _, name in named):
         is_partly_named = len(named) < len(names) and text[-1].isdigit()  # U = 7, 8.8
         if is_partly_named and (placed := _as_joined(text, names, boxes, [_COMMA])):
@@ -78,7 +84,6 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
             if all(own) or not any(len(_split(x, _JOINTS[0], _depths(x))) > 1 for x in own):
                 return own  # or else an answer with no label may be an empty box's
     else:
-        _require_order(_OWN_LABEL.findall(text))
         for separator in _SEPARATORS[: None if not re.search(r"\d", text) else -1]:
             for candidate in (text, text.rstrip(",; ")):
                 if len(pieces := _split(candidate, separator, depths)) == len(names):
@@ -98,19 +103,61 @@ def _with_colons(text: str, boxes: dict[str, str], count: int) -> str:
     return label.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
 
 
-def _without_row_labels(text: str, boxes: dict[str, str]) -> str:
+def _with_own_word(named: _Labels, names: Sequence[str]) -> _Labels:
+    """One word of the student's own may name a box, if all the other labels are in their places."""
+    placed = [(found, name) for (found, _), name in zip(named, names, strict=True)]
+    match [label for label in named if label not in placed]:
+        case [(found, "")] if found[1].isalpha() and len(found[1]) > 3:
+            return placed
+    return named
+
+
+def _without_row_labels(text: str, names: Sequence[str], boxes: dict[str, str]) -> str:
     labels = [label.rstrip("=: ") for label in _ROW_LABEL.findall(text)]
     if len(labels) < 2 or all(_box(label, boxes) for label in labels):
         return text
-    _require_order(labels)
+    _require_order(labels, names)
     return _ROW_LABEL.sub("", text)
 
 
-def _require_order(labels: list[str]) -> None:
-    """What has a label that names no box counts by its place, so the labels must not count down."""
-    numbers = [list(map(int, found)) for x in labels if (found := re.findall("[0-9]+", x))]
-    if numbers != sorted(numbers):
-        raise Unreadable("give the answers in the order of their boxes")
+def _require_order(labels: list[str], names: Sequence[str]) -> None:
+    """What has a label that names no box counts by its place, so the label must suit only that."""
+    if len(set(labels)) > 1 and (len(names) % len(labels) or not _is_in_order(labels, names)):
+        raise Unreadable(f"give the answers alone, in this order: {', '.join(names)}")
+
+
+def _is_in_order(labels: list[str], names: Sequence[str]) -> bool:
+    """Whether each label is for the next box, or the next row of boxes."""
+    width = len(names) // len(labels)
+    starts = range(0, len(names), width)
+    rows = _distinctive([reduce(and_, map(_pieces, names[x : x + width])) for x in starts])
+    typed = _distinctive(list(map(_pieces, labels)))
+    numbers = [int(x) for pieces in typed for x in pieces if x.isdecimal()]
+    is_unnumbered = width == 1 and not any(x.isdecimal() for row in rows for x in row)
+    if is_unnumbered and len(numbers) == len(labels):  # v1 = 3, v2 = 4
+        return numbers == sorted(set(numbers))
+    return all(typed) and all(
+        all(_suits(piece, row) for piece in label) == (label == own)
+        for label in typed
+        for own, row in zip(typed, rows, strict=True)
+    )
+
+
+def _pieces(name: str) -> Counter[str]:
+    return Counter(re.findall(r"[^\W\d_]+|[0-9]+", canonical(name).casefold()))
+
+
+def _distinctive(names: list[Counter[str]]) -> list[Counter[str]]:
+    """Each name's words and numbers, less those that all the names have."""
+    shared = reduce(and_, names)
+    return [pieces - shared for pieces in names]
+
+
+def _suits(piece: str, row: Counter[str]) -> bool:
+    """`a` suits alpha, and `lower` suits L."""
+    return piece in row or any(
+        x.isalpha() and (x.startswith(piece) or piece.startswith(x)) for x in row
+    )
 
 
 def _as_joined(
@@ -135,7 +182,7 @@ def _as_joined(
     return cells
 
 
-def _labels(text: str, boxes: dict[str, str]) -> list[tuple[re.Match[str], str]]:
+def _labels(text: str, boxes: dict[str, str]) -> _Labels:
     """Each label outside brackets, and the box that it names, if any."""
     depths = _depths(text)
     named = ((x, _box(x[1], boxes)) for x in _LABEL.finditer(text) if depths[x.start(1)] == 0)

@@ -6,10 +6,12 @@ from typing import Any, TypeAlias
 
 from quizrl.answers import Fit, Number, Response
 from quizrl.answers.kind import is_blank
+from quizrl.answers.numbers import NONE
 from quizrl.answers.remarks import boxes_named, captioned_cells, restates
 from quizrl.answers.tables import split_cells
 from quizrl.bank.variant import Box, SolvedPart
 from quizrl.notation.tokens import Unreadable
+from quizrl.notation.tree import INFINITY
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Mark, Marker, mark_alone
 
@@ -43,15 +45,15 @@ def responses(part: SolvedPart, text: Typed) -> list[Response[Any]]:
     if isinstance(text, Response):
         return [text] * len(boxes)
     if isinstance(text, list):
-        return [_read(box, cell) for box, cell in zip(boxes, text, strict=True)]
+        return [_read(part, box, cell) for box, cell in zip(boxes, text, strict=True)]
     if len(boxes) == 1 or is_blank(text):
-        return [_read(box, text) for box in boxes]
+        return [_read(part, box, text) for box in boxes]
     names = [box.step for box in boxes]
     try:
         cells = captioned_cells(text, names) or split_cells(text, names)
     except Unreadable as trouble:
         return [Response(trouble=str(trouble))] * len(boxes)
-    read = [_read(box, cell) for box, cell in zip(boxes, cells, strict=True)]
+    read = [_read(part, box, cell) for box, cell in zip(boxes, cells, strict=True)]
     # Entries count by their place, so remarks must not suggest another order.
     remarks = {name: x.remark for name, x in zip(names, read, strict=True) if x.remark}
     is_astray = any(boxes_named(x, names) - {name} for name, x in remarks.items())
@@ -62,22 +64,26 @@ def responses(part: SolvedPart, text: Typed) -> list[Response[Any]]:
 
 
 def _begun(part: SolvedPart, text: Typed) -> list[str]:
-    """A list of numbers that stops short fills the first boxes, unless one may be a later box's."""
+    """A list of numbers that stops short fills the first boxes, if its last fits only there."""
     if len(part.boxes) == 1 or not isinstance(text, str) or not _DECIMALS.fullmatch(text):
         return []
     cells = text.split(", ")
     missing = len(part.boxes) - len(cells)
     if missing < 1 or not all(isinstance(box.kind, Number) for box in part.boxes):
         return []
-    for place, cell in enumerate(cells, start=1):
-        for box in part.boxes[place : place + missing]:
-            if box.kind.judge(box.key, box.kind.read(cell)).fit != Fit.WRONG:
-                return []
-    return cells + [""] * missing
+    last, *later = (
+        box.kind.judge(box.key, box.kind.read(cells[-1])).fit
+        for box in part.boxes[len(cells) - 1 :]
+    )
+    is_in_place = last >= Fit.ROUNDED and max(later) == Fit.WRONG
+    return cells + [""] * missing if is_in_place else []
 
 
-def _read(box: Box, text: str) -> Response[Any]:
+def _read(part: SolvedPart, box: Box, text: str) -> Response[Any]:
     response = box.kind.read(text)
+    # Asked "how many", `none` is not infinity. It is so only after "Write oo if there is none".
+    if response.readings == (INFINITY,) and NONE.search(text) and not NONE.search(part.prompt):
+        return Response(trouble="give a number, or oo for infinity")
     if response.remark and isinstance(box.kind, Number) and restates(response.remark, box.step):
         return Response(trouble=f"this may give two values for {box.step}: give one")
     return response
