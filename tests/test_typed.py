@@ -110,6 +110,7 @@ def test_one_box(kind, key, right, wrong, pending):
         ("pi(up|B) pi(stay|B)", "stay 4, others 3", "right right"),
         ("pi(1) pi(2)", "arm 2: 4, arm 1: 3", "right right"),
         ("pi(1) pi(2)", "pi(2) 4, pi(1) 3", "right right"),
+        ("V(bay) V(apex)", "a=3, b=4", "pending pending"),
         ("delta_1 delta_2", "d1=3, d2=4", "right right"),
         ("delta_1 delta_2", "d2=3, d1=4", "pending pending"),
         ("V(A) V(B)", "3 pulls, 4 pulls", "right right"),

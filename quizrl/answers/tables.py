@@ -1,14 +1,11 @@
 """One typed answer for a part with several boxes, split into an answer for each box."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache, reduce
 from itertools import accumulate
-from operator import and_
 from typing import TypeAlias
 
-from quizrl.notation.names import canonical, name_parts
+from quizrl.answers.labels import box_named, boxes_by_spelling, require_order
 from quizrl.notation.tokens import MAX_LENGTH, Unreadable, clean
 
 _Labels: TypeAlias = list[tuple[re.Match[str], str]]
@@ -55,13 +52,13 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"this is longer than {MAX_LENGTH:,} characters")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", clean(text))
-    boxes = _boxes(tuple(names))
+    boxes = boxes_by_spelling(tuple(names))
     if (same := _EVERYWHERE.fullmatch(text.strip())) and (len(names) == 2 or not same[3]):
         return [same[1] or same[2]] * len(names)
     text = _with_colons(_unwrapped(_PADDING.sub("", text).strip()), boxes, len(names))
     named = _labels(text, boxes)
     if not any(name for _, name in named):
-        _require_order([found[1] for found, _ in named] or _NUMBER_LABEL.findall(text), names)
+        require_order([found[1] for found, _ in named] or _NUMBER_LABEL.findall(text), names)
     if ";" in text and (placed := _as_joined(text, names, boxes, _JOINTS)):
         return placed
     text = _without_row_labels(text, names, boxes)
@@ -97,10 +94,10 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
 
 def _with_colons(text: str, boxes: dict[str, str], count: int) -> str:
     """`up 0.9, down 0.1` with a colon after each label. A letter counts only if all are named."""
-    words = [word for word in _WORD_BEFORE_ENTRY.findall(text) if _box(word, boxes)]
-    is_whole = len({_box(word, boxes) for word in words}) == len(words) == count
+    words = [word for word in _WORD_BEFORE_ENTRY.findall(text) if box_named(word, boxes)]
+    is_whole = len({box_named(word, boxes) for word in words}) == len(words) == count
     label = _WORD_BEFORE_ENTRY if is_whole and text.startswith(words[0]) else _SPACED_LABEL
-    return label.sub(lambda x: f"{x[1]}: " if _box(x[1], boxes) else x[0], text)
+    return label.sub(lambda x: f"{x[1]}: " if box_named(x[1], boxes) else x[0], text)
 
 
 def _with_own_word(named: _Labels, names: Sequence[str]) -> _Labels:
@@ -114,50 +111,10 @@ def _with_own_word(named: _Labels, names: Sequence[str]) -> _Labels:
 
 def _without_row_labels(text: str, names: Sequence[str], boxes: dict[str, str]) -> str:
     labels = [label.rstrip("=: ") for label in _ROW_LABEL.findall(text)]
-    if len(labels) < 2 or all(_box(label, boxes) for label in labels):
+    if len(labels) < 2 or all(box_named(label, boxes) for label in labels):
         return text
-    _require_order(labels, names)
+    require_order(labels, names)
     return _ROW_LABEL.sub("", text)
-
-
-def _require_order(labels: list[str], names: Sequence[str]) -> None:
-    """What has a label that names no box counts by its place, so the label must suit only that."""
-    if len(set(labels)) > 1 and (len(names) % len(labels) or not _is_in_order(labels, names)):
-        raise Unreadable(f"give the answers alone, in this order: {', '.join(names)}")
-
-
-def _is_in_order(labels: list[str], names: Sequence[str]) -> bool:
-    """Whether each label is for the next box, or the next row of boxes."""
-    width = len(names) // len(labels)
-    starts = range(0, len(names), width)
-    rows = _distinctive([reduce(and_, map(_pieces, names[x : x + width])) for x in starts])
-    typed = _distinctive(list(map(_pieces, labels)))
-    numbers = [int(x) for pieces in typed for x in pieces if x.isdecimal()]
-    is_unnumbered = width == 1 and not any(x.isdecimal() for row in rows for x in row)
-    if is_unnumbered and len(numbers) == len(labels):  # v1 = 3, v2 = 4
-        return numbers == sorted(set(numbers))
-    return all(typed) and all(
-        all(_suits(piece, row) for piece in label) == (label == own)
-        for label in typed
-        for own, row in zip(typed, rows, strict=True)
-    )
-
-
-def _pieces(name: str) -> Counter[str]:
-    return Counter(re.findall(r"[^\W\d_]+|[0-9]+", canonical(name).casefold()))
-
-
-def _distinctive(names: list[Counter[str]]) -> list[Counter[str]]:
-    """Each name's words and numbers, less those that all the names have."""
-    shared = reduce(and_, names)
-    return [pieces - shared for pieces in names]
-
-
-def _suits(piece: str, row: Counter[str]) -> bool:
-    """`a` suits alpha, and `lower` suits L."""
-    return piece in row or any(
-        x.isalpha() and (x.startswith(piece) or piece.startswith(x)) for x in row
-    )
 
 
 def _as_joined(
@@ -185,7 +142,7 @@ def _as_joined(
 def _labels(text: str, boxes: dict[str, str]) -> _Labels:
     """Each label outside brackets, and the box that it names, if any."""
     depths = _depths(text)
-    named = ((x, _box(x[1], boxes)) for x in _LABEL.finditer(text) if depths[x.start(1)] == 0)
+    named = ((x, box_named(x[1], boxes)) for x in _LABEL.finditer(text) if depths[x.start(1)] == 0)
     return [(found, name) for found, name in named if name or found[1][0].isalpha()]
 
 
@@ -212,38 +169,3 @@ def _split(text: str, separator: re.Pattern[str], depths: list[int]) -> list[str
     cuts = [found.span() for found in separator.finditer(text) if depths[found.start()] == 0]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-@lru_cache(maxsize=1024)
-def _boxes(names: tuple[str, ...]) -> dict[str, str]:
-    """The box that each spelling names. A spelling that fits two equally well names neither."""
-    boxes: dict[str, str] = {}
-    for rank in zip(*map(_spellings, names), strict=True):
-        counts = Counter(spelling for spellings in rank for spelling in spellings)
-        for name, spellings in zip(names, rank, strict=True):
-            for spelling in spellings - {""}:
-                boxes.setdefault(spelling, name if counts[spelling] == 1 else "")
-    return boxes
-
-
-def _spellings(name: str) -> list[set[str]]:
-    """Best first: the name or its arguments, then its letter or subscript, then an initial."""
-    letter, subscript, given = name_parts(name)
-    word = "" if subscript.isdigit() else subscript
-    last = given[-1] if given else word
-    outcome = given[0].partition("|")[0] if given and "|" in given[0] else ""
-    initial = last[:1] if last.isalpha() else ""
-    ranks = [
-        [name, ",".join(given), *given[-1:], outcome],
-        [letter, word, letter + subscript],
-        [initial, letter[:1]],
-    ]
-    return [{canonical(spelling).casefold() for spelling in rank} for rank in ranks]
-
-
-def _box(label: str, boxes: dict[str, str]) -> str:
-    """`V_1(A)`, `V(A)`, `v_A` and `A` all name the box V_1(A)."""
-    spelling = canonical(label).casefold()
-    inside = spelling.removesuffix(")").rpartition("(")[2]
-    subscript = canonical(label.rpartition("_")[2]).casefold()
-    return boxes.get(spelling) or boxes.get(inside) or boxes.get(subscript, "")
