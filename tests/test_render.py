@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pypdfium2
 import pytest
@@ -106,6 +107,12 @@ def test_nothing_runs_into_the_margin(text):
         page = document[0]
         ends = [thing.get_bounds()[2] for thing in page.get_objects()]
         assert page.get_width() / 2 < max(ends) < page.get_width() - 50
+
+
+def test_pdfs_may_be_made_from_several_threads_at_once():
+    texts = [f"page {n} " * 200 for n in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda x: as_pdf("", [x]), texts)) == [as_pdf("", [x]) for x in texts]
 
 
 def test_diagrams_may_be_drawn_from_several_threads_at_once():

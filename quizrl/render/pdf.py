@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import pypdfium2
 from typst import Compiler, Fonts, TypstError
@@ -12,6 +13,8 @@ from typst import Compiler, Fonts, TypstError
 from quizrl.errors import InputError
 from quizrl.files import bundled
 from quizrl.render.typst_math import string
+
+_TYPST = Lock()  # a compiler takes one document at a time, and the server has threads
 
 
 @cache
@@ -26,8 +29,10 @@ def _compile(source: str) -> bytes:
     """PDF/A refuses a character that no font has, which would otherwise print as a box."""
 
     def attempt(system_fonts: bool) -> bytes:
-        compiler = _compiler(system_fonts)
-        pdf = compiler.compile(source.encode(), pdf_standards=["a-2b"], timestamp=0, pdf_tags=False)
+        with _TYPST:
+            pdf = _compiler(system_fonts).compile(
+                source.encode(), pdf_standards=["a-2b"], timestamp=0, pdf_tags=False
+            )
         assert isinstance(pdf, bytes)
         return pdf
 
