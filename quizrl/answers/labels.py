@@ -30,11 +30,11 @@ def _spellings(name: str, names: Sequence[str]) -> list[set[str]]:
     last = given[-1] if given else word
     outcome = given[0].partition("|")[0] if given and "|" in given[0] else ""
     initial = last[:1] if last.isalpha() else ""
-    others = set(ascii_lowercase[: len(names)]) - set(ascii_lowercase[names.index(name) :][:1])
+    others = {x for x, box in zip(ascii_lowercase, names, strict=False) if box != name}
     ranks = [
         [name, ",".join(given), *given[-1:], outcome],
         [letter, word, letter + subscript],
-        [x for x in (initial, letter[:1]) if x.lower() not in others],  # a, b, c may only count
+        [x for x in (initial, letter[:1]) if x.lower() not in others],  # a, b, c may mean places
     ]
     return [{canonical(spelling).casefold() for spelling in rank} for rank in ranks]
 
@@ -57,8 +57,8 @@ def _is_in_order(labels: list[str], names: Sequence[str]) -> bool:
     """Whether each label is for the next box, or the next row of boxes."""
     width = len(names) // len(labels)
     starts = range(0, len(names), width)
-    rows = _distinctive([reduce(and_, map(_pieces, names[x : x + width])) for x in starts])
-    typed = _distinctive(list(map(_pieces, labels)))
+    rows = distinctive([reduce(and_, map(_pieces, names[x : x + width])) for x in starts])
+    typed = distinctive(list(map(_pieces, labels)))
     numbers = [int(x) for pieces in typed for x in pieces if x.isdecimal()]
     is_unnumbered = width == 1 and not any(x.isdecimal() for row in rows for x in row)
     if is_unnumbered and len(numbers) == len(labels):  # v1 = 3, v2 = 4
@@ -74,7 +74,7 @@ def _pieces(name: str) -> Counter[str]:
     return Counter(re.findall(r"[^\W\d_]+|[0-9]+", canonical(name).casefold()))
 
 
-def _distinctive(names: list[Counter[str]]) -> list[Counter[str]]:
+def distinctive(names: list[Counter[str]]) -> list[Counter[str]]:
     """Each name's words and numbers, less those that all the names have."""
     shared = reduce(and_, names)
     return [pieces - shared for pieces in names]

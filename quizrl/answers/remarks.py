@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
-from operator import and_
 
+from quizrl.answers.labels import distinctive
 from quizrl.notation.names import GREEK, Scope, canonical, name_parts
 from quizrl.notation.tokens import MAX_LENGTH
 from quizrl.notation.tree import Name
@@ -110,17 +109,15 @@ def restates(remark: str, name: str) -> bool:
 
 def boxes_named(remark: str, names: Sequence[str]) -> set[str]:
     """The boxes that a word of the remark tells from all the others."""
-    marks = {}
-    for name in names:
-        _, subscript, args = name_parts(name)
-        marks[name] = Counter(
-            _words(" ".join(args if args and subscript.isdigit() else [subscript, *args]))
-        )
-    shared = reduce(and_, marks.values())
-    own = {name: set(words - shared) for name, words in marks.items()}
+    own = dict(zip(names, map(set, distinctive(list(map(_box_words, names)))), strict=True))
     counts = Counter(word for words in own.values() for word in words)
     telling = {word for word in _words(remark) if counts[word] == 1}
     return {name for name, words in own.items() if words & telling}
+
+
+def _box_words(name: str) -> Counter[str]:
+    _, subscript, args = name_parts(name)
+    return Counter(_words(" ".join(args if args and subscript.isdigit() else [subscript, *args])))
 
 
 def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
