@@ -184,14 +184,14 @@ class Choice(Kind[Words]):
 
     def find(self, typed: str) -> str:
         """The option that a word or letter stands for, or nothing."""
-        word = _squeeze(self.bare(typed))
-        spelt = {option: _squeeze(self.bare(clean(option))) for option in self.options}
         if typed.strip() in self.options:
             return typed.strip()
+        word = _squeeze(self.bare(typed))
         if self.lettered and len(word) == 1:
             place = ord(word.translate(_LETTERS)) - ord("a")
             if 0 <= place < len(self.options):
                 return self.options[place]
+        spelt = {option: _squeeze(self.bare(clean(option))) for option in self.options}
         alike = next((group for group in _SYNONYMS if word in group), {word})
         found = [option for option in self.options if spelt[option] == word]
         found = found or [option for option in self.options if spelt[option] in alike]

@@ -15,7 +15,6 @@ from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import text
 from quizrl.notation.tree import ZERO, Expr, Num, Rational
 from quizrl.worksheet import Step, Value
-from quizrl.worksheet.sheet import Changes
 
 MAX_DRAWS = 1000
 MAX_DRAWS_IF_FIXED = 60  # fixed givens may leave no faultless draw at all
@@ -94,26 +93,29 @@ def _harmless_slips(variant: Variant, boxes: tuple[Box, ...], working: list[Step
     is_choice = isinstance(boxes[0].kind, Choice)  # a wrong value may fairly leave the same choice
     here = asked if is_choice or not any(step.block for step in asked) else [*working, *asked]
     required = {slip for step in here for slip in step.slips}
-    for slip in dict.fromkeys(slip for step in worksheet.steps.values() for slip in step.slips):
-        slipped = worksheet.replay(Changes(slip=slip))
-        fits = [_fit(box, slipped.get(box.step)) for box in boxes]
+    behind = [worksheet.slips_behind(box.step) for box in boxes]
+    for slip in worksheet.chances:
+        fits = [
+            _fit(box, worksheet.value_with(box.step, slip)) if slip in slips else Fit.EXACT
+            for box, slips in zip(boxes, behind, strict=True)
+        ]
         if Fit.ROUNDED in fits and isinstance(boxes[0].kind, Number):
             yield f"'{slip}' comes within the tolerance of {boxes[0].step}"
         if slip in required and min(fits) >= Fit.TWO_DIGITS:
             yield f"'{slip}' gives the right answer to {boxes[0].step}"
 
 
-def _fit(box: Box, step: Step | None) -> Fit:
-    """How a slipped step's value would be judged, were it typed as a decimal."""
-    if step is None:
+def _fit(box: Box, slipped: Value | None) -> Fit:
+    """How a slip's value would be judged, were it typed as a decimal."""
+    if slipped is None:
         return Fit.WRONG
-    if step.value == box.key:
+    if slipped == box.key:
         return Fit.EXACT
-    if isinstance(box.kind, Number) and is_far(box.key, step.value):
+    if isinstance(box.kind, Number) and is_far(box.key, slipped):
         return Fit.WRONG
-    fit = box.fit(step.value)
-    if fit == Fit.WRONG and type(box.kind) is Number and not isinstance(step.value, tuple):
-        return box.fit(_as_typed(step.value))
+    fit = box.fit(slipped)
+    if fit == Fit.WRONG and type(box.kind) is Number and not isinstance(slipped, tuple):
+        return box.fit(_as_typed(slipped))
     return fit
 
 

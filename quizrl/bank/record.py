@@ -9,10 +9,12 @@ from typing import Any
 
 from quizrl.answers import Fit, Kind
 from quizrl.answers.comparing import KINDS
+from quizrl.answers.mathematics import Mathematics
 from quizrl.bank.marking import mark_parts
 from quizrl.bank.question import Figure
 from quizrl.bank.variant import Box, SolvedPart, Variant
 from quizrl.errors import InputError
+from quizrl.notation.tree import Expr
 from quizrl.worksheet import Value
 from quizrl.worksheet.marking import Outcome
 
@@ -45,8 +47,13 @@ class Record:
         return vars(self) | {"figure": self.figure and _figure_data(self.figure), "parts": parts}
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> "Record":
-        parts = [SolvedPart(**p | {"boxes": tuple(map(_box, p["boxes"]))}) for p in data["parts"]]
+    def from_data(cls, data: dict[str, Any], variant: Variant | None = None) -> "Record":
+        """A key that is written just as the `variant` has it need not be read."""
+        known = {name: x.value for name, x in variant.worksheet.steps.items()} if variant else {}
+        parts = [
+            SolvedPart(**p | {"boxes": tuple(_box(x, known.get(x["step"])) for x in p["boxes"])})
+            for p in data["parts"]
+        ]
         rebuilt: dict[str, Any] = {
             "figure": data["figure"] and _figure(data["figure"]),
             "parts": parts,
@@ -88,8 +95,12 @@ def _frozen(data: Any) -> Any:
     return tuple(map(_frozen, data)) if isinstance(data, list) else data
 
 
-def _box(data: dict[str, Any]) -> Box:
-    return Box(data["step"], *_key(data["kind"], repr(data["rules"]), data["key"]), data["caption"])
+def _box(data: dict[str, Any], known: Value | None = None) -> Box:
+    rules, text = (data["kind"], repr(data["rules"])), data["key"]
+    kind = _kind(*rules)
+    if isinstance(kind, Mathematics) and isinstance(known, Expr) and kind.write(known) == text:
+        return Box(data["step"], kind, known, data["caption"])
+    return Box(data["step"], kind, _key(*rules, text), data["caption"])
 
 
 # A class's papers have few kinds, and many keys in common.
@@ -100,5 +111,6 @@ def _kind(name: str, rules: str) -> Kind[Any]:
 
 
 @lru_cache(maxsize=16384)
-def _key(name: str, rules: str, text: str) -> tuple[Kind[Any], Value]:
-    return _kind(name, rules), _kind(name, rules).readings(text)[0]
+def _key(name: str, rules: str, text: str) -> Value:
+    key: Value = _kind(name, rules).readings(text)[0]
+    return key

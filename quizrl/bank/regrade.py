@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from quizrl.answers import Fit
 from quizrl.bank import catalog
@@ -10,21 +11,23 @@ from quizrl.bank.variant import Box, Variant
 from quizrl.errors import InputError
 
 
-def current(issued: Record, bank: Path | None) -> tuple[Record, Variant | None, str]:
+def current(stored: dict[str, Any], bank: Path | None) -> tuple[Record, Variant | None, str]:
     """The record to mark by, the family's solution of the stored givens, and what has changed.
 
     Where the question is as it was but the key is not, a formula has been fixed, and the new key
     counts. Where both differ, the family now asks something else, and the stored key counts.
     """
-    note = f"{issued.family} is gone or has changed: the stored key counts, with no follow-through"
-    by_stored_key = issued, None, note
+    family = stored["family"]
+    gone = f"{family} is gone or has changed: the stored key counts, with no follow-through"
     try:
-        variant = Variant(catalog.load(issued.family, bank).reading(issued.givens))
+        variant = Variant(catalog.load(family, bank).reading(stored["givens"]))
+        issued = Record.from_data(stored, variant)
         if all(_is_kept(box, variant) for part in issued.parts for box in part.boxes):
             return issued, variant, ""
         new = {box.step: box for part in variant.parts for box in part.boxes}
     except InputError:
-        return by_stored_key
+        return Record.from_data(stored), None, gone
+    by_stored_key = issued, None, gone
     old = {box.step: box for part in issued.parts for box in part.boxes}
     if list(new) != list(old) or any(type(new[s].kind) is not type(old[s].kind) for s in old):
         return by_stored_key
@@ -37,7 +40,7 @@ def current(issued: Record, bank: Path | None) -> tuple[Record, Variant | None, 
         replace(part, boxes=tuple(replace(box, key=new[box.step].key) for box in part.boxes))
         for part in issued.parts
     ]
-    note = f"the key of {issued.family} has been corrected since the papers were issued"
+    note = f"the key of {family} has been corrected since the papers were issued"
     return replace(issued, parts=parts, solutions=variant.solutions()), variant, note
 
 

@@ -1,5 +1,6 @@
 """The marks and points of one paper, with what staff have decided."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -68,9 +69,8 @@ class Examiner:
         """The question with the key that counts, its solver's run, and what has changed."""
         if stored in self._solved:
             return self._solved[stored]
-        issued = stored.opened()
-        record, variant, note = current(issued.record, self.bank)
-        found = replace(issued, record=record), variant, note
+        record, variant, note = current(json.loads(stored.record), self.bank)
+        found = stored.having(record), variant, note
         return self._solved.setdefault(stored, found) if self.versions else found
 
     def _question(self, stored: StoredQuestion, script: Script) -> MarkedQuestion:

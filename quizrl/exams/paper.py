@@ -40,8 +40,10 @@ class StoredQuestion(NamedTuple):
     record: str
 
     def opened(self) -> "IssuedQuestion":
-        shares = tuple(map(Rational, self.shares.split()))
-        return IssuedQuestion(self.number, Record.from_data(json.loads(self.record)), shares)
+        return self.having(Record.from_data(json.loads(self.record)))
+
+    def having(self, record: Record) -> "IssuedQuestion":
+        return IssuedQuestion(self.number, record, tuple(map(Rational, self.shares.split())))
 
 
 @dataclass(frozen=True)

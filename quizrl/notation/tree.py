@@ -185,7 +185,9 @@ def map_leaves(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """The tree with these names replaced."""
-    return map_leaves(expr, lambda x: values.get(x.text, x) if isinstance(x, Name) else x)
+    if type(expr) is Op:
+        return Op(expr.head, tuple([substitute(arg, values) for arg in expr.args]))
+    return values.get(expr.text, expr) if type(expr) is Name else expr
 
 
 def put_in(expr: Expr) -> Expr:

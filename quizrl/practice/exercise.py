@@ -118,7 +118,7 @@ class Exercise:
                 turn.notes[fits.index(Fit.TWO_DIGITS)] += f". {_WHY_MORE_DIGITS}"
                 turn.is_told_of_digits = True
             return
-        _, variant, _ = current(self.record, focus.bank_path)
+        _, variant, _ = current(self.record.to_data(), focus.bank_path)
         parts = self.record.parts[: self.index + 1]
         typed: list[Typed] = [*(x.key for x in parts[:-1]), cells]
         marks = mark_parts(parts, typed, variant.worksheet if variant else None)[-1]

@@ -1,6 +1,5 @@
 """A solved problem, which can be solved again with a slip, with rounding, or from other values."""
 
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -9,7 +8,7 @@ from math import comb
 from typing import Any
 
 from quizrl.answers.numbers import DIGITS
-from quizrl.worksheet.sheet import Changes, Sheet, Stopped
+from quizrl.worksheet.sheet import NO_VALUES, Changes, Sheet, Stopped
 from quizrl.worksheet.step import Step, Value
 
 MAX_WAYS = 10  # choices of a block's equations that follow-through tries
@@ -22,11 +21,16 @@ class Worksheet:
         solver(sheet)
         self.solver, self.limit = solver, sheet.limit
         self.steps, self.givens = sheet.steps, sheet.givens
-        self._runs: dict[tuple[str, str, int], dict[str, Step]] = {}
+        self._runs: dict[tuple[str, str, int, str], dict[str, Step]] = {}
 
     @cached_property
-    def _chances(self) -> Counter[str]:
-        return Counter(slip for step in self.steps.values() for slip in step.slips)
+    def chances(self) -> dict[str, list[str]]:
+        """The steps at which each slip can be made, in order."""
+        found: dict[str, list[str]] = {}
+        for step in self.steps.values():
+            for slip in step.slips:
+                found.setdefault(slip, []).append(step.name)
+        return found
 
     def slips_at(
         self, name: str, values: Mapping[str, Value], steps: Mapping[str, Step]
@@ -41,7 +45,7 @@ class Worksheet:
 
     def replay(self, changes: Changes) -> dict[str, Step]:
         """The steps of another run, as far as it gets: wrong values may lead nowhere."""
-        run = (changes.slip, changes.slip_at, changes.digits)
+        run = (changes.slip, changes.slip_at, changes.digits, changes.until)
         if not changes.values and run in self._runs:
             return self._runs[run]
         sheet = Sheet(changes, self.limit, None if changes.digits else self._before(changes.values))
@@ -73,6 +77,11 @@ class Worksheet:
         block = self.steps[name].block if name in self.steps else ()
         solved = [x for x in block if x in own and x != name]
         values = {step: value for step, value in own.items() if step != name}
+        if name in self.steps and not solved:
+            rests_on = [x for x in sources(self.steps, name, values) if x in values]
+            if self.departures(values).isdisjoint(rests_on):
+                yield self.steps[name].value, rests_on
+                return
         for way in range(min(comb(len(block), len(solved)), MAX_WAYS)):
             steps = self.replay(Changes(values, equations=way, until=name))
             if name in steps:
@@ -95,12 +104,27 @@ class Worksheet:
         if singly:
             singles = self._places(name, {*values, *sound} - {name})[:MAX_SINGLE_SLIPS]
             # Where a slip can be made only once, the two runs are the same.
-            runs |= {(slip, at): None for slip, at in singles if self._chances[slip] > 1}
-        key, until = self.steps[name].value, name if values else ""
+            runs |= {(slip, at): None for slip, at in singles if len(self.chances[slip]) > 1}
         for slip, at in runs:
-            step = self.replay(Changes(values, slip, at, until=until)).get(name)
-            if step and step.value != key:
-                yield slip, step.value
+            value = self.value_with(name, slip, at, values)
+            if value is not None and value != self.steps[name].value:
+                yield slip, value
+
+    def value_with(
+        self, name: str, slip: str, at: str = "", values: Mapping[str, Value] = NO_VALUES
+    ) -> Value | None:
+        """The step's value with a slip at one step, or else throughout, if that run gets there."""
+        if not values and (at or self.chances[slip][0]) == name:
+            try:
+                return self.steps[name].slips[slip]()
+            except ArithmeticError:
+                return None
+        step = self.replay(Changes(values, slip, at, until=name if values or at else "")).get(name)
+        return step.value if step else None
+
+    def slips_behind(self, name: str) -> set[str]:
+        """Those that can be made at this step, or at one that it depends on."""
+        return {slip for slip, _ in self._places(name, ())}
 
     def _places(self, name: str, known: Container[str]) -> list[tuple[str, str]]:
         behind = (name, *sources(self.steps, name, known))

@@ -6,6 +6,7 @@ only on what `argmax`, `choose`, `select` and `holds` return.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import combinations, islice
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -30,17 +31,19 @@ from quizrl.notation.tree import (
     put_in,
     valued,
 )
-from quizrl.worksheet.step import Rule, Slips, Step, Value
+from quizrl.worksheet.step import NO_SLIPS, Outcomes, Rule, Slips, Step, Value
 from quizrl.worksheet.systems import solve_rows
 
 T = TypeVar("T")
 Options: TypeAlias = Mapping[str, Expr]
 
+NO_VALUES: Mapping[str, Value] = MappingProxyType({})
+
 
 class Changes(NamedTuple):
     """How one run of a solver departs from the key."""
 
-    values: Mapping[str, Value] = MappingProxyType({})  # a student's own, by step
+    values: Mapping[str, Value] = NO_VALUES  # a student's own, by step
     slip: str = ""  # a slip to make...
     slip_at: str = ""  # ...at this step, or else wherever it can be made
     digits: int = 0  # round each step to so many significant digits
@@ -91,7 +94,7 @@ class Sheet:
         using: Sequence[Name] = (),
     ) -> Name:
         """Record `name = formula`. `using` lists steps that it was made from but does not name."""
-        formula, offered = self._slipped(name, lift(formula), slips)
+        formula, offered = self._slipped(name, lift(formula), slips, reduced)
         step = self._unchanged.get(name) or Step(
             name, reduced(formula), formula, self._uses(formula, *using), offered, rule, why
         )
@@ -111,7 +114,7 @@ class Sheet:
         using: Sequence[Name] = (),
     ) -> Name:
         """Record an equation among free names. Its slips are other right sides."""
-        right, offered = self._slipped(name, right, slips)
+        right, offered = self._slipped(name, right, slips, lambda x: put_in(op("=", left, x)))
         formula = op("=", left, right)
         step = self._unchanged.get(name) or Step(
             name, put_in(formula), formula, self._uses(right, *using), offered, rule, why
@@ -147,15 +150,20 @@ class Sheet:
         domain: str,
         slips: Slips | None = None,
         why: str = "",
+        using: Sequence[Name] = (),
     ) -> None:
         """Record the values of a variable, within its domain, for which a relation holds."""
-        right: Expr = relation
-        formula, offered = self._slipped(name, right, slips)
-        condition, values = put_in(formula), read_domain(domain)
-        answer = regions.written(
-            regions.solve(condition, variable, values, Evaluator()), variable, values
+        values = read_domain(domain)
+
+        def solved(condition: Expr) -> Expr:
+            found = regions.solve(put_in(condition), variable, values, Evaluator())
+            return regions.written(found, variable, values)
+
+        formula, offered = self._slipped(name, lift(relation), slips, solved)
+        step = self._unchanged.get(name) or Step(
+            name, solved(formula), formula, self._uses(formula, *using), offered, why=why
         )
-        self._add(Step(name, answer, formula, self._uses(formula), offered, why=why))
+        self._add(step)
 
     def argmax(
         self,
@@ -166,14 +174,11 @@ class Sheet:
         why: str = "",
     ) -> Words:
         """Record every option of greatest value. Its slips are other values for the options."""
-        options, offered = self._slipped(name, options, slips)
+        options, offered = self._slipped(name, options, slips, _best)
         if name in self._unchanged:
             return self._branch(self._unchanged[name])
-        values = {word: evaluate(value).number for word, value in options.items()}
-        top = max(values.values())
-        best = tuple(word for word in options if values[word] == top)
         uses = self._uses(*options.values())
-        return self._branch(Step(name, best, None, uses, offered, rule, why, options))
+        return self._branch(Step(name, _best(options), None, uses, offered, rule, why, options))
 
     def choose(
         self,
@@ -197,7 +202,7 @@ class Sheet:
         using: Sequence[Name] = (),
     ) -> Words:
         """Record several words: every right option, or the pieces of a construction."""
-        answer, offered = self._slipped(name, answer, slips)
+        answer, offered = self._slipped(name, answer, slips, tuple)
         uses = self._uses(*([test] if test else []), *using)
         return self._branch(Step(name, answer, test, uses, offered, why=why))
 
@@ -211,24 +216,34 @@ class Sheet:
         return holds(relation)
 
     def _slipped(
-        self, name: str, right: T, slips: Mapping[str, T | Callable[[], T]] | None
-    ) -> tuple[T, Words]:
+        self,
+        name: str,
+        right: T,
+        slips: Mapping[str, T | Callable[[], T]] | None,
+        value_of: Callable[[T], Value],
+    ) -> tuple[T, Outcomes]:
         """The formula that this run uses and, on the key's run, the slips that differ from it."""
         if not slips:
-            return right, ()
+            return right, NO_SLIPS
 
         changes = self.changes
         if name == changes.stop_at:
             raise Stopped({slip: _built(formula) for slip, formula in slips.items()})
         if self.is_key and self._with_slips:
-            return right, tuple(slip for slip, formula in slips.items() if _built(formula) != right)
+            return right, {
+                slip: partial(value_of, wrong)
+                for slip, formula in slips.items()
+                if (wrong := _built(formula)) != right
+            }
         if changes.slip in slips and changes.slip_at in ("", name):
             self._unchanged = {}
-            return _built(slips[changes.slip]), ()
-        return right, ()
+            return _built(slips[changes.slip]), NO_SLIPS
+        return right, NO_SLIPS
 
     def _uses(self, *formulas: Expr) -> frozenset[str]:
-        if self.changes.slip:  # only the key's and a student's runs are traced back
+        if (
+            self.changes.slip or self.changes.digits
+        ):  # only the key's and a student's runs are traced back
             return frozenset()
         names = {name for formula in formulas for name in names_in(formula)}
         return self._branches | (names & self.steps.keys())
@@ -250,6 +265,12 @@ class Sheet:
 
 def _built(formula: T | Callable[[], T]) -> T:
     return formula() if callable(formula) else formula
+
+
+def _best(options: Options) -> Words:
+    values = {word: evaluate(value).number for word, value in options.items()}
+    top = max(values.values())
+    return tuple(word for word in options if values[word] == top)
 
 
 def reduced(formula: Expr) -> Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 from quizrl.answers.choices import Words
@@ -14,6 +15,10 @@ Value: TypeAlias = Expr | Words
 # One that is costly to build may be a function, which is called only in runs that need it.
 Slips: TypeAlias = Mapping[str, Expr | Callable[[], Expr]]
 Formula: TypeAlias = tuple[Expr, Slips]  # the right one, and its slips
+
+# What each slip makes of a step if it is the first mistake, worked out when it is asked for.
+Outcomes: TypeAlias = Mapping[str, Callable[[], Value]]
+NO_SLIPS: Outcomes = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Step(NamedTuple):
     value: Value
     formula: Expr | None = None  # as the solver wrote it
     uses: frozenset[str] = frozenset()  # earlier steps that it is computed from, or branches on
-    slips: tuple[str, ...] = ()
+    slips: Outcomes = NO_SLIPS
     rule: Rule | None = None
     why: str = ""  # a sentence of Markdown for the worked solution
     options: Mapping[str, Expr] | None = None  # what a maximum was taken over

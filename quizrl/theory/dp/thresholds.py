@@ -76,18 +76,20 @@ def reward_range(sheet: Sheet, mdp: MDP, gamma: Rational, policy: Policy, strict
     q = [sheet.step(f"q_pi({s},{a})", *backup.action(s, a), ACTION_RULE) for s, a in pairs]
     why = (_ALONE if strictly else _STABLE) + f" Solve each inequality for ${tex(Name(x))}$."
     conditions: dict[Expr, Name] = {}
+    each = []
     for n, ((state, _), other) in enumerate(zip(pairs, q, strict=True), 1):
         at_least(sheet, f"I_{n}", (v[state], other), strictly, x, why)
         solved = sheet.steps[f"I_{n}"].value
         assert isinstance(solved, Op)
-        conditions.setdefault(solved, Name(f"I_{n}", solved))
+        each.append(Name(f"I_{n}", solved))
+        conditions.setdefault(solved, each[-1])
     why = "Call these inequalities $I_1$, $I_2$ and so on. All of them must hold."
     if len(conditions) < len(pairs):
         why += " One that repeats another is left out."
     if (always := op("<", Name(x), INFINITY)) in conditions:
         why += f" One that is always true is written ${tex(always)}$."
     every = Op("and", tuple(conditions.values()))
-    sheet.where("range", every, x, "real", why=why)
+    sheet.where("range", every, x, "real", why=why, using=each)
     if sheet.is_key and gamma == 1 and not strictly:
         _confirm(mdp, policy, sheet.steps["range"].value)
 
