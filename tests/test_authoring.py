@@ -73,6 +73,7 @@ def test_a_new_family_works_at_once(tmp_path, monkeypatch):
             "annuity.py, line 27: ZeroDivisionError",
         ),
         ("def ask(self)", "def ask(self", "annuity.py, line 39"),
+        ("endless - gamma**self.n * endless", "(1 - gamma**self.n) * endless.value", "using="),
         ("    minutes = 4\n", "", "add to the class Annuity: minutes"),
     ],
 )

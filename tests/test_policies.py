@@ -188,3 +188,14 @@ def test_a_blueprint_may_fix_a_given(family, fixed):
         variant = draw(cls, seed, values)
         assert values.items() <= variant.family.values.items()
         assert list(audit(variant)) == []
+
+
+def test_a_range_is_carried_from_an_inequality_that_the_key_leaves_out_as_a_repeat():
+    variant = quizrl.show("policies.reward-threshold", 6)
+    assert [part.key for part in variant.parts[1:]] == [
+        "1.5*x + 6, 1.75*x + 3, 8",
+        "4/3 < x < 12",
+    ]
+    # v(B) = x + 12 exceeds 1.75x + 6 for x below 8.
+    typed = [variant.parts[0].key, "1.5x + 6, 1.75x + 6, 8", "4/3 < x < 8"]
+    assert mark_parts(variant.parts, typed, variant.worksheet)[2][0].outcome == "carried"

@@ -84,6 +84,7 @@ def test_tolerance_never_accepts_a_slip():
         (("1 + v(B)/2", "4 + v(A)/2", "5, 6.5", "2.5"), "right right wrong/carried carried"),
         (("1 + v(B)/2", "4 + v(A)/2", "5, 8", "2"), "right right wrong/carried right"),
         (("1 + v(B)/2", "4 + v(A)/2", "5, 7", "2"), "right right wrong/wrong right"),
+        (("1 + v(B)/2", "4 + v(A)/2", ["", "8"], "2.5"), "right right wrong/wrong carried"),
         (("v(A) = 1", "v(B) = 2", "1, 2", "3"), "wrong wrong wrong/wrong wrong"),
         (("v(A)^2 = v(B)", "v(B) = v(B)", "1, 2", "2"), "wrong wrong wrong/wrong right"),
         (("1 + v(C)", "4 + v(A)/2", "10, 9", "2"), "pending right pending/carried right"),

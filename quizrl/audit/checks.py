@@ -22,12 +22,15 @@ from quizrl.render.markdown import html
 from quizrl.render.plain_text import plain
 from quizrl.render.typst_markup import typst
 from quizrl.worksheet.marking import Outcome
+from quizrl.worksheet.replay import sources
+from quizrl.worksheet.sheet import Changes
 
 
 def audit(variant: Variant) -> Iterator[str]:
     yield from faults(variant)
     yield from disagreements(variant) if variant.family.is_computed else ()
     yield from _unclear_names(variant)
+    yield from _hidden_sources(variant)
     again = Variant.of(type(variant.family), variant.family.stored())
     if (again.statement, again.parts) != (variant.statement, variant.parts):
         yield "its stored givens make another problem"
@@ -66,6 +69,21 @@ def _unclear_names(variant: Variant) -> Iterator[str]:
     for name, count in Counter(map(canonical, variant.worksheet.steps)).items():
         if count > 1:
             yield f"{count} steps would be written as {name}"
+
+
+def _hidden_sources(variant: Variant) -> Iterator[str]:
+    """Answers that are computed from an earlier one, which follow-through would not know of."""
+    steps = variant.worksheet.steps
+    for name in variant.kinds:
+        if not isinstance(key := steps[name].value, Num):
+            continue
+        changed = variant.worksheet.replay(Changes({name: Num(key.value + 1)}))
+        for later in filter(changed.__contains__, variant.kinds):
+            is_known = later == name or name in steps[later].block
+            if is_known or changed[later].value == steps[later].value:
+                continue
+            if name not in sources(steps, later, {name}):
+                yield f"{later} is computed from {name} without naming it: add it to `using=[...]`"
 
 
 def disagreements(variant: Variant) -> Iterator[str]:

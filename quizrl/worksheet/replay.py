@@ -133,10 +133,12 @@ class Worksheet:
 
 def sources(steps: dict[str, Step], name: str, stop: Container[str]) -> list[str]:
     """The steps that a step depends on, latest first, looking no further than those in `stop`."""
-    wanted, found = set(steps[name].uses), []
+    wanted, found, beside = set(steps[name].uses), [], set[str]()
     for step in reversed(steps.values()):
         if step.name in wanted:
             found.append(step.name)
             if step.name not in stop:
                 wanted |= step.uses
-    return found
+                beside.update(step.block)
+    # An unknown that is not given is solved for from the others of its block that are.
+    return found + sorted(x for x in beside - wanted if x in stop)
