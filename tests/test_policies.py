@@ -193,7 +193,7 @@ def test_a_blueprint_may_fix_a_given(family, fixed):
 def test_a_range_is_carried_from_an_inequality_that_the_key_leaves_out_as_a_repeat():
     variant = quizrl.show("policies.reward-threshold", 6)
     assert [part.key for part in variant.parts[1:]] == [
-        "1.5*x + 6, 1.75*x + 3, 8",
+        "[1.5*x + 6, 1.75*x + 3, 8]",
         "4/3 < x < 12",
     ]
     # v(B) = x + 12 exceeds 1.75x + 6 for x below 8.

@@ -121,6 +121,8 @@ class Bound:
             at_n = {**known, "N": n}
             using = [x for x in at_n.values() if isinstance(x, Name)]
             side, slips = self._right_side(at_n, brief=k > 1)
+            if k > 2 and sheet.is_key:  # a slip made only here is put right by the next rounds
+                slips = {}
             steps.append(sheet.step(f"N_{k}", op("ceil", side), slips, why=why, using=using))
             sides.append(side)
             last, new = evaluate(n).number, evaluate(steps[-1]).number
