@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from flint import fmpq
 
@@ -26,6 +27,7 @@ from quizrl.notation.tree import (
 )
 
 _BELOW_ALL = -INFINITY
+_VALUE = itemgetter(0)
 
 
 @dataclass(frozen=True)
@@ -61,23 +63,15 @@ def solve(
                 if hints is None:
                     raise
                 marks += searched_points(node, variable, domain, hints, evaluate)
-    places: dict[Rational, Expr] = {}
-    for mark in marks:
-        at = evaluate(mark).number
-        if domain.whole:
-            places |= {fmpq(n): Num(fmpq(n)) for n in (at.floor(), at.ceil())}
-        elif at not in places and all(_differ(mark, at, x, y, evaluate) for y, x in places.items()):
-            places[at] = mark
     # Each mark, and each gap between marks: a value in it, and its two ends.
     cells: list[tuple[Expr, End | None, End | None]] = []
-    ordered = [None, *sorted(places), None] if places else [None, None]
-    for low, high in pairwise(ordered):
+    ordered = [(None, None), *_in_order(marks, domain.whole, evaluate), (None, None)]
+    for (low, below), (high, above) in pairwise(ordered):
         inside = _between(low, high, domain.whole)
         if inside is not None and inside in domain:
-            ends = [None if x is None else End(places[x], False) for x in (low, high)]
-            cells.append((Num(inside), ends[0], ends[1]))
-        if high is not None and high in domain:
-            cells.append((places[high], End(places[high], True), End(places[high], True)))
+            cells.append((Num(inside), below and End(below, False), above and End(above, False)))
+        if high is not None and above and high in domain:
+            cells.append((above, End(above, True), End(above, True)))
     evaluate.spend(len(cells) * len(walk(condition)))
     truths = [is_true(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
     intervals = []
@@ -89,6 +83,18 @@ def solve(
             high_end = None if last == len(cells) - 1 else _tight(cells[last][2], -1, domain)
             intervals.append(Interval(low_end, high_end))
     return intervals
+
+
+def _in_order(marks: list[Expr], whole: bool, evaluate: Evaluator) -> list[tuple[Rational, Expr]]:
+    """The different marks, or the whole numbers on both sides of them, each after its value."""
+    places: list[tuple[Rational, Expr]] = []
+    for mark in marks:
+        at = evaluate(mark).number
+        if whole:
+            places += [(fmpq(n), Num(fmpq(n))) for n in (at.floor(), at.ceil())]
+        elif all(at != y and _differ(mark, at, x, y, evaluate) for y, x in places):
+            places.append((at, mark))
+    return [next(same) for _, same in groupby(sorted(places, key=_VALUE), key=_VALUE)]
 
 
 def _differ(a: Expr, at: Rational, b: Expr, other: Rational, evaluate: Evaluator) -> bool:

@@ -8,6 +8,8 @@ from math import comb
 from typing import Any
 
 from quizrl.answers.numbers import DIGITS
+from quizrl.notation.decimals import rounded
+from quizrl.notation.tree import Num
 from quizrl.worksheet.sheet import NO_VALUES, Changes, Sheet, Stopped
 from quizrl.worksheet.step import Step, Value
 
@@ -69,6 +71,9 @@ class Worksheet:
 
     def rounded(self, name: str) -> Value | None:
         """The step's value when each step before it is rounded."""
+        behind = (self.steps[x].value for x in sources(self.steps, name, ()))
+        if all(type(x) is Num and rounded(x.value, DIGITS) == x.value for x in behind):
+            return self.steps[name].value
         step = self.replay(Changes(digits=DIGITS)).get(name)
         return step.value if step else None
 
