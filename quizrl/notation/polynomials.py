@@ -107,7 +107,9 @@ class Ring:
         height = max((c.height_bits() for c in p.coeffs()), default=1) + len(p).bit_length()
         if p.total_degree() * n > MAX_DEGREE or height * n > MAX_HEIGHT:
             raise TooLarge("this formula is too large to solve")
-        terms = min(comb(max(len(p), 1) + n - 1, n), prod(int(d) * n + 1 for d in p.degrees()))
+        terms = comb(max(len(p), 1) + n - 1, n)
+        if n > 1:
+            terms = min(terms, prod(int(d) * n + 1 for d in p.degrees()))
         if terms > MAX_TERMS:
             raise TooLarge("this formula is too large to solve")
         self.evaluate.spend(abs(terms) * (1 + height * n // 64))
@@ -116,7 +118,7 @@ class Ring:
         if bottom.is_zero():
             raise Undefined("this divides by zero")
         if bottom.is_one() and len(top) < 8 and top.total_degree() < 8:
-            return Ratio(top, bottom)
+            return Ratio(top, self._one)
         self._allow(top)
         self._allow(bottom)
         top, bottom, _ = self.cancelled(top, bottom)
