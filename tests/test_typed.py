@@ -162,3 +162,18 @@ def test_none_is_infinity_only_where_the_part_says_so(prompt, key, expected):
 def test_states_may_name_their_actions():
     keys = {"pi(soil)": "left", "pi(clay)": "right"}
     assert outcomes(MOVES, keys, "clay right, soil left") == "right right"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("0.2 (1), 0.8 (2)", "pending pending"),
+        ("0.8 (2); 0.2 (1)", "pending pending"),
+        ("0.8 (pi(2)), 0.2 (pi(1))", "right right"),
+        ("0.2 (pi(2)), 0.8 (pi(1))", "wrong wrong"),
+        ("0.1 (2), 0.4 (2)", "right right"),
+        ("0.2(1), 0.4(2)", "right right"),
+    ],
+)
+def test_numbers_in_brackets_that_may_name_the_boxes_are_not_taken_as_factors(typed, expected):
+    assert outcomes(Number(), {"pi(1)": "0.2", "pi(2)": "0.8"}, typed) == expected

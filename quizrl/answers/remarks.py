@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from quizrl.answers.labels import distinctive
 from quizrl.notation.names import GREEK, Scope, canonical, name_parts
-from quizrl.notation.tokens import MAX_LENGTH
+from quizrl.notation.tokens import MAX_LENGTH, Unreadable
 from quizrl.notation.tree import Name
 from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, NUMBER_WORDS
 
@@ -59,7 +59,8 @@ _CAPTIONED = [
     re.compile(form)
     for form in (
         r"(?P<answer>.+?)(?: each)? (?:for|in|at) (?P<box>[\w ]{1,40})",
-        r"(?P<answer>.+?) \((?P<box>[^\W\d][\w ]{0,40})\)",
+        r"(?P<answer>.+?) \((?P<box>[^\W\d][\w ]{0,40}|[0-9]{1,3})\)",
+        r"(?P<answer>[0-9./%]+) \((?:pi|π)\((?P<box>\w{1,40})\)\)",  # no product with 3.14
         r"(?P<answer>[-+0-9./%]+) (?P<box>[a-z]{2,40})",
         r"(?P<box>[^\W\d][\w ]{1,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
     )
@@ -123,6 +124,7 @@ def _box_words(name: str) -> Counter[str]:
 def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
     """An answer for each box from `0.84 for arm 2, 0.04 for the others`, if that is the form."""
     cells: dict[str, str] = {}
+    may_be_products = True  # as 0.5 (1), 0.25 (2) may
     if len(text) > MAX_LENGTH:
         return None
     for piece in re.split(r"[,;] (?:and )?| and ", " ".join(text.split()).removesuffix(".")):
@@ -135,8 +137,11 @@ def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
         if len(boxes) != 1 or boxes & cells.keys():
             return None
         cells[boxes.pop()] = found["answer"]
+        may_be_products &= bool(re.search(r" \([0-9]+\)$", piece))
     rest = cells.pop("", None)
     is_whole = len(cells) == len(names) if rest is None else 0 < len(cells) < len(names)
+    if is_whole and may_be_products:
+        raise Unreadable("a number in brackets may be a factor or a label: give the answers alone")
     return [cells.get(name, rest or "") for name in names] if is_whole else None
 
 
