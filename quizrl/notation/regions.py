@@ -69,7 +69,8 @@ def solve(
     for (low, below), (high, above) in pairwise(ordered):
         inside = _between(low, high, domain.whole)
         if inside is not None and inside in domain:
-            cells.append((Num(inside), below and End(below, False), above and End(above, False)))
+            ends = [End(x, False) if x else None for x in (below, above)]
+            cells.append((Num(inside), ends[0], ends[1]))
         if high is not None and above and high in domain:
             cells.append((above, End(above, True), End(above, True)))
     evaluate.spend(len(cells) * len(walk(condition)))
