@@ -1,5 +1,7 @@
 """Follow-through and diagnosis, on problems small enough to check by hand."""
 
+import pickle
+
 import pytest
 from conftest import DATA
 
@@ -196,3 +198,12 @@ def test_states_stand_for_their_values_and_name_their_boxes(values, expected):
     variant = quizrl.solve("bellman.system", mdp=LOOP, gamma="1/2", policy={"A": "go"})
     marked = outcomes(variant, "1 + y*B", "4 + 0.5A", values, "2")
     assert marked == f"right right {expected} right"
+
+
+@pytest.mark.parametrize("family", ["bellman.system", "policies.gamma-threshold", "dp.gpi"])
+def test_a_problem_can_be_sent_to_another_process(family):
+    variant = quizrl.show(family, 1)
+    again = pickle.loads(pickle.dumps(variant))
+    name = variant.parts[-1].boxes[0].step
+    assert again.keys == variant.keys
+    assert list(again.worksheet.slipped(name)) == list(variant.worksheet.slipped(name)) != []

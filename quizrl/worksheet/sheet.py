@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from quizrl.answers.choices import Words
 from quizrl.notation import regions
 from quizrl.notation.decimals import rounded
-from quizrl.notation.domains import read_domain
+from quizrl.notation.domains import Domain, read_domain
 from quizrl.notation.evaluate import Evaluator, HasVariable, TooHard, evaluate, holds
 from quizrl.notation.linear import coefficients
 from quizrl.notation.polynomials import lowest_terms
@@ -114,10 +114,10 @@ class Sheet:
         using: Sequence[Name] = (),
     ) -> Name:
         """Record an equation among free names. Its slips are other right sides."""
-        right, offered = self._slipped(name, right, slips, lambda x: put_in(op("=", left, x)))
+        right, offered = self._slipped(name, right, slips, partial(_equated, left))
         formula = op("=", left, right)
         step = self._unchanged.get(name) or Step(
-            name, put_in(formula), formula, self._uses(right, *using), offered, rule, why
+            name, _equated(left, right), formula, self._uses(right, *using), offered, rule, why
         )
         return Name(name, self._add(step))
 
@@ -153,12 +153,7 @@ class Sheet:
         using: Sequence[Name] = (),
     ) -> None:
         """Record the values of a variable, within its domain, for which a relation holds."""
-        values = read_domain(domain)
-
-        def solved(condition: Expr) -> Expr:
-            found = regions.solve(put_in(condition), variable, values, Evaluator())
-            return regions.written(found, variable, values)
-
+        solved = partial(_solved_for, variable, read_domain(domain))
         formula, offered = self._slipped(name, lift(relation), slips, solved)
         step = self._unchanged.get(name) or Step(
             name, solved(formula), formula, self._uses(formula, *using), offered, why=why
@@ -265,6 +260,15 @@ class Sheet:
 
 def _built(formula: T | Callable[[], T]) -> T:
     return formula() if callable(formula) else formula
+
+
+def _equated(left: Expr, right: Expr) -> Expr:
+    return put_in(op("=", left, right))
+
+
+def _solved_for(variable: str, domain: Domain, condition: Expr) -> Expr:
+    found = regions.solve(put_in(condition), variable, domain, Evaluator())
+    return regions.written(found, variable, domain)
 
 
 def _best(options: Options) -> Words:

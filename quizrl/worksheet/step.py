@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 from quizrl.answers.choices import Words
@@ -18,7 +17,7 @@ Formula: TypeAlias = tuple[Expr, Slips]  # the right one, and its slips
 
 # What each slip makes of a step if it is the first mistake, worked out when it is asked for.
 Outcomes: TypeAlias = Mapping[str, Callable[[], Value]]
-NO_SLIPS: Outcomes = MappingProxyType({})
+NO_SLIPS: Outcomes = {}
 
 
 @dataclass(frozen=True)
