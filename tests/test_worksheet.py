@@ -204,6 +204,6 @@ def test_states_stand_for_their_values_and_name_their_boxes(values, expected):
 def test_a_problem_can_be_sent_to_another_process(family):
     variant = quizrl.show(family, 1)
     again = pickle.loads(pickle.dumps(variant))
-    name = variant.parts[-1].boxes[0].step
     assert again.keys == variant.keys
-    assert list(again.worksheet.slipped(name)) == list(variant.worksheet.slipped(name)) != []
+    slips = [[list(x.worksheet.slipped(name)) for name in x.keys] for x in (variant, again)]
+    assert any(slips[0]) and slips[0] == slips[1]

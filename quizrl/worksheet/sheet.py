@@ -236,9 +236,7 @@ class Sheet:
         return right, NO_SLIPS
 
     def _uses(self, *formulas: Expr) -> frozenset[str]:
-        if (
-            self.changes.slip or self.changes.digits
-        ):  # only the key's and a student's runs are traced back
+        if self.changes.slip or self.changes.digits:  # such runs are never traced back
             return frozenset()
         names = {name for formula in formulas for name in names_in(formula)}
         return self._branches | (names & self.steps.keys())
