@@ -177,3 +177,39 @@ def test_states_may_name_their_actions():
 )
 def test_numbers_in_brackets_that_may_name_the_boxes_are_not_taken_as_factors(typed, expected):
     assert outcomes(Number(), {"pi(1)": "0.2", "pi(2)": "0.8"}, typed) == expected
+
+
+LEARNING = Choice(
+    ("Supervised learning.", "Semi-supervised learning.", "Reinforcement learning."), lettered=True
+)
+ARMS = {"pi(1)": "0.1", "pi(2)": "0.1", "pi(3)": "0.4", "pi(4)": "0.4"}
+EVENTS = {"P(A∩B)": "0.6", "P(A∪B)": "0.95"}
+POLICY = {"pi(cave)": "left", "pi(ford)": "go"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "typed", "expected"),
+    [
+        (LEARNING, {"x": "C"}, "(C) reinforcement", "right"),
+        (LEARNING, {"x": "C"}, "A - supervised", "wrong"),
+        (LEARNING, {"x": "C"}, "C - supervised", "pending"),
+        (LEARNING, {"x": "C"}, "(C) not reinforcement", "pending"),
+        (LEARNING, {"x": "B"}, "B) supervised", "pending"),
+        (Number(), EVENTS, "P(A or B)=0.95, P(A and B)=0.6", "right right"),
+        (Number(), EVENTS, "P(A u B)=0.6, P(A n B)=0.95", "wrong wrong"),
+        (MOVES, POLICY, "ford - go, cave - left", "right right"),
+        (MOVES, POLICY, "ford - left, cave - go", "wrong wrong"),
+        (Number(), {"v(A)": "3", "v(B)": "4"}, "A - 3, B - 4", "pending pending"),
+        (TIE, {"pi(A)": "left, right", "pi(B)": "left"}, "A: both, B: both", "right wrong"),
+        (Number(), ARMS, "0.4 for arms 3, 4 and 0.1 for arms 1, 2", "right right right right"),
+        (Number(), ARMS, "0.4 for arms 1 and 4, 0.1 for the rest", "wrong right wrong right"),
+        (Number(), {"gamma": "1/4"}, "γ = 0.25 (reject -2/3)", "right"),
+        (Number(), {"gamma": "1/4"}, "-2/3 (reject 0.25)", "wrong"),
+        (Number(), {"s": "-10"}, "-10, so rejected", "right"),
+        (Number(), {"s": "10"}, "10, so negative", "pending"),
+        (Number(), {"s": "10"}, "10, so twenty", "pending"),
+        (Integer(), {"n": "4"}, "4 (A, C, D, E)", "right"),
+    ],
+)
+def test_words_that_only_place_or_explain_an_answer(kind, keys, typed, expected):
+    assert outcomes(kind, keys, typed) == expected

@@ -1,16 +1,18 @@
 """Follow-through and diagnosis, on problems small enough to check by hand."""
 
 import pickle
+from contextlib import suppress
 
 import pytest
 from conftest import DATA
 
 import quizrl
-from quizrl.answers import Integer
+from quizrl.answers import Fit, Integer
 from quizrl.bank.marking import mark_parts
 from quizrl.notation.tree import op
 from quizrl.worksheet import Worksheet
 from quizrl.worksheet.marking import Marker
+from quizrl.worksheet.sheet import Changes, Sheet, Stopped
 
 RACING = DATA / "mdps" / "racing_car.yaml"
 # v(A) = 1 + v(B)/2 and v(B) = 4 + v(A)/2, so v = (4, 6), and q(A, stay) = 2.
@@ -207,3 +209,52 @@ def test_a_problem_can_be_sent_to_another_process(family):
     assert again.keys == variant.keys
     slips = [[list(x.worksheet.slipped(name)) for name in x.keys] for x in (variant, again)]
     assert any(slips[0]) and slips[0] == slips[1]
+
+
+@pytest.mark.parametrize(
+    ("errors", "expected"), [("13, -6, 1", "carried"), ("12.7, -5.7, 2.27", "wrong")]
+)
+def test_a_slips_value_that_is_near_the_key_may_still_be_carried(errors, expected):
+    # V(s1) is 7.7 + 0.1(-5.7) = 7.13. With the error -6, which a stale estimate gives, it is 7.1.
+    episode, start = "s1, 3, s3, 7, s1, 1, s2, 0, s3", {"s1": 8, "s2": 1, "s3": 2}
+    variant = quizrl.solve("model-free.td", episode=episode, V=start, gamma=1, alpha="1/10")
+    assert marks(variant, "-3", errors, ["7.1", "", ""])[2][0].outcome == expected
+
+
+@pytest.mark.parametrize(
+    ("family", "givens", "typed", "expected"),
+    [
+        (  # the limit of the student's own formula, which has 1 - g for 1 - g^2
+            "returns.closed-form",
+            {"rewards": "-4, 7, (11, -1), ...", "gamma": "1/2"},
+            ["", "-4 + 7g + g^2 (11 - g)/(1 - g)", "4.75", "10"],
+            "wrong wrong carried carried",
+        ),
+        (  # G_1 = (14 - 12)/gamma
+            "returns.inverse",
+            {"rewards": "12, (5, 10), ...", "target": 14},
+            ["12 + 15g/(1 - g)", "2/17", "17"],
+            "wrong carried carried",
+        ),
+        (  # every step from B ends the episode, so both methods take the same mean
+            "model-free.batch",
+            {"episodes": "2 x A, 4, B, 8; 2 x A, 1; 2 x B, 2; 4 x B, 7", "gamma": 1},
+            ["6.5, 5", "2.5, 0.5", "5, 5", ""],
+            "right/wrong right/right carried/carried wrong",
+        ),
+    ],
+)
+def test_an_answer_is_carried_by_another_right_formula(family, givens, typed, expected):
+    variant = quizrl.solve(family, **givens)
+    assert outcomes(variant, *typed) == expected
+
+
+@pytest.mark.parametrize("family", ["returns.closed-form", "returns.inverse", "model-free.batch"])
+def test_another_formula_gives_the_key(family):
+    fits = []
+    for variant in (quizrl.show(family, seed) for seed in range(20)):
+        for box in (box for part in variant.parts for box in part.boxes):
+            with suppress(Stopped):
+                variant.family.solve(sheet := Sheet(Changes(until=box.step)))
+            fits += [box.fit(other)] if (other := sheet.steps[box.step].other) else []
+    assert set(fits) == {Fit.EXACT}

@@ -30,8 +30,8 @@ class Batch(topic.EpisodeFamily):
 
     def solve(self, sheet: Sheet) -> None:
         gamma, claim = sheet.given("gamma", self.gamma), CLAIMS[self.claim]
-        batch.batch_monte_carlo(sheet, self.episodes, gamma, "every")
-        batch.batch_td(sheet, self.episodes, gamma)
+        means = batch.batch_monte_carlo(sheet, self.episodes, gamma, "every")
+        batch.batch_td(sheet, self.episodes, gamma, means)
         sheet.choose("method", claim.answer, why=claim.why)
 
     def suits(self, steps: Mapping[str, Step]) -> bool:

@@ -219,7 +219,7 @@ questions:
       A policy $\pi(a \mid s)$ that does not change from one time step to the next is called ____.
     key: [stationary, a stationary policy, time-invariant, time-independent, time-homogeneous,
       homogeneous, static, fixed, a fixed policy, constant, stationary Markov]
-    confusions: [deterministic, non-stationary, greedy, optimal, stationery]
+    confusions: [deterministic, non-stationary, greedy, optimal]
     why: >-
       With discounting and no deadline, the future looks the same at every step, so some stationary
       policy is optimal. With a deadline, the best action may depend on the time left.

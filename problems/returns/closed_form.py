@@ -39,7 +39,7 @@ class ClosedForm(IndexedFamily):
     def solve(self, sheet: Sheet) -> None:
         g = return_formula(sheet, self.rewards, self.ratio, bool(self.n), self.offset)
         value_at(sheet, g, self.gamma, self.n)
-        patient_limit(sheet, self.rewards, self.ratio, bool(self.n))
+        patient_limit(sheet, g, self.rewards, self.ratio, bool(self.n))
 
     def ask(self) -> Question:
         rewards, count = self.rewards, {"n": "integer>=1"} if self.n else {}

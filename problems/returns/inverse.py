@@ -51,7 +51,7 @@ class Inverse(IndexedFamily):
         name, domain = ("x", "real") if known else ("gamma", rewards.discounts)
         found = inverse.solution(sheet, name, g, Num(self.target), name, domain)
         gamma = gamma if known else found
-        inverse.next_return(sheet, rewards, gamma, found)
+        inverse.next_return(sheet, rewards, gamma, found, Num(self.target))
         if self.rise:
             inverse.bonus_for(sheet, rewards, self.rise, gamma, self.delay)
 

@@ -42,6 +42,7 @@ _SYNONYMS = (
     {"up", "↑"},
     {"down", "↓"},
 )
+_LETTER_AND_TEXT = re.compile(r"\W*([A-Za-z])(?:[).:]| - )\s*(.+)")
 _LABEL_END = re.compile(r"[=:∈]|->")
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
 _FILLERS = frozenset(
@@ -79,7 +80,7 @@ class Choice(Kind[Words]):
             return [(whole,)]
         listed = re.sub(r"(π|\\?pi)_", "", self.unlabelled(text))
         everything = ("all", "any", "both", "either") if len(self.options) == 2 else ("all", "any")
-        untied = _TIED.sub("", listed)
+        untied = _TIED.sub("", listed.strip())
         if self.every and _squeeze(" ".join(self.telling(untied))) in everything:
             return [tuple(option for option in self.options if option not in _NONE)]
         if self.every and _SEPARATOR.search(untied):
@@ -166,9 +167,9 @@ class Choice(Kind[Words]):
     def find_all(self, piece: str, text: str) -> set[str]:
         if found := self.find(piece):
             return {found}
-        if (lead := re.fullmatch(r"\W*([A-Za-z])[).:]\s*(.+)", piece)) and self.lettered:
+        if (lead := _LETTER_AND_TEXT.fullmatch(piece)) and self.lettered:
             by_letter = self.find(lead[1])
-            if by_letter and by_letter == self.find(lead[2]):
+            if by_letter and by_letter == (self.find(lead[2]) or self.quoted(lead[2])):
                 return {by_letter}
         words = self.telling(piece)
         if self.lettered and self.every and re.fullmatch("[A-Z]+", " ".join(words)):
@@ -181,6 +182,12 @@ class Choice(Kind[Words]):
                 at = text.find(word, max(text.find(piece), 0))
                 raise Unreadable(f"'{word[:40]}' is not one of the options.{hint}", max(at, 0))
         return set(options.values())
+
+    def quoted(self, typed: str) -> str:
+        """The one option that has all of these words, or nothing."""
+        words = _words(typed)
+        found = [option for option in self.options if words <= _words(option)]
+        return found[0] if len(found) == 1 and not re.search(r"[^\w\s.-]", typed) else ""
 
     def find(self, typed: str) -> str:
         """The option that a word or letter stands for, or nothing."""
@@ -220,6 +227,10 @@ class Choice(Kind[Words]):
             return " ".join(sorted(f"({self.letter(option)}) {option}" for option in value))
         *others, last = (f"${tex_word(word)}$" for word in value)
         return f"{', '.join(others)} {'and' if self.every else 'or'} {last}" if others else last
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+(?:-\w+)*", text.casefold()))
 
 
 def _squeeze(text: str) -> str:

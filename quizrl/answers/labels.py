@@ -10,6 +10,8 @@ from string import ascii_lowercase
 from quizrl.notation.names import canonical, name_parts
 from quizrl.notation.tokens import Unreadable
 
+_EVENTS = {"∩": ("and", "n", "&", "cap"), "∪": ("or", "u", "cup")}
+
 
 @lru_cache(maxsize=1024)
 def boxes_by_spelling(names: tuple[str, ...]) -> dict[str, str]:
@@ -31,8 +33,9 @@ def _spellings(name: str, names: Sequence[str]) -> list[set[str]]:
     outcome = given[0].partition("|")[0] if given and "|" in given[0] else ""
     initial = last[:1] if last.isalpha() else ""
     others = {x for x, box in zip(ascii_lowercase, names, strict=False) if box != name}
+    in_words = (name.replace(sign, word) for sign, words in _EVENTS.items() for word in words)
     ranks = [
-        [name, ",".join(given), *given[-1:], outcome],
+        [name, ",".join(given), *given[-1:], outcome, *in_words],
         [letter, word, letter + subscript],
         [x for x in (initial, letter[:1]) if x.lower() not in others],  # a, b, c may mean places
     ]

@@ -43,13 +43,17 @@ _FREELY_AFTER = re.compile(
     r"(?<=[0-9)%])(?:(?:,| -)? (?P<phrase>in (?:total|all|expectation)|on average|as before"
     r"|reward|return|total|chance|probability|pts|regret|error"
     rf"|no {ABSENT}s?|(?:so|which)(?: it)?(?: is)? (?:useless|vacuous|trivial|uninformative))"
-    r"|(?:,| -) (?P<clause>(?:they|as (?:they|it|there|the))(?: a| [a-z]{2,20}){1,12}))$"
+    r"|(?:,| -) (?P<clause>(?:they|so|as (?:they|it|there|the))(?: a| [a-z]{2,20}){1,12}))$"
 )
 _AGAINST_ONE = re.compile(
     r"(?<![^ =≈])(?P<number>[0-9]{1,20}(?:\.[0-9]{1,20})?)(?: \(|,? (?:which|so it) )(?:is )?"
     r"(?:(?P<over>>|exceeds|above|(?:greater|more) than)|<|below|less than) ?1\)?$"
 )
-_STATEMENT = re.compile(rf"(?:{BECAUSE}|using |with |from )|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]")
+_STATEMENT = re.compile(
+    rf"{BECAUSE}|(?:using|with|from) |(?:reject|discard)(?:ing)? -?[0-9]"
+    r"|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]"
+    r"|[A-Z][0-9]?(?:, ?[A-Z][0-9]?){2,}$"  # what was counted
+)
 _THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
 _NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
 _PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
@@ -65,6 +69,9 @@ _CAPTIONED = [
         r"(?P<box>[^\W\d][\w ]{1,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
     )
 ]
+_PLURAL = re.compile(r"\b(?:arms|states|actions) ")
+_SEVERAL = re.compile(rf"{_PLURAL.pattern}\w+(?:(?:,|,? and) \w+(?=[,;]| and |$))+")
+_BETWEEN = re.compile(r"[,;] (?:and )?| and ")
 _FILLERS = frozenset("the for in at each all every of arm arms state states action actions".split())
 _THE_REST = frozenset({"other", "others", "rest", "remaining"})
 
@@ -127,16 +134,18 @@ def captioned_cells(text: str, names: Sequence[str]) -> list[str] | None:
     may_be_products = True  # as 0.5 (1), 0.25 (2) may
     if len(text) > MAX_LENGTH:
         return None
-    for piece in re.split(r"[,;] (?:and )?| and ", " ".join(text.split()).removesuffix(".")):
+    text = " ".join(text.split()).removesuffix(".")
+    for piece in _BETWEEN.split(_SEVERAL.sub(lambda x: _BETWEEN.sub(" ", x[0]), text)):
         if not (found := next(filter(None, (form.fullmatch(piece) for form in _CAPTIONED)), None)):
             return None
         words = [word for word in _words(found["box"]) if word not in _FILLERS]
-        if len(words) != 1:
+        if not words or (len(words) > 1 and not _PLURAL.search(found["box"])):
             return None
-        boxes = boxes_named(words[0], names) or ({""} if words[0] in _THE_REST else set())
-        if len(boxes) != 1 or boxes & cells.keys():
-            return None
-        cells[boxes.pop()] = found["answer"]
+        for word in words:
+            boxes = boxes_named(word, names) or ({""} if word in _THE_REST else set())
+            if len(boxes) != 1 or boxes & cells.keys():
+                return None
+            cells[boxes.pop()] = found["answer"]
         may_be_products &= bool(re.search(r" \([0-9]+\)$", piece))
     rest = cells.pop("", None)
     is_whole = len(cells) == len(names) if rest is None else 0 < len(cells) < len(names)

@@ -21,6 +21,7 @@ _ROW_LABEL = re.compile(r"\b(?:\w+\(\w*\)|\w+)\s*[=:]\s*(?=[(\[][^()\[\]]*,)")
 _SPACED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w+|\w+\([\w,|]+\)) (?=-?\.?\d)")  # up 0.9
 _NUMBER_LABEL = re.compile(r"(?:^|[,;]) ?(?:[a-z]{2,} )?([0-9]+) ?[=:]")  # step 1 = 3, step 2 = 4
 _WORD_BEFORE_ENTRY = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\w|\{)")  # A -8 B 1.5
+_DASHED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w*) - (?=[a-z]{2,}(?:[,;]|$)|\{)")  # A - up
 _EVERYWHERE = re.compile(
     r"(?:always|all) ([-\w./]+)"
     r"|([-\w./]+) (?:everywhere|(?:in|for) (?:all|(both)|every)(?: states?)?)",
@@ -94,6 +95,8 @@ def split_cells(text: str, names: Sequence[str]) -> list[str]:
 
 def _with_colons(text: str, boxes: dict[str, str], count: int) -> str:
     """`up 0.9, down 0.1` with a colon after each label. A letter counts only if all are named."""
+    if len({box_named(word, boxes) for word in _DASHED_LABEL.findall(text)} - {""}) == count:
+        return _DASHED_LABEL.sub(r"\1: ", text)
     words = [word for word in _WORD_BEFORE_ENTRY.findall(text) if box_named(word, boxes)]
     is_whole = len({box_named(word, boxes) for word in words}) == len(words) == count
     label = _WORD_BEFORE_ENTRY if is_whole and text.startswith(words[0]) else _SPACED_LABEL

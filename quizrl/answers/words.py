@@ -22,7 +22,7 @@ _CONFUSABLE = """
     continuing continuous contiguous episodic periodic onpolicy offpolicy online offline
     exploration exploitation exploring exploiting explore exploit prediction projection
     evaluation valuation iteration interaction shatter scatter shattered scattered reward regret
-    return stationary stationery deterministic probabilistic bias basis model modal policy police
+    return stationary deterministic probabilistic bias basis model modal policy police
     convergence divergence converges conserves ein eout maximum minimum maximization minimization
 """
 

@@ -74,7 +74,9 @@ class Marker:
         if fit == Fit.EXACT or not response.readings or response.hedged:
             return mark
         if mark.outcome == Outcome.RIGHT:
-            return self._unless_a_slip(name, kind, response, mark, fit)
+            if not (doubt := self._as_a_slip(name, kind, response, mark, fit)):
+                return mark
+            return self._followed(name, kind, response, mark, Fit(fit + 1)) or doubt
         if followed := self._followed(name, kind, response, mark):
             return followed
         if doubted := self._followed_if_so_read(name, kind, response, mark):
@@ -91,9 +93,9 @@ class Marker:
             return Mark(Outcome.WRONG, mark.read_as, "it does not match the key", slip)
         return mark
 
-    def _unless_a_slip(
+    def _as_a_slip(
         self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark, fit: Fit
-    ) -> Mark:
+    ) -> Mark | None:
         """Tolerance never accepts a slip's value."""
         key = self.worksheet.steps[name].value
         slips = self.worksheet.slipped(name, singly=False)
@@ -104,16 +106,21 @@ class Marker:
         if fit == Fit.TWO_DIGITS and slip:
             reason = "with so few digits, it cannot be told from a known slip"
             return Mark(Outcome.PENDING, mark.read_as, reason)
-        return mark
+        return None
 
     def _followed(
-        self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark
+        self,
+        name: str,
+        kind: Kind[Any],
+        response: Response[Any],
+        mark: Mark,
+        least: Fit = Fit.TWO_DIGITS,
     ) -> Mark | None:
         """The mark of an answer that is the right formula on the student's own earlier ones."""
         if not self.worksheet.departures(self.own):
             return None
         for value, rests_on in self.worksheet.follow(name, self.own):
-            if _fit(kind, value, response) < Fit.TWO_DIGITS:
+            if _fit(kind, value, response) < least:
                 continue
             wrong = [step for step in rests_on if step in self.mistaken]
             if not wrong:

@@ -89,9 +89,9 @@ class Worksheet:
                 return
         for way in range(min(comb(len(block), len(solved)), MAX_WAYS)):
             steps = self.replay(Changes(values, equations=way, until=name))
-            if name in steps:
-                rests_on = [x for x in sources(steps, name, values) if x in values]
-                yield steps[name].value, rests_on + solved
+            if step := steps.get(name):
+                rests_on = [x for x in sources(steps, name, values) if x in values] + solved
+                yield from ((x, rests_on) for x in (step.value, step.other) if x is not None)
 
     def slipped(
         self,

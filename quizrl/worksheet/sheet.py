@@ -6,6 +6,7 @@ only on what `argmax`, `choose`, `select` and `holds` return.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice
 from types import MappingProxyType
@@ -92,12 +93,19 @@ class Sheet:
         rule: Rule | None = None,
         why: str = "",
         using: Sequence[Name] = (),
+        also: Callable[[], Expr] | None = None,
     ) -> Name:
-        """Record `name = formula`. `using` lists steps that it was made from but does not name."""
+        """Record `name = formula`. `using` lists steps that it was made from but does not name.
+
+        `also` builds another right formula, by which a student may have carried those steps.
+        """
         formula, offered = self._slipped(name, lift(formula), slips, reduced)
         step = self._unchanged.get(name) or Step(
             name, reduced(formula), formula, self._uses(formula, *using), offered, rule, why
         )
+        if also and name == self.changes.until and not self.changes.slip:
+            with suppress(ArithmeticError):
+                step = step._replace(other=reduced(also()))
         value = self._add(step)
         if self.changes.digits and value != INFINITY and not names_in(value):
             value = Num(rounded(evaluate(value).number, self.changes.digits))

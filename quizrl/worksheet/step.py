@@ -39,3 +39,4 @@ class Step(NamedTuple):
     options: Mapping[str, Expr] | None = None  # what a maximum was taken over
     block: tuple[str, ...] = ()  # the unknowns that were solved for together
     rows: Sequence[list[Rational]] = ()  # the block's equations, as coefficients and right side
+    other: Value | None = None  # its value by another right formula, where a run ends at it

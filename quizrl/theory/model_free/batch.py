@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -95,8 +96,13 @@ def backward_order(episodes: Episodes) -> list[str]:
         return []
 
 
-def batch_td(sheet: Sheet, episodes: Episodes, gamma: Name) -> dict[str, Name]:
-    """The certainty-equivalence estimate: backward if the model has no loop, or by equations."""
+def batch_td(
+    sheet: Sheet, episodes: Episodes, gamma: Name, means: Mapping[str, Name] | None = None
+) -> dict[str, Name]:
+    """The certainty-equivalence estimate: backward if the model has no loop, or by equations.
+
+    Where every step from a state ends the episode, it is the same as Monte Carlo's, in `means`.
+    """
     require_complete(episodes)
     states, steps = states_of(episodes), moves(episodes)
     if len(states) > MAX_STATES:
@@ -113,5 +119,7 @@ def batch_td(sheet: Sheet, episodes: Episodes, gamma: Name) -> dict[str, Name]:
     for s in order:
         formula = _backup(model[s], values, gamma)
         why = WHY_TD if model[s].chances else ""
-        values[s] = sheet.step(values[s].text, *formula, CERTAINTY, why)
+        same = [means[s]] if means and not model[s].chances else []
+        also = partial(total, same) if same else None
+        values[s] = sheet.step(values[s].text, *formula, CERTAINTY, why, same, also)
     return values

@@ -144,13 +144,15 @@ def _roots(p: Polynomial, ring: Ring) -> list[Expr]:
     return [(lift(-b) - spread) / (2 * a), (lift(-b) + spread) / (2 * a)]
 
 
-def next_return(sheet: Sheet, rewards: Gapped, gamma: Name, x: Expr) -> Name:
-    """G_1, once gamma and x are both known."""
+def next_return(sheet: Sheet, rewards: Gapped, gamma: Name, x: Name, g: Expr) -> Name:
+    """G_1, once gamma and x are both known. They were found from the return `g`."""
     prefix, cycle = rewards.prefix, rewards.cycle
     formula, _ = summed(prefix[1:], cycle if prefix else cycle[1:] + cycle[:1], gamma)
     known = substitute(formula, {"x": x})
     why = "Leave out the first reward, and count the discount from time 1."
-    return sheet.step("G_1", known, {FROM_TIME_ZERO: gamma * known}, why=why)
+    backward = substitute((g - (prefix + cycle)[0]) / gamma, {"x": x})
+    slips = {FROM_TIME_ZERO: gamma * known}
+    return sheet.step("G_1", known, slips, why=why, using=[x], also=lambda: backward)
 
 
 def bonus_for(sheet: Sheet, rewards: Gapped, rise: Rational, gamma: Name, delay: int) -> Name:

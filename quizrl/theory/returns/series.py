@@ -1,8 +1,22 @@
 """Returns of rewards that repeat, as geometric series (Sutton and Barto, section 3.3)."""
 
+from functools import partial
+
 from quizrl.errors import InputError
+from quizrl.notation.polynomials import lowest_terms
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import Expr, Name, Rational, lift, power, put_in, substitute, times, total
+from quizrl.notation.tree import (
+    ONE,
+    Expr,
+    Name,
+    Rational,
+    lift,
+    power,
+    put_in,
+    substitute,
+    times,
+    total,
+)
 from quizrl.theory.returns.discounting import (
     DISCOUNTED_FIRST,
     FROM_TIME_ZERO,
@@ -154,20 +168,26 @@ def is_bounded(rewards: Rewards, ratio: Rational, counted: bool) -> bool:
     return counted or ratio != 1 or not rewards.cycle
 
 
-def patient_limit(sheet: Sheet, rewards: Rewards, ratio: Rational, counted: bool) -> Name:
+def patient_limit(sheet: Sheet, g: Name, rewards: Rewards, ratio: Rational, counted: bool) -> Name:
     """The limit as gamma rises to 1: of G_0 if it `is_bounded`, and else of (1 - gamma) G_0."""
+    bounded = is_bounded(rewards, ratio, counted)
     block, period = total(rewards.cycle), len(rewards.cycle)
-    if not is_bounded(rewards, ratio, counted):
+
+    def from_formula() -> Expr:
+        return substitute(lowest_terms(put_in(g if bounded else (1 - GAMMA) * g)), {"gamma": ONE})
+
+    record = partial(sheet.step, "L", using=[g], also=None if counted else from_formula)
+    if not bounded:
         why = r"The factor $1 - \gamma$ takes the early rewards to $0$, and leaves "
         if period == 1:
-            return sheet.step("L", block, why=why + "the reward that repeats.")
+            return record(block, why=why + "the reward that repeats.")
         why += (
             rf"the mean of the block, as $(1 - \gamma) / (1 - \gamma^{{{period}}}) \to 1/{period}$."
         )
-        return sheet.step("L", block / period, {NOT_AVERAGED: block}, why=why)
+        return record(block / period, {NOT_AVERAGED: block}, why=why)
     why = "With no discount left, the return is the plain sum of the rewards."
     if not rewards.cycle:
-        return sheet.step("L", total(rewards.prefix), why=why)
+        return record(total(rewards.prefix), why=why)
     r = lift(ratio)
     tail = block * COUNT if ratio == 1 else (block * (1 - r**COUNT) if counted else block) / (1 - r)
-    return sheet.step("L", total([*rewards.prefix, tail]), {NO_PREFIX: tail}, why=why)
+    return record(total([*rewards.prefix, tail]), {NO_PREFIX: tail}, why=why)
