@@ -72,7 +72,7 @@ def outcomes(kind, keys, typed, prompt=""):
         (STEPS, "2, 3", [], [], ["2 and 3 are greedy"]),
         (STEPS, "2", [], [], ["arm 2: Q = 3", "3: Q = 2"]),
         (Choice(("X", "Y", "none"), every=True), "X, Y", ["all", "all states"], ["none"], []),
-        (YES_OR_NO, "yes", ["yes it is"], ["y, n"], ["yes it is not", "yes (nope)"]),
+        (YES_OR_NO, "yes", ["yes it is"], ["y, n", "nope", "yes (nope)"], ["yes it is not"]),
         (
             MOVES,
             "left",
@@ -208,7 +208,16 @@ POLICY = {"pi(cave)": "left", "pi(ford)": "go"}
         (Number(), {"s": "-10"}, "-10, so rejected", "right"),
         (Number(), {"s": "10"}, "10, so negative", "pending"),
         (Number(), {"s": "10"}, "10, so twenty", "pending"),
+        (Number(), {"r": "9/4"}, "2.25 (uniform, so just the average)", "right"),
+        (Number(), {"r": "9/4"}, "2.25 (uniform, but not sure)", "pending"),
         (Integer(), {"n": "4"}, "4 (A, C, D, E)", "right"),
+        (Integer(), {"n": "39"}, "n ≥ 38.99, so 39 sweeps", "right"),
+        (Integer(), {"k(A)": "1", "k(B)": "2"}, "k(B) = 2, the rest are 1", "right right"),
+        (MOVES, POLICY, "go left everywhere", "right wrong"),
+        (LEARNING, {"x": "C"}, "c) it has only a score", "right"),
+        (LEARNING, {"x": "C"}, "c) or else A", "pending"),
+        (LEARNING, {"x": "C"}, "c) the answer is A", "pending"),
+        (Term(), {"x": "value function | v(s)"}, "value function v(s)", "right"),
     ],
 )
 def test_words_that_only_place_or_explain_an_answer(kind, keys, typed, expected):

@@ -22,6 +22,13 @@ LOOP = {
         "B": {"go": [[1, "A", 4]]},
     }
 }
+CHAIN = {
+    "terminal": ["T"],
+    "transitions": {
+        "A": {"go": [1, "B", 2], "stop": [1, "T", 1]},
+        "B": {"go": [1, "T", 8], "stop": [1, "T", 4]},
+    },
+}
 
 
 def marks(variant, *typed):
@@ -242,6 +249,24 @@ def test_a_slips_value_that_is_near_the_key_may_still_be_carried(errors, expecte
             ["6.5, 5", "2.5, 0.5", "5, 5", ""],
             "right/wrong right/right carried/carried wrong",
         ),
+        (  # v(A) = 1 + g v(B) gives v(B) from the student's v(A), as the other equation would
+            "bellman.symbolic",
+            {"mdp": LOOP, "policy": {"A": "go"}, "state": "A", "other": "B", "gamma": "1/2"},
+            ["1 + g v(B)", "(1 + 4g)/(1 - g)", "5/(1 - g)", ""],
+            "right wrong carried wrong",
+        ),
+        (  # the policy is kept in B, and so is the wrong value there
+            "dp.policy-iteration",
+            {"mdp": CHAIN, "gamma": "1/2", "policy": {"A": "stop", "B": "go"}},
+            ["1, 10", "go, go", "7, 10", "go, go", "7, 10"],
+            "right/wrong right/right carried/carried right/right carried/carried",
+        ),
+        (  # the values of the student's own policy, found afresh
+            "dp.policy-iteration",
+            {"mdp": CHAIN, "gamma": "1/2", "policy": {"A": "stop", "B": "stop"}},
+            ["1, 10", "go, stop", "4, 4", "", ""],
+            "right/wrong right/wrong carried/carried wrong/wrong wrong/wrong",
+        ),
     ],
 )
 def test_an_answer_is_carried_by_another_right_formula(family, givens, typed, expected):
@@ -249,7 +274,11 @@ def test_an_answer_is_carried_by_another_right_formula(family, givens, typed, ex
     assert outcomes(variant, *typed) == expected
 
 
-@pytest.mark.parametrize("family", ["returns.closed-form", "returns.inverse", "model-free.batch"])
+@pytest.mark.parametrize(
+    "family",
+    "returns.closed-form returns.inverse model-free.batch bellman.symbolic bellman.acyclic "
+    "dp.policy-iteration".split(),
+)
 def test_another_formula_gives_the_key(family):
     fits = []
     for variant in (quizrl.show(family, seed) for seed in range(20)):
@@ -258,3 +287,11 @@ def test_another_formula_gives_the_key(family):
                 variant.family.solve(sheet := Sheet(Changes(until=box.step)))
             fits += [box.fit(other)] if (other := sheet.steps[box.step].other) else []
     assert set(fits) == {Fit.EXACT}
+
+
+@pytest.mark.parametrize(("typed", "expected"), [("3.17", "right"), ("3.18", "wrong")])
+def test_a_logarithm_may_be_rounded_on_the_way(typed, expected):
+    # 0.2 + 2 sqrt(ln 9) is 3.1646, and 0.2 + 2 sqrt(2.20) is 3.1665.
+    variant = quizrl.solve("bandits.ucb", Q="1.8, 2.1, 0.2", N="3, 5, 1", c=2, reward=3)
+    rest = [""] * (len(variant.parts) - 1)
+    assert marks(variant, ["", "", typed], *rest)[0][2].outcome == expected

@@ -50,7 +50,7 @@ class Acyclic(PolicyFamily):
         )
         q = action_values(sheet, backup, start)
         average_value(sheet, f"v_pi({start})", q, self.policy[start])
-        values_after_change(sheet, backup, self.changed, self.state, order)
+        values_after_change(sheet, backup, self.changed, self.state, order, q)
 
     def ask(self) -> Question:
         start = without_loops(self.mdp)[-1]

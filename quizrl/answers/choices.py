@@ -16,13 +16,14 @@ from quizrl.notation.tokens import Unreadable, clean
 
 Words: TypeAlias = tuple[str, ...]
 
-_YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
+_YES, _NO = {"true", "yes", "t", "y", "yep"}, {"false", "no", "f", "n", "nope"}
 _NONE = {"none", "∅", ""}  # {} too
 # Cyrillic letters whose look and place do not disagree: the third looks like B.
 _LETTERS = str.maketrans("абс", "abc")
 _EXPLAINED = re.compile(
     r"(?P<option>\S.{0,60}?)"
-    rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. )| (?={BECAUSE}|as |it\b))(?P<reason>.{{2,}})"
+    rf"(?:(?P<sign>[,:]|(?<=\w\w)\(| [-(]|\. |(?<=\b[A-Za-z])\) )"
+    rf"| (?={BECAUSE}|as |it\b))(?P<reason>.{{2,}})"
 )
 _DENIED = re.compile(r"\b(?:wrong|incorrect|untrue|not (?:always |necessarily )?true)\b", re.I)
 _NOT_TRUE = re.compile(r"\b(?:not|only)(?: always| necessarily)? true\b", re.IGNORECASE)

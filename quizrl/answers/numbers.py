@@ -53,7 +53,7 @@ class Number(Mathematics):
                     return self.understood(last)
                 raise
         number, remark = found
-        response = super().understood(number)
+        response = super().understood(conclusion(number) or number)
         stated = self.readings_if_any(remark)  # of `8.4 (G = 18)`, the 18 may be the answer
         return replace(response, unlikely=response.unlikely + stated, remark=remark)
 

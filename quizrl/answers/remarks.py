@@ -16,7 +16,9 @@ DOUBT = re.compile(
     re.IGNORECASE,
 )
 BECAUSE = r"(?:because|since|bc|cause)\b"
-ABSENT = r"(?:change|update|overlap|model|bias|discount|reward|regret|error|mistake)"  # after "no"
+ABSENT = (
+    r"(?:change|update|overlap|model|bias|discount|reward|regret|error|mistake|free)"  # after "no"
+)
 
 # Words that would change the number before them, or take it back. Plurals count too.
 _CHANGES = frozenset(
@@ -52,11 +54,11 @@ _AGAINST_ONE = re.compile(
 _STATEMENT = re.compile(
     rf"{BECAUSE}|(?:using|with|from) |(?:reject|discard)(?:ing)? -?[0-9]"
     r"|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]"
-    r"|[A-Z][0-9]?(?:, ?[A-Z][0-9]?){2,}$"  # what was counted
+    r"|(?:e\.g\.,? |namely )?[A-Z][0-9]?(?:, ?[A-Z][0-9]?){2,}$"  # what was counted
 )
 _THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
 _NUMBERED = re.compile(r"\b(arm|point|state|step|bound|episode) [0-9]+\b")
-_PROSE = re.compile(r"[A-Za-z]+(?:[ '][A-Za-z]+|-[a-z]{3,})*")
+_PROSE = re.compile(r"[A-Za-z]+(?:(?:,? |')[A-Za-z]+|-[a-z]{3,})*")
 _LABEL = re.compile(r"([^\W\d][\w'*]*(?:\([^()]*\))?) ?[=≈]")
 
 _CAPTIONED = [
@@ -66,13 +68,16 @@ _CAPTIONED = [
         r"(?P<answer>.+?) \((?P<box>[^\W\d][\w ]{0,40}|[0-9]{1,3})\)",
         r"(?P<answer>[0-9./%]+) \((?:pi|π)\((?P<box>\w{1,40})\)\)",  # no product with 3.14
         r"(?P<answer>[-+0-9./%]+) (?P<box>[a-z]{2,40})",
+        r"[^\W\d]\w{0,20}\((?P<box>\w{1,40})\) ?[:=] ?(?P<answer>[-+0-9./%]+)",
         r"(?P<box>[^\W\d][\w ]{1,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
     )
 ]
 _PLURAL = re.compile(r"\b(?:arms|states|actions) ")
 _SEVERAL = re.compile(rf"{_PLURAL.pattern}\w+(?:(?:,|,? and) \w+(?=[,;]| and |$))+")
 _BETWEEN = re.compile(r"[,;] (?:and )?| and ")
-_FILLERS = frozenset("the for in at each all every of arm arms state states action actions".split())
+_FILLERS = frozenset(
+    "the for in at each all every are is of arm arms state states action actions".split()
+)
 _THE_REST = frozenset({"other", "others", "rest", "remaining"})
 
 

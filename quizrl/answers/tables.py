@@ -24,7 +24,7 @@ _WORD_BEFORE_ENTRY = re.compile(r"(?:^|(?<=[,;0-9] ))([^\W\d]\w*) (?=-?\.?\w|\{)
 _DASHED_LABEL = re.compile(r"(?:^|(?<=[,;] ))([^\W\d]\w*) - (?=[a-z]{2,}(?:[,;]|$)|\{)")  # A - up
 _EVERYWHERE = re.compile(
     r"(?:always|all) ([-\w./]+)"
-    r"|([-\w./]+) (?:everywhere|(?:in|for) (?:all|(both)|every)(?: states?)?)",
+    r"|(?:go )?([-\w./]+) (?:everywhere|(?:in|for) (?:all|(both)|every)(?: states?)?)",
     re.IGNORECASE,
 )
 _PADDING = re.compile(

@@ -95,7 +95,8 @@ class Term(Kind[Words]):
     def match_word(self, key: Words, word: str, evaluate: Evaluator) -> Match:
         typed, accepted = _letters(word), list(map(_letters, key))
         names = {x for x in map(_letters, re.split("[()/]", word)) if x}  # large numbers (LLN)
-        if typed in accepted or names <= set(accepted):
+        is_two = any(typed.removeprefix(term) in accepted for term in accepted)  # value v(s)
+        if is_two or typed in accepted or names <= set(accepted):
             return Match(Fit.EXACT, "it is an accepted term")
         evaluate.spend(len(typed) ** 2 * (len(key) + len(self.confusions)))
         others = {*map(_letters, self.confusions), *_CONFUSABLE.split()} - set(accepted)

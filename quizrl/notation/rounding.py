@@ -1,9 +1,9 @@
 """What rounding can explain: decimals as typed, and how far they can move a value."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
-from quizrl.notation.decimals import TEN, significant_digits
-from quizrl.notation.evaluate import Evaluator, Point, Undefined
+from quizrl.notation.decimals import TEN, rounded, significant_digits
+from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
 from quizrl.notation.tree import Expr, Num, Op, Rational, map_leaves, walk
 
 Alternatives = Callable[[Expr], Iterable[Rational]]
@@ -58,6 +58,15 @@ def reach(
             value = middle + shift({leaf: pick(others) for leaf, others in moved.items()})
             low, high = min(low, value), max(high, value)
     return low, high
+
+
+def with_rounded(expr: Expr, heads: Container[str], digits: int) -> Expr:
+    """The tree with the value of each of these functions rounded, as from a calculator."""
+    if type(expr) is not Op:
+        return expr
+    if expr.head in heads:
+        return Num(rounded(evaluate(expr).number, digits))
+    return Op(expr.head, tuple(with_rounded(arg, heads, digits) for arg in expr.args))
 
 
 def replace(expr: Expr, changes: Mapping[Expr, Rational]) -> Expr:

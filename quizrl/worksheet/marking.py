@@ -1,17 +1,20 @@
 """Marks for one student's answers to one worksheet, so that one mistake costs once."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from quizrl.answers import Fit, Integer, Judgement, Kind, Number, Response
-from quizrl.answers.numbers import is_far
+from quizrl.answers.numbers import DIGITS, is_far
 from quizrl.notation.evaluate import evaluate
-from quizrl.notation.rounding import as_decimal
+from quizrl.notation.rounding import as_decimal, with_rounded
 from quizrl.notation.tree import INFINITY, Expr, Op, names_in
 from quizrl.worksheet.replay import Worksheet, sources
 from quizrl.worksheet.step import Step, Value
+
+_CALCULATED = (("ln", "log", "exp"), ("sqrt",))  # functions that a student may round on the way
 
 
 class Outcome(StrEnum):
@@ -152,8 +155,13 @@ class Marker:
         if not isinstance(kind, Number) or isinstance(kind, Integer):
             return False
         decimal = as_decimal(response.readings[0])
-        value = self.worksheet.rounded(name) if decimal and decimal[1] != 1 else None
-        return value is not None and _fit(kind, value, response) >= Fit.ROUNDED
+        if not decimal or decimal[1] == 1:
+            return False
+        values, key = [self.worksheet.rounded(name)], self.worksheet.steps[name].value
+        if isinstance(key, Op) and not is_far(key, response.readings[0]):
+            with suppress(ArithmeticError):
+                values += [with_rounded(key, heads, DIGITS) for heads in _CALCULATED]
+        return any(x is not None and _fit(kind, x, response) >= Fit.ROUNDED for x in values)
 
     def _slips(self, name: str) -> Iterable[tuple[str, Value]]:
         """Slips on the student's own earlier answers, and then on the right ones."""

@@ -1,6 +1,7 @@
 """v and q in terms of each other: as equations, and as numbers."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from quizrl.errors import InputError
 from quizrl.notation.linear import isolate
@@ -129,14 +130,35 @@ def backward_values(
 
 
 def values_after_change(
-    sheet: Sheet, backup: Backup, policy: Policy, changed: str, order: list[str]
+    sheet: Sheet,
+    backup: Backup,
+    policy: Policy,
+    changed: str,
+    order: list[str],
+    q: Mapping[str, Name],
 ) -> None:
-    """v_mu, where mu is this policy, and differs only in `changed` from the backup's own."""
+    """v_mu, where mu is this policy, and differs only in `changed` from the backup's own.
+
+    `q` has the old action values of the last state, which hold where nothing ahead is new.
+    """
     mdp, new = backup.mdp, dict[str, Name]()
     why = "Only the changed state, and the states that lead to it, can have new values."
     for state in order:
-        outcomes = [o for a in policy[state] for o in mdp.transitions[state][a]]
-        if state in (changed, order[-1]) or any(o.state in new for o in outcomes):
-            formula, _ = Backup(mdp, backup.gamma, {**backup.values, **new}).policy(state, policy)
-            slips = {OLD_VALUES: backup.policy(state, policy)[0]}
-            new[state] = sheet.step(f"v_mu({state})", formula, slips, why=why)
+        row = mdp.transitions[state]
+        moved = [a for a in policy[state] if any(o.state in new for o in row[a])]
+        if state not in (changed, order[-1]) and not moved:
+            continue
+        now = Backup(mdp, backup.gamma, {**backup.values, **new})
+        slips = {OLD_VALUES: backup.policy(state, policy)[0]}
+        kept = {a: q[a] for a in policy[state] if state == order[-1] and a not in moved}
+        by_actions = (
+            times(p, kept.get(a) or now.action(state, a)[0]) for a, p in policy[state].items()
+        )
+        new[state] = sheet.step(
+            f"v_mu({state})",
+            now.policy(state, policy)[0],
+            slips,
+            why=why,
+            using=list(kept.values()),
+            also=partial(total, by_actions),
+        )

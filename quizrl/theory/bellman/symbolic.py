@@ -1,6 +1,6 @@
 """A policy's values as functions of gamma, by eliminating one state after another."""
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from flint import fmpq_poly
@@ -78,10 +78,15 @@ def values_in_gamma(sheet: Sheet, mdp: MDP, policy: Policy, state: str, other: s
     sheet.equation(f"{first} gathered", own, _rest(left, first), why=why, using=equations)
     value = sheet.step(first, _solved(left, first), using=equations)
     if other != state:
-        formula = substitute(_solved(pivot, second), {first: value})
         why = f"Put ${tex(v[state])}$ into the equation for ${tex(v[other])}$, and simplify."
-        sheet.step(second, formula, why=why, using=equations[1:])
+        by_first = partial(_put_in_row, rows[first], second, value)
+        also = by_first if second in rows[first] else None
+        sheet.step(second, _put_in_row(pivot, second, value), why=why, using=equations, also=also)
     return value
+
+
+def _put_in_row(row: Row, unknown: str, known: Name) -> Expr:
+    return substitute(_solved(row, unknown), {known.text: known})
 
 
 def value_at(sheet: Sheet, value: Name, gamma: Rational, grows: bool) -> None:

@@ -1,18 +1,20 @@
 """Exact evaluation, improvement and policy iteration (Sutton and Barto, sections 4.2 and 4.3)."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import count
 
 from quizrl.errors import InputError
 from quizrl.notation.evaluate import Undefined, evaluate
 from quizrl.notation.printer import tex
-from quizrl.notation.tree import ONE, Name, Rational, op, times
+from quizrl.notation.tree import ONE, Expr, Name, Rational, op, times
 from quizrl.theory.bellman.backups import STATE_RULE, Backup, action_values, evaluate_policy
 from quizrl.theory.dp.optimal import ANY_MDP, ONE_ROUND, confirm_optimal, staying
 from quizrl.theory.dp.sweeps import best_actions, greedy, improved
 from quizrl.theory.mdp.chains import Chain
 from quizrl.theory.mdp.model import MDP, Policy, deterministic
 from quizrl.worksheet import Sheet
+from quizrl.worksheet.sheet import Changes
 
 ONE_STEP = "took the policy for optimal after one improvement"
 
@@ -20,6 +22,7 @@ _LOOP = (
     "The policy may stay in the same state, so $v = b + \\gamma\\, p\\, v$, where $p$ is the "
     "chance of staying and $b$ is the rest of the backup. That gives $v = b/(1 - \\gamma\\, p)$."
 )
+_UNCHANGED = "A state keeps its value if the policy has changed nowhere that it leads."
 _TEST = (
     "An improved policy is at least as good as the old one. It is optimal only if it is greedy "
     "for its own values too, so look ahead once more."
@@ -58,9 +61,17 @@ def require_ending(mdp: MDP, gamma: Name, policy: Policy, letter: str) -> None:
 
 
 def policy_values(
-    sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy, letter: str
+    sheet: Sheet,
+    mdp: MDP,
+    gamma: Name,
+    policy: Policy,
+    letter: str,
+    kept: Mapping[str, Name] | None = None,
 ) -> dict[str, Name]:
-    """The policy's exact values: one by one where that can be done, and else as a system."""
+    """The policy's exact values: one by one where that can be done, and else as a system.
+
+    `kept` has an earlier policy's value of each state where the two act alike.
+    """
     order = by_substitution(mdp, gamma, policy)
     if order is None:
         if sheet.is_key:
@@ -69,11 +80,17 @@ def policy_values(
     v: dict[str, Name] = {}
     backup = Backup(mdp, gamma, v)
     backward = f"Find ${tex(Name(letter))}$ backward, so that each state uses values already found."
+    same: set[str] = set()
     for state in order:
         (formula, slips), why = backup.policy(state, policy), backward
         if stay := returning(mdp, policy, state):
             formula, slips, why = formula / (1 - times(stay, gamma)), {ONE_ROUND: formula}, _LOOP
-        v[state] = sheet.step(f"{letter}({state})", formula, slips, STATE_RULE, why)
+        ahead = {o.state for a in policy[state] for o in mdp.transitions[state][a]}
+        if kept and state in kept and ahead & v.keys() <= same:
+            formula, why = kept[state], _UNCHANGED
+            same.add(state)
+        also = partial(_afresh, mdp, gamma, policy, state) if same else None
+        v[state] = sheet.step(f"{letter}({state})", formula, slips, STATE_RULE, why, also=also)
     return {state: v[state] for state in mdp.transitions}
 
 
@@ -112,15 +129,16 @@ def policy_iteration(sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy) -> Non
 
     pi_1 is evaluated even where it is pi_0, so that every run has the same first steps.
     """
-    seen = []
+    seen, kept = [], dict[str, Name]()
     for n in count():
-        v = policy_values(sheet, mdp, gamma, policy, f"v_pi{n}")
+        v = policy_values(sheet, mdp, gamma, policy, f"v_pi{n}", kept)
         new = improved(policy, greedy(sheet, mdp, gamma, v, f"pi_{n + 1}", f"q_pi{n}"))
         if n and new == policy:
             break
         if new in seen:  # only a slip can cause this
             raise Undefined("the policies go round in a circle")
         seen += [new] if n > 1 else []
+        kept = {s: v[s] for s in v if new[s] == policy[s]}
         policy = new
     if sheet.is_key:
         confirm_optimal(mdp, evaluate(gamma).number, policy)
@@ -131,5 +149,12 @@ def policy_iteration(sheet: Sheet, mdp: MDP, gamma: Name, policy: Policy) -> Non
     if deterministic(last) != policy:  # a student's own last policy
         policy_values(sheet, mdp, gamma, deterministic(last), "v_*")
         return
+    why = "The last evaluation has already found them."
     for state in mdp.states:
-        sheet.step(f"v_*({state})", v[state], why="The last evaluation has already found them.")
+        also = partial(_afresh, mdp, gamma, policy, state)
+        sheet.step(f"v_*({state})", v[state], why=why, also=also)
+
+
+def _afresh(mdp: MDP, gamma: Name, policy: Policy, state: str) -> Expr:
+    """The policy's value, for a student who has kept none of an earlier policy's."""
+    return policy_values(Sheet(Changes()), mdp, gamma, policy, "v")[state]
