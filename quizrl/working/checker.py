@@ -1,7 +1,7 @@
 """Checking a working: its fairest reading, and the report on it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -58,6 +58,7 @@ def check(
         walk, found, restarted = _without_doubts(walk, found)
     except InputError as error:
         raise InputError(f"{source}, {error}") from None
+    found = _with_hindsight(found)
     if first := next((x for x in found if x.finding.is_fault), None):
         found[found.index(first)] = first._replace(finding=_with_convention(walk, first))
     spread = [line for x in found for line in _spread(x, hint)]
@@ -110,9 +111,15 @@ def _bearing_out(walk: Walk, before: list[Found]) -> list[Found]:
     return []
 
 
-def _first_fault(found: Iterable[Found]) -> int:
+def _with_hindsight(found: list[Found]) -> list[Found]:
+    revised = {number: finding for x in found for number, finding in x.revised.items()}
+    return [x._replace(finding=revised.get(min(x.lines), x.finding)) for x in found]
+
+
+def _first_fault(found: list[Found]) -> int:
     """Its line, or one past any line."""
-    return next((min(x.lines) for x in found if x.finding.is_fault), MAX_LINES + 1)
+    faults = (min(x.lines) for x in _with_hindsight(found) if x.finding.is_fault)
+    return next(faults, MAX_LINES + 1)
 
 
 def _with_convention(walk: Walk, first: Found) -> Finding:

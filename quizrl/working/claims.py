@@ -1,27 +1,42 @@
 """Judging the statements that set nothing up, under one problem or none."""
 
+import re
 from dataclasses import replace
 
+from quizrl.notation.names import canonical
 from quizrl.notation.tokens import Unreadable
 from quizrl.notation.tree import Name, Num, substitute
 from quizrl.working import chains, report
 from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
 from quizrl.working.inheritance import Inheritance, with_updates
+from quizrl.working.intermediates import Intermediates
 from quizrl.working.problems.problem import listed
 from quizrl.working.problems.returns import Returns, at_time
 from quizrl.working.reading import Chain, Member, Reader
 from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, SKIPPED, Finding, unclear
 from quizrl.working.rules import without_rules
-from quizrl.working.statements import EQUALS, SIGN, is_required, is_tried, looks_like_mathematics
+from quizrl.working.statements import (
+    EQUALS,
+    SIGN,
+    is_case,
+    is_required,
+    is_tried,
+    looks_like_mathematics,
+)
 from quizrl.working.unknowns import Unknowns
+from quizrl.working.vectors import Vectors
 from quizrl.working.words import Words
+
+_NICKNAME = re.compile(r"\s*(\w+)\s*:?=\s*([^\s()]+\([^()]+\))\s*")
 
 
 class Claims:
     def __init__(self, context: Context, inheritance: Inheritance, exercises: Exercises) -> None:
         self.context, self.inheritance, self.exercises = context, inheritance, exercises
         self.reader, self.unknowns, self.words = Reader(context), Unknowns(context), Words(context)
+        self.vectors, self.intermediates = Vectors(context, self.reader), Intermediates(context)
+        self.revised: dict[int, Finding] = {}  # earlier lines that the latest shows to be wrong
         self._above: Chain | None = None  # what a line that starts with `=` continues
         self._loose = 0  # the line of the latest result, unless it was compared with the problem
 
@@ -29,6 +44,8 @@ class Claims:
         """A part may go on with a condition or join those before it. An exercise has its own."""
         self.unknowns = Unknowns(self.context) if is_exercise else self.unknowns
         self.unknowns.conditions.unanswered.clear()
+        if is_exercise:
+            self.context.scope.nicknames.clear()
         self.context.formulas.release_functions()
         self._above = None
 
@@ -36,7 +53,7 @@ class Claims:
         """Of one statement in this line."""
         problem = self.context.problem
         try:
-            if finding := self.words.judge(number, text):
+            if finding := self.words.judge(number, text) or self._nickname(text):
                 return finding
             if not SIGN.search(text):
                 return self._without_sign(number, text)
@@ -45,6 +62,10 @@ class Claims:
                 return self._reminder(number, kept)
             if isinstance(problem, Returns) and at_time(kept, 0) != kept:
                 return self._general_rule(number, kept)
+            if entries := self.vectors.chains(number, kept):
+                return self._entry_by_entry(entries)
+            if is_case(line, kept):
+                self._release(kept)
             chain, is_trial = self._read(number, kept), is_tried(line, kept)
             return self._chain(replace(chain, is_trial=is_trial, is_goal=is_required(line, kept)))
         except (Unreadable, ArithmeticError) as trouble:
@@ -61,6 +82,36 @@ class Claims:
         if names := self.context.problem.unfinished():
             return f"The lines hold, but they stop before the last update of {listed(names)}."
         return ""
+
+    def _nickname(self, text: str) -> Finding | None:
+        """After `h = v(hall)`, a line about h is about that value."""
+        scope, problem = self.context.scope, self.context.problem
+        if not (found := _NICKNAME.fullmatch(text)):
+            return None
+        own, name = canonical(found[1]), scope.find(found[2])
+        is_free = own in scope.nicknames or not (scope.find(own) or problem.misnamed(own))
+        if not (is_free and name and name.text.startswith(("v_pi(", "v_*("))):
+            return None
+        scope.nicknames[own] = name
+        return GIVEN
+
+    def _release(self, case: str) -> None:
+        """`x = 2: ...` is about that x, whatever an equation above has made of it."""
+        solved, name = self.context.formulas.solved, self.context.scope.find(EQUALS.split(case)[0])
+        for other in sorted(solved) if name and name.text in solved else ():
+            self.unknowns.forget(other)
+
+    def _entry_by_entry(self, entries: list[Chain]) -> Finding:
+        findings = []
+        for count, chain in enumerate(entries, start=1):
+            self.context.following.refresh()
+            finding = self._chain(chain)
+            if finding.is_fault and len(entries) > 1:
+                finding = replace(finding, message=f"In entry {count}, {finding.message}")
+            findings.append(finding)
+            self.vectors.above += [self._above] if self._above else []
+        self._above = self._above if len(entries) == 1 else None
+        return report.weightiest(findings)
 
     def _read(self, number: int, text: str) -> Chain:
         """The chain, once the names that it finds anew have lost their old values."""
@@ -84,7 +135,9 @@ class Claims:
             return GIVEN
         ledger = self.context.ledger
         before, updated = ledger.right.get(chain.name), self.inheritance.updated(chain, ledger)
+        self.revised |= self.intermediates.blamed(chain)
         finding = self._signs(chain)
+        self.intermediates.note(chain, finding == ARITHMETIC_ONLY)
         self._note(chain, finding)
         self.inheritance.note(chain, finding == GIVEN, before)
         return with_updates(finding, chain, updated, ledger)

@@ -24,7 +24,7 @@ class Following:
         self.own: dict[str, Value] = {}  # where the student's steps depart from what follows
         self.steps: Mapping[str, Step] = problem.steps
         self.astray: set[str] = set()  # steps that only the student's own path has
-        self._stated: set[str] = set()
+        self.stated: set[str] = set()
         self.diagnoses = True
         self._runs_left = MAX_RUNS
         self._is_stale = False
@@ -38,7 +38,7 @@ class Following:
         ledger = self.ledger
         if name.text not in self.steps:
             return
-        self._stated.add(name.text)
+        self.stated.add(name.text)
         if not (origin or ledger.last_mistake) or ledger.is_value(claim, ledger.own(name)):
             return
         formulas = self.problem.formulas(name.text, self.steps)
@@ -127,13 +127,13 @@ class Following:
         if not (step and step.formula):
             return False
         named = set(names_in(step.formula)) & self.steps.keys()
-        return named <= self._stated and step.uses <= named
+        return named <= self.stated and step.uses <= named
 
     def unstated(self) -> list[str]:
         """The numbers that are asked, or else all of the problem's, that no line has given."""
         problem = self.problem
         names = (x for x in problem.kinds or problem.steps if x in problem.values)
-        return [name for name in names if name not in self._stated and " " not in name]
+        return [name for name in names if name not in self.stated and " " not in name]
 
     def replayed(self, name: str, own: Mapping[str, Value]) -> Iterator[Expr]:
         """A step's value from all of these values of the student's, which takes a whole run."""

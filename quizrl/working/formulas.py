@@ -29,12 +29,14 @@ class Formulas:
         self.solved: set[str] = set()  # those that keep their values, once these have been stated
         self.in_gamma: dict[str, Expr] = {}  # own formulas, which follow each new value of gamma
         self.functions: dict[str, Function] = {}  # own ones such as m_H(N), by what stands before (
+        self.vectors: dict[str, list[Name]] = {}  # with the names of their entries
         self._equations: deque[Expr] = deque(maxlen=MAX_OPEN)  # as written
         self._open: deque[str] = deque(maxlen=MAX_OPEN)
 
     def inherit(self, before: "Formulas", names: Collection[str]) -> None:
         """These names go on waiting for values, or else keep their mistakes."""
         self.derived, self.functions = before.derived & set(names), before.functions
+        self.vectors = {x: xs for x, xs in before.vectors.items() if xs[0].text in names}
         self.in_gamma = {name: x for name, x in before.in_gamma.items() if name in names}
         self._open.extend(name for name in before._open if name in self.derived)
         self.ledger.inherit(before.ledger, set(names) - self.in_gamma.keys())

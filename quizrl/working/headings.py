@@ -4,15 +4,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
+
+from quizrl.working.statements import EQUALS
 
 _SOURCE = r"[A-Z&]{2,5}(?: ?[0-9]+)?|(?:Homework|Chapter|Sheet) [0-9]+|[A-Z]\w+ (?:&|and) [A-Z]\w+"
 _EXERCISE = re.compile(
     rf"[^\w(]*(?:(?:{_SOURCE}),? )?"
-    r"(?:(?i:ex(?:ercise|ample)?|prob(?:lem)?|question|task)\.?\s*|Q(?=[0-9.]+[.)](?!\S)))"
+    r"(?:(?i:ex(?:ercise|ample)?|prob(?:lem)?|question|task)\.?\s*|Q(?=[0-9.]+[.)](?!\S))"
+    r"|(?<=[\w,] )Q(?=[0-9.]+[a-z]?\s*$))"
     r"(?P<number>[0-9]+(?:\.[0-9]+)*)(?:[a-z]\b|\s*\([a-z]\))?[*_]*[.:,)]?[*_]*"
 )
 _NUMBERED = re.compile(r"[\s#*]*([0-9]{1,2})\.[0-9]{1,2}[\s*.:)]*")
 _PART = re.compile(r"[\s#*]*\(?[a-z]\)\**(?:\s+[^\s=≈]|\s*$)|\W*(?i:part\b)")
+_LETTER = re.compile(r"[\s#*]*(?:(?i:part) \(?|\(?(?=[a-z][.)]))(?P<letter>[a-z])\b")
+_TOPIC = re.compile(r"(\w+)[- ]visit|\bep(?:isode|\.)? ?([0-9]+)", re.IGNORECASE)
 _STAGE = re.compile(r"\W*(?:case|iterat|initial|start)", re.IGNORECASE)
 _OVER = re.compile(
     r"\b(?:start(?:ing)? (?:over|again|afresh)|from scratch"
@@ -41,6 +47,29 @@ class Section:
     is_exercise: bool
     start: Start
     solves: bool  # its heading says that it works out what is above
+
+
+class Place(NamedTuple):
+    """What the labels and headings above a line say that it is about."""
+
+    part: str = ""  # its letter
+    topic: str = ""  # `first` for first-visit, or the number of an episode
+
+
+def places(lines: Mapping[int, str]) -> dict[int, Place]:
+    """A part lasts until the next heading, and a topic until the next label or sentence."""
+    found, part, topic = {}, "", ""
+    for number, line in lines.items():
+        lead, *formulas = EQUALS.split(line, maxsplit=1)
+        if letter := _LETTER.match(line):
+            part = letter["letter"]
+        elif _EXERCISE.match(line):
+            part = ""
+        topics = _TOPIC.findall(lead)
+        if topics or letter or (line.strip() and not formulas) or ":" in lead:
+            topic = "".join(topics[0]).lower() if len(topics) == 1 else ""
+        found[number] = Place(part, topic)
+    return found
 
 
 def sections(lines: Mapping[int, str]) -> list[Section]:

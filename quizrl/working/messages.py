@@ -37,9 +37,10 @@ def mistake(context: Context, chain: Chain, left: Expr, right: Member) -> Findin
     slips = context.following.slips(name) if names_in(left) else ()  # or the method was right
     slip = next((x for x, value in slips if _is_slip(ledger, value, claim, right.tree)), "")
     if left == chain.subject and chain.is_anchored:
-        said = f"{text(left)} is {_shown(ledger, left)}, not {_shown(ledger, claim)}."
+        a, b = _apart(ledger, left, claim)
+        said = f"{text(left)} is {a}, not {b}."
     else:
-        a, b = (_shown(ledger, ledger.own(tree)) for tree in (left, right.tree))
+        a, b = _apart(ledger, ledger.own(left), ledger.own(right.tree))
         other = f"not {b}" if as_decimal(right.tree) else f"but {_cut(right.tree)} is {b}"
         said = f"{_cut(left)} is {a}, {other}.{right_value(ledger, chain)}"
     finding = wrong("", said, right.at, slip)
@@ -65,10 +66,16 @@ def _is_slip(ledger: Ledger, value: Expr, claim: Expr, member: Expr) -> bool:
     return False
 
 
-def _shown(ledger: Ledger, tree: Expr) -> str:
+def _apart(ledger: Ledger, a: Expr, b: Expr) -> tuple[str, str]:
+    """Two values, with more digits if they would look the same."""
+    first, second = _shown(ledger, a), _shown(ledger, b)
+    return (first, second) if first != second else (_shown(ledger, a, 9), _shown(ledger, b, 9))
+
+
+def _shown(ledger: Ledger, tree: Expr, digits: int = 4) -> str:
     if as_decimal(tree):
         return _cut(tree)
-    if (decimal := approximation(value := ledger.value(tree))) is None:
+    if (decimal := approximation(value := ledger.value(tree), digits)) is None:
         return _cut(value)
     is_short = isinstance(value, Num) and value.value.height_bits() < 20
     return f"{text(value)} ≈ {text(decimal)}" if is_short else f"about {text(decimal)}"

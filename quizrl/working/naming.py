@@ -23,7 +23,7 @@ _EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
 def tokens_of(context: Context, text: str) -> list[Token]:
     events = list(_EVENT.finditer(text))
     text, problem = overwrite(_EVENT, "", text) if events else text, context.problem
-    tokens = tokenize(text, context.scope) if problem.is_posed else _with_variables(context, text)
+    tokens = (_with_unknowns if problem.is_posed else _with_variables)(context, text)
     if events:
         tokens = sorted([*tokens, *(_event(context, x) for x in events)], key=lambda x: x.start)
     if context.formulas.functions:
@@ -33,6 +33,17 @@ def tokens_of(context: Context, text: str) -> list[Token]:
         if token.kind == "unknown" and (why := problem.misnamed(token.text)):
             raise Unreadable(why, token.start)
     return tokens
+
+
+def _with_unknowns(context: Context, text: str) -> list[Token]:
+    """With a problem, a letter that has no value is an unknown if some line says what it is."""
+    scope = context.scope
+    tokens = tokenize(text, scope)
+    letters = {x.text for x in tokens[1:] if x.kind == "unknown" and _is_letter(x.text)}
+    new = [x for x in sorted(letters) if scope.stated.last(x) and not context.problem.misnamed(x)]
+    for spelling in new:
+        scope.add(_name(spelling))
+    return tokenize(text, scope) if new else tokens
 
 
 def _with_variables(context: Context, text: str) -> list[Token]:

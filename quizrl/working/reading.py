@@ -127,7 +127,10 @@ class Reader:
             return Chain(line, [Member(tree)], tree if is_named else None)
         name = name_of(token)
         if problem.has(name.text):
-            name = Name(self._meant(line, name.text, sign, rest, above))
+            written, name = name.text, Name(self._meant(line, name.text, sign, rest, above))
+            if name.text in problem.rivals(written):
+                why = f"{written} is another value in this problem. Did you mean {name.text}?"
+                raise Unreadable(why, token.start)
             problem.note_subject(name.text)
         elif sign == "←" and name != GAMMA:
             return Chain(line, [], name, defines=True)
@@ -144,7 +147,7 @@ class Reader:
         is_versioned = name in problem.aliases or name in problem.iterates
         comes_again = is_versioned and self.scope.stated.last(name, _LATER_SIGNS) > line
         use = Use(sign == "←", is_worked, comes_again, above.name if above and is_open else "")
-        steps = problem.meanings(name, use)
+        steps = [*problem.meanings(name, use), *problem.rivals(name)]
         gaps: dict[str, Rational] = {}
         for piece in filter(None, (rest[0], rest[-1])) if len(steps) > 1 else ():
             for step in steps:

@@ -28,6 +28,8 @@ def record(context: Context, chain: Chain, origin: int) -> None:
         following.take(anchor, claim, origin, is_new)
     if is_carried and anchor:
         ledger.note_rounding(claim, ledger.own(anchor))
+    if origin and len(chain.members) > 1:
+        ledger.note_rounding(claim, ledger.own(chain.members[-2].tree))
     if chain.defines:
         if chain.name in ledger.right and not chain.is_continued:
             formulas.release_equations()  # which may have used the old value

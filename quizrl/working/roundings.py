@@ -6,7 +6,7 @@ from contextlib import suppress
 from quizrl.notation.decimals import significant_digits
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal, unrounded
-from quizrl.notation.tree import Expr, Num, Rational
+from quizrl.notation.tree import Expr, Num, Op, Rational
 
 RECENT = 60  # earlier values that a decimal may be a rounding of
 
@@ -29,6 +29,12 @@ class Roundings:
     def remember(self, trees: list[Expr]) -> None:
         self._waiting.extend(trees[: RECENT // 3])
 
+    def _take(self, tree: Expr) -> None:
+        """2.485/1 is no sign that 2.485 is exact."""
+        value = evaluate(tree).number
+        if not (isinstance(tree, Op) and Num(value) in tree.args):
+            self._recent.append(value)
+
     def meanings(self, numeral: Num) -> list[Rational]:
         """What a numeral within a formula may stand for, besides its own value."""
         value, unit = numeral.value, numeral.unit
@@ -39,7 +45,7 @@ class Roundings:
             return []
         while self._waiting:
             with suppress(ArithmeticError):
-                self._recent.append(evaluate(self._waiting.popleft()).number)
+                self._take(self._waiting.popleft())
         if value in self._recent or (digits := significant_digits(value, unit)) < 2:
             return []
         known = map(abs, (*self._recent, *(x.value for x in (*self.exact, *self.terms))))

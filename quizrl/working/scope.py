@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from quizrl.notation.names import GREEK, Scope, canonical
+from quizrl.notation.names import GREEK, Scope, canonical, name_parts
 from quizrl.notation.tree import Name
 from quizrl.working.problems.problem import GAMMA, Problem
 
@@ -47,14 +47,19 @@ class Names(Scope):
         for name in filter(_has_arguments, names):
             for spelling in set(map(_fold, {name, name.replace("_pi(", "(")})):
                 self._folded[spelling] = None if spelling in self._folded else Name(name)
+        self._subscripted = {_fold_index(x): Name(x) for x in names if len(name_parts(x)[1]) > 1}
+        self.nicknames: dict[str, Name] = {}  # the student's own, after `Let h = v(hall)`
         self._aliases = {_fold(x): name for x, name in problem.aliases.items()}
 
     def find(self, spelling: str) -> Name | None:
-        if not _has_arguments(spelling):
-            return super().find(spelling)
         usual = canonical(spelling)
-        if name := self._problem.in_this_line(usual) or self.names.get(usual):
+        name = self.nicknames.get(usual) or self._problem.in_this_line(usual)
+        if name := name or self.names.get(usual):
             return name
+        if usual == "discount" and self.stated.last(usual):
+            return GAMMA
+        if not _has_arguments(spelling):
+            return super().find(spelling) or self._subscripted.get(_fold_index(usual))
         if (alias := self._aliases.get(folded := usual.casefold())) is not None:
             return Name(alias) if alias else None
         return super().find(spelling) or self._folded.get(folded)
@@ -62,6 +67,12 @@ class Names(Scope):
 
 def _has_arguments(spelling: str) -> bool:
     return spelling[-1:] in (")", "]")
+
+
+def _fold_index(spelling: str) -> str:
+    """One spelling for d_VC and d_vc."""
+    usual = canonical(spelling)
+    return usual[:1] + usual[1:].casefold()
 
 
 def _fold(spelling: str) -> str:

@@ -73,7 +73,13 @@ def _is_slip_in_disguise(context: Context, chain: Chain, left: Expr, right: Expr
 
 def _holds(context: Context, left: Expr, right: Member) -> bool:
     ledger, formulas = context.ledger, _formulas(context, left, right, is_own=False)
-    return _relates(ledger, left, right) or any(_relates(ledger, x, right) for x in formulas)
+    if _relates(ledger, left, right) or any(_relates(ledger, x, right) for x in formulas):
+        return True
+    general = context.problem.general
+    if not (general and ledger.free(left - right.tree)):
+        return False
+    right = replace(right, tree=substitute(right.tree, general))
+    return _relates(ledger, substitute(left, general), right)
 
 
 def _formulas(context: Context, left: Expr, right: Member, is_own: bool) -> Iterator[Expr]:
@@ -91,6 +97,8 @@ def _formulas(context: Context, left: Expr, right: Member, is_own: bool) -> Iter
                 yield exactly(formula)
             if isinstance(formula, Op) and formula.head == "ceil" and not is_whole:
                 yield formula.args[0]  # a least N, before it is rounded up
+        if is_own:
+            yield from map(exactly, problem.without_renamings(left.text))
     free = set(ledger.free(left)) if problem.numbers else set()
     if free and free <= problem.numbers.keys() and not ledger.free(right.tree):
         value = ledger.value(ledger.own(left) if is_own else left)

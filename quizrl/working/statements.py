@@ -25,6 +25,7 @@ CASE = re.compile(  # as in `k = 1: ...` and `For gamma = 0.9: ...`
 
 _BULLET = re.compile(
     r"\s*(?:[-*•>+]\s+(?=[^\W\d]|[\\$`*])|[•>]\s|\(?(?:[0-9]{1,3}[a-z]?|[a-z]|[ivx]{2,4})[.)]\s+(?![-+*/=≈^<>]))"
+    r"|\s*(?:\(?[a-h]\)|[0-9]{1,2}\.)\s+(?=-\S)"
 )
 _LAYOUT = re.compile(
     r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:nonumber|notag|item|checkmark|therefore)\b|&"
@@ -35,27 +36,44 @@ _LISTED = re.compile(r"\s*[-*] (?=.*[=≈])")
 _NAME = r"\\?[^\W\d][\w{}*'^\\:]*(?:\([^()=]{0,60}\))?"
 _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\"
 _BREAK = re.compile(
-    rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
+    rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|\bi\.e\.,?|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
     rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
     rf"|,?\s(?:so|thus|hence)\b(?=\s*{_NAME}\s*(?:{_UNEQUALS}))"
     r"|(?<=[0-9]):(?=\s|$)"
-    r"|(?<=[0-9)])(?:;|,(?=\s))(?=\s*[-0-9(][^=;]*(?<![;<>])=)"  # before a nameless chain
+    r"|(?<=[0-9)])(?:;|,(?=\s))"  # before a nameless chain
+    r"(?=\s*(?:[-0-9(]|\\?(?:ln|log|exp|sqrt))[^=;]*(?<![;<>])=)"
 )
+_PROVISO = re.compile(  # it holds for what stands before it
+    rf",?\s(?:with|where)\s(?P<values>(?:\s*{_NAME}\s*=\s*{NUMBER}(?:,? and|,)?)+)[.\s]*$"
+)
+_SPAN = re.compile(r"(?<=_)\(([0-9]+:[0-9]+)\)")  # as in G_(0:2)
 _INLINE = re.compile(r"\$\$?([^$]+)\$\$?|`([^`]+)`|\\\((.+?)\\\)")
 _LABEL = re.compile(r"[^=≈←<>]*?(?:[A-Za-z]{3}|[A-Za-z]{2}\.? [0-9])[^=≈←<>]*?:(?![=0-9])")
 _WORD = re.compile(
     r"\s*(?:[^\W\d]+-(?=[a-z]{4}))*([A-Za-z']+),?\s+"
     rf"(?!{_EQUALS}|{_UNEQUALS})(?=[^\s*/^+(-]|\([^()]*\)\S)"
 )
+_TAG = re.compile(rf"\s*(\w+):(?=\s+{_NAME}\s*=)")  # as in `x1: score = ...`
+_LINKING = re.compile(  # where the prose before a formula may end
+    r".*(?:[.,]|\b(?:with|at|for|so|when|means|gives|[a-z]{2,} is))\s+(?=[^\s*/^+=≈←<>])"
+    r"|\s*(?:[A-Za-z]+ ){2,}(?=(?P<last>[a-z]{3,})\s*$)"
+)
+_UNIT = re.compile(rf"[=≈]\s*{NUMBER}(\s+([a-z]{{3,}}s|ms))[.!]?$")
 _COUNTED = "(?:example|sample|point|step|sweep|update|episode|iteration|pull|dichotomie)s"
 _REMARK = re.compile(
     r"(?:(?<=[0-9).]),?|(?<=[\w%}]),)\s+[A-Za-z]{2,}\s+[A-Za-z]+\b[^=]*$"
     r"|(?<=[0-9).])\s+\((?:an? |[A-Za-z]{2} )?[A-Za-z]{3,}[ )][^=]*$"
     r"|,?\s+i\.e\.[^=]*$"
-    rf"|(?<=[0-9)])(?:,\s+[a-z]{{4,}}|\s+(?:[a-z]{{3,}}ly|{_COUNTED}))[.!]?$"
+    rf"|(?<=[0-9)])(?:,\s+(?:[a-z]{{4,}}|ok|OK)|\s+(?:[a-z]{{3,}}ly|{_COUNTED}))[.!]?$"
+)
+_PRECISION = re.compile(  # as in (2 d.p.)
+    r"(?<=[0-9%]),?\s+\(?(?:(?:rounded )?to )?[0-9] ?"
+    r"(?:d\.?p|s\.?f|decimals?(?: places?)?|sig\.? figs?)\b\.?\)?"
 )
 _COUNT = re.compile(r"(?<=[0-9]),\s+[0-9]+\s+(?:[a-z]{3,}s\b)[^=]*$")  # gamma = 1, 10 steps
-_THAT_IS = re.compile(rf"(?<=[0-9]),?\s+(?:i\.e\.|that is),?(?=\s+{NUMBER}\s*%?\.?\s*$)")
+_THAT_IS = re.compile(
+    rf"(?<=[0-9]),?\s+(?:i\.e\.|that is|about|roughly),?(?=\s+{NUMBER}\s*%?\.?\s*$)"
+)
 _QUESTION = re.compile(r"[^=]*\b(?i:how|what|which|why)\b[^=]*=[^=]*\?\s*")
 _DATA = re.compile(r"(?=.*[A-Za-z])[\s(\[]*(?:[-+]?[\w.']+\s*(?:,|->|→)\s*){2,}[-+]?[\w.']+\W*")
 _SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b", re.IGNORECASE)
@@ -66,6 +84,7 @@ _TRIAL = re.compile(  # what stands before a value that is only tried
     r"\b(?:try|guess|start|initial|suppos|only have|(?:if|for|with|at|when)\W*$)", re.IGNORECASE
 )
 _REQUIRING = re.compile(r"\b(?:need|want|require)", re.IGNORECASE)
+_WORDS = r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$|[a-z]{3}:\s*$"
 PROSE = "prose"
 
 
@@ -77,7 +96,7 @@ def has_bullets(lines: Iterable[str]) -> bool:
 def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
     line = overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line))
-    line = overwrite(_IF_CASE, "", line)
+    line = overwrite(_IF_CASE, "", overwrite(_PRECISION, "", _SPAN.sub(r"{\1}", line)))
     line = overwrite(_THAT_IS, " ≈", line) if EQUALS.search(line) else line
     if is_listed and (item := _LISTED.match(line)):
         line = line[item.end() :].rjust(len(line))
@@ -94,8 +113,11 @@ def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str
 
 def is_tried(line: str, statement: str) -> bool:
     """Whether the line puts this statement forward as a case or a guess, and not as a result."""
-    is_label = line[len(statement) :].lstrip("$* ").startswith(":")
-    return is_label or bool(_TRIAL.search(_lead(line, statement)))
+    return is_case(line, statement) or bool(_TRIAL.search(_lead(line, statement)))
+
+
+def is_case(line: str, statement: str) -> bool:
+    return line[len(statement) :].lstrip("$* ").startswith(":")
 
 
 def is_required(line: str, statement: str) -> bool:
@@ -122,17 +144,23 @@ def _stretches(line: str) -> list[str]:
 
 
 def _pieces(text: str) -> Iterator[str]:
+    if (proviso := _PROVISO.search(text)) and EQUALS.search(text, 0, proviso.start()):
+        yield from _pieces(proviso["values"].rjust(proviso.end("values")))
+        text = text[: proviso.start()]
     start = 0
     for found in _BREAK.finditer(text):
         before = text[start : found.start()]
-        is_closed = all(before.count(a) == before.count(b) for a, b in ("()", "[]", "{}"))
         if found[0] == ":" and not EQUALS.search(before):
             continue  # it ends a label
         is_list = found[0] in ",;" and not SIGN.search(before) and re.search(r"[\d)]$", before)
-        if is_closed and not is_list:
+        if _is_closed(before) and not is_list:
             yield " " * start + before
             start = found.end()
     yield " " * start + text[start:]
+
+
+def _is_closed(text: str) -> bool:
+    return all(text.count(a) == text.count(b) for a, b in ("()", "[]", "{}"))
 
 
 def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, str]]:
@@ -153,7 +181,7 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
 
 def looks_like_mathematics(text: str) -> bool:
     """Whether text with no sign in it is more than prose, numbering, or data like (A, 1, B)."""
-    has_words = re.search(r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$", text)
+    has_words = re.search(_WORDS, text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
     is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
     has_number = re.search(r"\d", text.replace("TD(0)", "").replace("TD(1)", ""))
@@ -172,16 +200,43 @@ def _is_word(word: str, scope: Scope) -> bool:
     return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
 
 
-def _without_prose(text: str, scope: Scope) -> str:
-    if not SIGN.search(text) and not SETUP.fullmatch(text):
-        return text
-    start = 0
-    if not SETUP.fullmatch(text) and (label := _LABEL.match(text)):
-        start = label.end()
+def _is_unit(word: str, scope: Scope) -> bool:
+    """A family may have a given named `sweeps`, but `190 sweeps` is still no product."""
+    return bool(re.fullmatch(_COUNTED, word)) or _is_word(word, scope)
+
+
+def _after_words(text: str, start: int, scope: Scope) -> int:
     while not SETUP.fullmatch(text, start) and (word := _WORD.match(text, start)):
         if not _is_word(word[1], scope):
             break
         start = word.end()
+    return start
+
+
+def _after_prose(text: str, scope: Scope) -> int:
+    """Where the formula begins. Prose that has a name in it may say something of that name."""
+    if SETUP.fullmatch(text):
+        return 0
+    label, tag = _LABEL.match(text), _TAG.match(text)
+    label = label or (tag if tag and not scope.find(tag[1]) else None)
+    start = _after_words(text, label.end() if label else 0, scope)
+    sign = SIGN.search(text, start)
+    if not (sign and (lead := _LINKING.match(text, start, sign.start()))):
+        return start
+    names = (x for x in re.findall(_NAME, lead[0]) if x not in ("a", "A", "I"))
+    is_naming = any(map(scope.find, [*names, lead["last"] or ""]))
+    has_word = re.search(r"(?<![\w\\])[A-Za-z]{2,}[ ,]", text[: lead.end()])
+    if is_naming or not has_word or not _is_closed(lead[0]):
+        return start
+    return _after_words(text, lead.end(), scope)
+
+
+def _without_prose(text: str, scope: Scope) -> str:
+    if not SIGN.search(text) and not SETUP.fullmatch(text):
+        return text
+    if (unit := _UNIT.search(text)) and _is_unit(unit[2], scope):
+        text = text[: unit.start(1)]
+    start = _after_prose(text, scope)
     remark = _REMARK.search(text)
     if not re.match(r"\s*(?i:reward)", text[start:]):
         remark = _COUNT.search(text) or remark

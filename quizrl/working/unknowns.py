@@ -125,6 +125,9 @@ class Unknowns:
         if chain.is_goal and not self.problem.is_posed:
             self._required = relation
             return GIVEN, after
+        waiting = [x for x in free(relation) if x != chain.name]
+        if chain.name and all(self.stated.last(x) > chain.line for x in waiting):
+            return A_RULE, None  # later lines put numbers in
         said = f"{free(relation)[-1]} has no value, so this inequality cannot be checked"
         return unclear(said, members[1].at), after
 

@@ -12,7 +12,7 @@ from quizrl.working import statements
 from quizrl.working.claims import Claims
 from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
-from quizrl.working.headings import Section, numbering, sections, without_heading
+from quizrl.working.headings import Section, numbering, places, sections, without_heading
 from quizrl.working.inheritance import Doubt, Inheritance, Reading
 from quizrl.working.problems.problem import SWEEP_LABEL, Problem, Unposed
 from quizrl.working.problems.returns import Returns
@@ -32,6 +32,7 @@ class Working:
         self.lines, self.sources = lines, sources
         self.text = "\n".join(clean(every[n]) for n in lines)
         self.sections, self.numbering = sections(every), numbering(every)
+        self.places = places(every)
         self.stated = Stated({n: without_heading(every[n]) for n in lines})
         self.is_listed = statements.has_bullets(lines.values())
 
@@ -50,6 +51,7 @@ class Found(NamedTuple):
     finding: Finding
     problem: Problem
     doubts: list[Doubt]  # the latest first, if the finding is a fault
+    revised: Mapping[int, Finding]  # the earlier lines that this one shows to be wrong
 
 
 class Walk:
@@ -76,7 +78,8 @@ class Walk:
             if finding == SKIPPED:
                 self.context.formulas.release_functions()
             doubts = self.inheritance.doubts[::-1] if finding.is_fault else []
-            yield Found(group, finding, self.context.problem, doubts)
+            revised, self.claims.revised = self.claims.revised, {}
+            yield Found(group, finding, self.context.problem, doubts, revised)
         self._pose()  # a problem that no line uses must be sound too
 
     def _pose(self) -> None:
@@ -115,7 +118,7 @@ class Walk:
         line = without_heading(line)
         if not SETUP.search(line) and (SIGN.search(line) or SWEEP_LABEL.match(line)):
             self._settle()  # so that its names are not taken for prose
-        self.context.problem.begin_line(line)
+        self.context.problem.begin_line(line, self.working.places[number])
         text, case = line, CASE.match(line)
         if case and self.context.problem.is_posed and canonical(case["name"]) != "gamma":
             text = line[case.end() :].rjust(len(line))  # a label, which claims nothing

@@ -7,12 +7,15 @@ from quizrl.analysis.problem import Problem as Posed
 from quizrl.answers.mathematics import Mathematics
 from quizrl.bank.variant import Variant
 from quizrl.errors import InputError
-from quizrl.notation.names import name_parts
+from quizrl.notation.names import canonical, name_parts
 from quizrl.notation.tree import Expr, Name, Num, Op, Rational, names_in, substitute, variables_in
 from quizrl.working.problems.mdps import solved_values
 from quizrl.working.problems.problem import Problem, Use, free_names, valued_names
+from quizrl.working.problems.shortening import Shortenings
 
 _MOST_INSTANCES = 50
+_PRIMED = re.compile(r"([^_(']+)'(?:_[0-9]+(?=\())?(\(.*\)|)")
+_ENTRY = re.compile(r"w_(?P<i>[0-9])(?P<time>\([0-9T]+\))|x_\{?(?P<point>[0-9]+),(?P<j>[0-9])\}?")
 
 
 class OfFamily(Problem):
@@ -28,10 +31,19 @@ class OfFamily(Problem):
         self.variables = {name: domains.get(name, "(0,1)") for name in free if "(" not in name}
         self._take_instances(text)
         self._take_iterates()
+        for name, formula in self.values.items():
+            letter, _, args = name_parts(name)
+            if letter in self.steps and args and set(args) == set(variables_in(formula)):
+                self.general[letter] = formula
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
         self.values |= {x: Op("sqrt", (self.values[y],)) for x, y in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
         self._bare: set[str] = set()  # those that the working writes with no time
+        self._primed = self._by_prime()
+        self._subjects: set[str] = set()  # the steps that chains have been about
+        self._parts = {x.label: [box.step for box in x.boxes] for x in variant.parts}
+        self._short = Shortenings(self.steps, self._parts)
+        self._take_vectors()
         self.aliases = {bare: bare for bare in self._versions}
         for name, given in self.family.givens().items():
             others = (x for x in given.options if x != getattr(self.family, name))
@@ -83,13 +95,56 @@ class OfFamily(Problem):
         timed = {bare: [name for _, name in sorted(xs)] for bare, xs in versions.items()}
         return {bare: names for bare, names in timed.items() if len(names) > 1}
 
+    def _by_prime(self) -> dict[str, list[str]]:
+        """t', or Q'_1(A,left) and Q'_3(A,left), under the name that has no prime and no time."""
+        primed: dict[str, list[str]] = {}
+        for name in self.steps:
+            if name in self.values and (found := _PRIMED.fullmatch(name)):
+                primed.setdefault(found[1] + found[2], []).append(name)
+        return primed
+
+    def _take_vectors(self) -> None:
+        """The perceptron's w(1) from w_0(1), w_1(1)..., and its x_3 from x_{3,0}, x_{3,1}..."""
+        entries: dict[str, dict[int, Name]] = {}
+        for name in dict.fromkeys([*sorted(self.givens), *self.values]):
+            if found := _ENTRY.fullmatch(name):
+                vector = f"w{found['time']}" if found["time"] else f"x_{found['point']}"
+                entries.setdefault(vector, {})[int(found["i"] or found["j"])] = Name(name)
+        self.vectors = {x: [xs[i] for i in sorted(xs)] for x, xs in entries.items() if 0 in xs}
+
     def _take_iterates(self) -> None:
         for name, step in self.steps.items():
             if isinstance(step.formula, Name) and step.formula.text.startswith(f"{name}_"):
                 numbered = re.compile(rf"{re.escape(name)}_[0-9]+")
                 self.iterates[name] = sorted(filter(numbered.fullmatch, self.values))
 
+    def in_this_line(self, spelling: str) -> Name | None:
+        name = self._short.meant(spelling, self.place)
+        return Name(name) if name and not self.has(spelling) else None
+
+    def rivals(self, name: str) -> list[str]:
+        is_asked = name in self._parts.get(self.place.part, ())
+        is_said = is_asked or self._short.meant(canonical(name), self.place)
+        return [] if is_said else self._short.possible(name)
+
     def meanings(self, name: str, use: Use) -> list[str]:
+        """t may be t' in the part that asks for that, or once t has been stated."""
+        if full := self._short.meant(canonical(name), self.place):
+            return [*self._by_turn(name, use), full] if use.has_arrow else [full]
+        own, primed = self._by_turn(name, use), self._primed.get(name, [])
+        later = [x for x in primed if x not in self._subjects or x == use.unfinished] or primed[-1:]
+        is_update = use.has_arrow or (use.is_worked and name in self._versions)
+        if set(primed) & set(self._parts.get(self.place.part, ())):
+            return later if is_update else [*later, *own, *self._versions.get(name, ())[:1]]
+        last = self._versions.get(name, [name])[-1]
+        if last in self.steps and (last not in self._subjects or last == use.unfinished):
+            return own
+        return [*later, *own] if use.has_arrow or self._is_at_prime(name) else [*own, *later]
+
+    def _is_at_prime(self, name: str) -> bool:
+        return not self._subjects.isdisjoint(self._primed.get(name, ()))
+
+    def _by_turn(self, name: str, use: Use) -> list[str]:
         """Each update of V(A) is a later version. A lone number at the end is the last."""
         if name in self.iterates and use.comes_again:
             return [name, *self.iterates[name]]
@@ -108,6 +163,7 @@ class OfFamily(Problem):
         return [*later, versions[0]] if is_start else later
 
     def note_subject(self, name: str) -> None:
+        self._subjects.add(name)
         bare = re.sub(r"_[0-9]+(?=\()", "", name)
         if name in self._versions.get(bare, ()):
             self._updates[bare] = self._versions[bare].index(name) + 1
@@ -133,9 +189,13 @@ class OfFamily(Problem):
         """V(A) is the version that this step uses, and R^2 is one name."""
         if self._squares:
             tree = self._squared(tree)
-        if bare := [name for name in names_in(tree) if name in self._versions]:
+        versions = {x: self._versions.get(x, []) for x in names_in(tree)}
+        versions |= {
+            x: [x, *xs, *self._primed[x]] for x, xs in versions.items() if self._is_at_prime(x)
+        }
+        if bare := [name for name in versions if versions[name]]:
             used = [name.text for name in self._near(subject)]
-            found = {x: next((v for v in used if v in self._versions[x]), x) for x in bare}
+            found = {x: next((v for v in used if v in versions[x]), x) for x in bare}
             return substitute(tree, {name: Name(version) for name, version in found.items()})
         return tree
 

@@ -40,6 +40,9 @@ _SWEEP = re.compile(rf"[VvUQq][_^{{(\s]*([0-9]+){_ARGUMENTS}")
 _OF_SWEEP = "V_k"  # v(s) under such a label, until it is known which sweep's value is meant
 _OPTIMAL = re.compile(rf"[VvUQqπi][_^{{\s]*(\*|\\star|\\ast){_ARGUMENTS}")
 _OF_POLICY = re.compile(rf"[VvUQq]([_^{{\s]*(\\?pi|π))?{_ARGUMENTS}|(pi|π)'")
+_JOINED_ON = re.compile(r"(?<![A-Za-z])v_?\{?([A-Za-z]\w*)")  # the state of vA or v_A
+_MAXIMUM = re.compile(r"max.*")
+_OPTION = re.compile(r"\b[Qq]_[a-z]{3,}\b(?![(\[])")  # q_wait in a maximum is the student's own
 _CELL = re.compile(r"r([0-9]+)c([0-9]+)")
 _SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -64,7 +67,9 @@ class OfMDP(Problem):
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
         self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
         self.has_model = bool(re.search(rf"([pPrR]|pi|π){_ARGUMENTS}", text))
-        self.indices = ["pi"] if self.policy and _OF_POLICY.search(text) else []
+        self._options = {x for found in _MAXIMUM.findall(text) for x in _OPTION.findall(found)}
+        joined_on = set(_JOINED_ON.findall(text)) & set(self.named)
+        self.indices = ["pi"] if self.policy and (joined_on or _OF_POLICY.search(text)) else []
         if _OPTIMAL.search(text):
             self.indices.append("*")
         super().__init__(Worksheet(self._solve, Sheet.plain()))
@@ -170,6 +175,8 @@ class OfMDP(Problem):
 
     def misnamed(self, name: str) -> str:
         name = name.translate(_SMALL_DIGITS)
+        if name in self._options:
+            return ""
         if not re.match(r"\\?([VvUQq]|pi|π)(?![a-z]{3})", name) or name in "VvUQq":
             return super().misnamed(name)
         start, mdp = f"{name} is not in this problem.", self.posed.mdp
@@ -182,6 +189,8 @@ class OfMDP(Problem):
             return f"{start} Add a line such as policy = uniform, or write v* and q*"
         if state and (_OF_POLICY.match(name) or _OPTIMAL.match(name)) and name[0] in "VvUQq":
             return f"{name} has no one value in this problem: `quizrl solve` shows why"
+        if name[0] in "Qq" and not state:
+            return f"{start} Name the state and the action, as in q(s,a), q*(s,a) or Q2(s,a)"
         return f"{start} Write v(s), q(s,a), v*(s), q*(s,a), or V0(s) to V{MAX_SWEEPS}(s)"
 
     def _no_state(self, state: str) -> str:

@@ -8,7 +8,18 @@ from typing import Any, NamedTuple
 
 from quizrl.answers import Kind
 from quizrl.notation.names import canonical, name_parts
-from quizrl.notation.tree import RELATIONS, Expr, Name, Op, Rational, names_in, variables_in, walk
+from quizrl.notation.tree import (
+    RELATIONS,
+    Expr,
+    Name,
+    Op,
+    Rational,
+    names_in,
+    substitute,
+    variables_in,
+    walk,
+)
+from quizrl.working.headings import Place
 from quizrl.working.statements import SIGN
 from quizrl.worksheet import Step, Worksheet
 
@@ -46,11 +57,13 @@ class Problem:
         self.aliases: dict[str, str] = {}  # other spellings of names
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
+        self.general: dict[str, Expr] = {}  # the formula N(M,delta), for an N that is a number
+        self.vectors: dict[str, list[Name]] = {}  # w(1), with its entries w_0(1), w_1(1)...
         self.iterates: dict[str, list[str]] = {}  # N_1, N_2... of the N that they settle at
         self.terms: list[Rational] = []  # values with no name, which a sum may show rounded
         self.alternatives: list[tuple[str, str]] = []  # settings that another course may have
         self.sweep: int | None = None  # of the present line's label
-        self._is_heading = False
+        self._is_heading, self.place = False, Place()
         for step in self.steps.values():
             self._take(step)
 
@@ -83,6 +96,13 @@ class Problem:
         if name in self.other_formulas:
             yield self.other_formulas[name]
 
+    def without_renamings(self, name: str) -> Iterator[Expr]:
+        """The key's formula with w(3) for w(T): a student may stop where the key does."""
+        for formula in self.formulas(name):
+            used = (self.steps[x] for x in names_in(formula) if x in self.steps)
+            if same := {x.name: x.formula for x in used if isinstance(x.formula, Name)}:
+                yield substitute(formula, same)
+
     def local_values(self, subject: str) -> dict[str, Expr | None]:
         """Names that mean something else in this step: another value, or with None, any."""
         return {}
@@ -102,8 +122,9 @@ class Problem:
         settled = (final for final, iterates in self.iterates.items() if name in iterates)
         return self.kinds.get(next(settled, name))
 
-    def begin_line(self, line: str) -> None:
+    def begin_line(self, line: str, place: Place) -> None:
         """The label `k = 2:` counts for its line, or if it stands alone, until the next heading."""
+        self.place = place
         if label := SWEEP_LABEL.match(line):
             self.sweep, self._is_heading = int(label[1]), not SIGN.search(line, label.end())
         elif not (self._is_heading and SIGN.search(line)) or ":" in line:
@@ -116,6 +137,10 @@ class Problem:
     def meanings(self, name: str, use: Use) -> list[str]:
         """The steps that a chain about this name may be about. The likeliest is first."""
         return [name]
+
+    def rivals(self, name: str) -> list[str]:
+        """Other steps that a student may call by this name, where nothing says which is meant."""
+        return []
 
     def note_subject(self, name: str) -> None:
         """A chain is about this step."""
@@ -135,6 +160,8 @@ class Problem:
 
     def misnamed(self, name: str) -> str:
         """Why a name that looks like one of the problem's is not, if it does look like one."""
+        if rivals := self.rivals(name):
+            return f"{name} is not in this problem. Did you mean {' or '.join(rivals)}?"
         spelling = canonical(name).casefold()
         stem = spelling.partition("(")[0].rstrip("0123456789*'")
         alike = self._stems.get(stem, []) if stem != spelling or len(stem) > 1 else []

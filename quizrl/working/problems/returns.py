@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from quizrl.notation.tree import ZERO, Expr, Num, Op, Rational, valued
+from quizrl.notation.tree import ZERO, Expr, Name, Num, Op, Rational, valued
 from quizrl.theory.returns.discounting import returns
 from quizrl.theory.returns.rewards import MAX_REWARDS, Rewards
 from quizrl.working.problems.problem import GAMMA, Problem
@@ -33,6 +33,12 @@ class Returns(Problem):
         if gamma:
             self.terms = [gamma**k * rewards.at(t) for t in range(12) for k in range(1, t + 1)]
         self.alternatives = [("first", FIRST[offset])]
+
+    def in_this_line(self, spelling: str) -> Name | None:
+        """Where one reward comes for ever, every return is the same."""
+        if spelling != "G" or not self.rewards.cycle:
+            return None
+        return Name("G_0") if len({*self.rewards.prefix, *self.rewards.cycle}) == 1 else None
 
     def misnamed(self, name: str) -> str:
         if not _NEAR_MISS.fullmatch(name):
