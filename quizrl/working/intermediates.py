@@ -39,7 +39,7 @@ class Intermediates:
     def _candidates(self, chain: Chain) -> Iterator[tuple[Chain, str, Expr]]:
         """Each recent result, with each unstated step in the formula of a chain that fails.
 
-        A result that is a piece of the right formulas is sound, however it is used.
+        A result that is another step, or a piece of the right formulas, is sound in any use.
         """
         ledger, following = self.context.ledger, self.context.following
         step = following.steps.get(chain.name)
@@ -48,12 +48,17 @@ class Intermediates:
         if ledger.agree(ledger.own(Name(chain.name)), ledger.own(chain.members[1].tree)):
             return
         used = {x for x in names_in(step.formula) if x in following.steps} - following.stated
-        for name in sorted(used & self.context.problem.values.keys()):
+        numbers = following.steps.keys() & self.context.problem.values.keys()
+        others = [Name(x) for x in sorted(numbers) if "'" not in x]  # a prime is another method's
+        for name in sorted(used & numbers):
             formulas = filter(None, (step.formula, following.steps[name].formula))
-            pieces = [ledger.own(x) for formula in formulas for x in walk(formula)]
+            pieces = [
+                *(x for formula in formulas for x in walk(formula)),
+                *others,
+            ]
             for earlier in self._chains:
                 result = earlier.members[-1].tree
-                if not any(ledger.agree(exactly(x), result) for x in pieces):
+                if not any(ledger.agree(exactly(ledger.own(x)), result) for x in pieces):
                     yield earlier, name, step.formula
 
     def _blame(self, earlier: Chain, step: Name, value: Expr) -> Finding:

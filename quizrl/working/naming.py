@@ -36,9 +36,12 @@ def tokens_of(context: Context, text: str) -> list[Token]:
 
 
 def _with_unknowns(context: Context, text: str) -> list[Token]:
-    """With a problem, a letter that has no value is an unknown if some line says what it is."""
+    """Apart from a problem's results, a letter is an unknown if some line says what it is."""
     scope = context.scope
     tokens = tokenize(text, scope)
+    names = (x.node.text for x in tokens if isinstance(x.node, Name))
+    if text.lstrip().startswith(("=", "≈")) or any(map(context.problem.is_result, names)):
+        return tokens
     letters = {x.text for x in tokens[1:] if x.kind == "unknown" and _is_letter(x.text)}
     new = [x for x in sorted(letters) if scope.stated.last(x) and not context.problem.misnamed(x)]
     for spelling in new:

@@ -200,11 +200,6 @@ def _is_word(word: str, scope: Scope) -> bool:
     return not (scope.find(word) or word.lower() in FUNCTIONS or word in CONSTANTS)
 
 
-def _is_unit(word: str, scope: Scope) -> bool:
-    """A family may have a given named `sweeps`, but `190 sweeps` is still no product."""
-    return bool(re.fullmatch(_COUNTED, word)) or _is_word(word, scope)
-
-
 def _after_words(text: str, start: int, scope: Scope) -> int:
     while not SETUP.fullmatch(text, start) and (word := _WORD.match(text, start)):
         if not _is_word(word[1], scope):
@@ -234,7 +229,7 @@ def _after_prose(text: str, scope: Scope) -> int:
 def _without_prose(text: str, scope: Scope) -> str:
     if not SIGN.search(text) and not SETUP.fullmatch(text):
         return text
-    if (unit := _UNIT.search(text)) and _is_unit(unit[2], scope):
+    if (unit := _UNIT.search(text)) and _is_word(unit[2], scope):
         text = text[: unit.start(1)]
     start = _after_prose(text, scope)
     remark = _REMARK.search(text)

@@ -17,7 +17,9 @@ Entries = Sequence[Expr]  # of a vector, or the one of a number
 _SIGNS = ("=", "≈", "←", *INEQUALITIES)
 _HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}']*(?:\(\w+\))?)\s*[=≈←]")
 _WRITTEN_OUT = re.compile(  # a whole side, or what cannot be a number with a comma in it
-    r"[=≈←]\s*[(\[][^()\[\]]*,[^()\[\]]*[)\]]\s*(?:[=≈]|$)|[)\]]\s*[·⋅]\s*[(\[][^()\[\]]*,"
+    r"[=≈←]\s*[(\[][^()\[\]]*,[^()\[\]]*[)\]]\s*(?:[=≈]|$)"
+    r"|[)\]]\s*[·⋅]\s*[(\[][^()\[\]]*,"
+    r"|[=≈←+-]\s*[(\[][^()\[\]]*,(?:[\s-]|[0-9.]{1,2},)"
 )
 _TRANSPOSED = re.compile(r"\^\s*(?:T|\{T\}|\\top)(?![a-z])|ᵀ")
 _FULL_STOP = re.compile(r"(?<=[A-Za-z)\]])\.(?=[A-Za-z(\[])")  # as in w.x
@@ -29,8 +31,9 @@ class Vectors:
         self.context, self.reader, self.problem = context, reader, context.problem
         self.above: list[Chain] = []  # what a line that starts with `=` continues
         self._known = context.formulas.vectors
-        self._known |= {canonical(x): xs for x, xs in self.problem.vectors.items()}
-        self._weights = [x for x in self.problem.vectors if x.startswith("w(")]  # after each update
+        self._posed = {canonical(x): xs for x, xs in self.problem.vectors.items()}
+        self._known |= self._posed
+        self._weights = [x for x in self._posed if x.startswith("w(")]  # after each update
         self._updates = 0
         if self._weights:
             self._known["w"] = self._known[self._weights[0]]
@@ -46,7 +49,7 @@ class Vectors:
         sides = rest if head or not first else [first, *rest]
         is_named = any(canonical(x.text) in self._known for side in sides for x in side)
         if not (signs and (is_named or is_written_out)) or head in ("R", "r", "R_t", "Rs"):
-            self._known.pop(canonical(head), None)
+            self._forget(canonical(head))
             return []
         columns = [self._entries(side) for side in sides]
         size = len(columns[0])
@@ -63,6 +66,11 @@ class Vectors:
         else:
             raise Unreadable("there is no line above that this could continue", signs[0].start)
         return [_extended(x, [c[i] for c in columns], marks, starts) for i, x in enumerate(starts)]
+
+    def _forget(self, name: str) -> None:
+        """The student's own name is a number from here on."""
+        if name not in self._posed:
+            self._known.pop(name, None)
 
     def _restates(self, above: list[Chain], head: str, first: Entries) -> bool:
         """Whether `w = (1, 2)` gives the result of the formula that the line above has for w."""
@@ -98,14 +106,14 @@ class Vectors:
         """The name of each entry of what the statement is about."""
         name, size = canonical(head.text), len(columns[0])
         if size == 1:
-            self._known.pop(name, None)
+            self._forget(name)
             if not (own := self.context.scope.find(name)) and (why := self.problem.misnamed(name)):
                 raise Unreadable(why, head.start)
             return [own or name_of(head)]
         if self._weights and name[0] == "w":
             self._updates = self._count(name, columns, head.start)
             entries = self._known["w"] = self._known[self._weights[self._updates]]
-        elif name in map(canonical, self.problem.vectors):
+        elif name in self._posed:
             entries = self._known[name]
         else:
             entries = self._known[name] = [Name(f"{head.text}.{i + 1}") for i in range(size)]

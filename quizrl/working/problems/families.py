@@ -14,6 +14,7 @@ from quizrl.working.problems.problem import Problem, Use, free_names, valued_nam
 from quizrl.working.problems.shortening import Shortenings
 
 _MOST_INSTANCES = 50
+_PLURAL = re.compile(r"[a-z]{3,}s")  # `190 sweeps` is no product, whatever the givens are called
 _PRIMED = re.compile(r"([^_(']+)'(?:_[0-9]+(?=\())?(\(.*\)|)")
 _ENTRY = re.compile(r"w_(?P<i>[0-9])(?P<time>\([0-9T]+\))|x_\{?(?P<point>[0-9]+),(?P<j>[0-9])\}?")
 
@@ -31,6 +32,7 @@ class OfFamily(Problem):
         self.variables = {name: domains.get(name, "(0,1)") for name in free if "(" not in name}
         self._take_instances(text)
         self._take_iterates()
+        self._take_vectors()
         for name, formula in self.values.items():
             letter, _, args = name_parts(name)
             if letter in self.steps and args and set(args) == set(variables_in(formula)):
@@ -43,7 +45,6 @@ class OfFamily(Problem):
         self._subjects: set[str] = set()  # the steps that chains have been about
         self._parts = {x.label: [box.step for box in x.boxes] for x in variant.parts}
         self._short = Shortenings(self.steps, self._parts)
-        self._take_vectors()
         self.aliases = {bare: bare for bare in self._versions}
         for name, given in self.family.givens().items():
             others = (x for x in given.options if x != getattr(self.family, name))
@@ -54,7 +55,7 @@ class OfFamily(Problem):
         named = (name for step in reversed([*self.steps.values()]) for name in valued_names(step))
         givens = {x.text: x.value for x in (*self.worksheet.givens[::-1], *named) if x.value}
         for name, value in self.family.values.items():
-            if isinstance(value, int | Rational):
+            if isinstance(value, int | Rational) and not _PLURAL.fullmatch(name):
                 givens.setdefault(name.rstrip("_"), Num(Rational(value)))
         self.numbers = {name: x for name, x in (givens | self.values).items() if name in free}
         givens = {name: x for name, x in givens.items() if name not in (*self.steps, *free)}
@@ -89,11 +90,16 @@ class OfFamily(Problem):
         """V_0(A), V_2(A) and V(A), in order, under the name V(A) that a student updates."""
         versions: dict[str, list[tuple[float, str]]] = {}
         for name in self.values:
-            if found := re.fullmatch(r"([^_(]+)(?:_([0-9]+))?(\(.*\))", name):
+            found = re.fullmatch(r"([^_(]+)(?:_([0-9]+))?(\(.*\)|)", name)
+            if found and (found[3] or self._is_series(found[1])):
                 time = float(found[2] or "inf")
                 versions.setdefault(found[1] + found[3], []).append((time, name))
         timed = {bare: [name for _, name in sorted(xs)] for bare, xs in versions.items()}
-        return {bare: names for bare, names in timed.items() if len(names) > 1}
+        return {x: names for x, names in timed.items() if len(names) > 1 and x not in self.vectors}
+
+    def _is_series(self, letter: str) -> bool:
+        """Whether delta is one more of delta_0, delta_1..."""
+        return {letter, f"{letter}_1"} <= self.steps.keys() and letter not in self.iterates
 
     def _by_prime(self) -> dict[str, list[str]]:
         """t', or Q'_1(A,left) and Q'_3(A,left), under the name that has no prime and no time."""
@@ -125,21 +131,33 @@ class OfFamily(Problem):
     def rivals(self, name: str) -> list[str]:
         is_asked = name in self._parts.get(self.place.part, ())
         is_said = is_asked or self._short.meant(canonical(name), self.place)
-        return [] if is_said else self._short.possible(name)
+        others = [] if is_said else self._short.possible(name)
+        comes_first = len(others) == 1 and name in self.steps and name not in self._subjects
+        return [] if comes_first else others
 
     def meanings(self, name: str, use: Use) -> list[str]:
         """t may be t' in the part that asks for that, or once t has been stated."""
         if full := self._short.meant(canonical(name), self.place):
-            return [*self._by_turn(name, use), full] if use.has_arrow else [full]
+            if use.has_arrow and name in self.steps:
+                return [*self._by_turn(name, use), full]
+            return [full, name] if name in self.givens and not use.is_worked else [full]
         own, primed = self._by_turn(name, use), self._primed.get(name, [])
         later = [x for x in primed if x not in self._subjects or x == use.unfinished] or primed[-1:]
         is_update = use.has_arrow or (use.is_worked and name in self._versions)
-        if set(primed) & set(self._parts.get(self.place.part, ())):
+        if primed and self._is_of_part(primed, own):
             return later if is_update else [*later, *own, *self._versions.get(name, ())[:1]]
         last = self._versions.get(name, [name])[-1]
         if last in self.steps and (last not in self._subjects or last == use.unfinished):
             return own
-        return [*later, *own] if use.has_arrow or self._is_at_prime(name) else [*own, *later]
+        if use.has_arrow or self._is_at_prime(name):
+            return [*later, *own]
+        return own if name in self._versions and not use.is_worked else [*own, *later]
+
+    def _is_of_part(self, primed: list[str], own: list[str]) -> bool:
+        """Whether the present part asks for or uses a primed step, and asks for no other."""
+        asked = self._parts.get(self.place.part, [])
+        used = {*asked, *(x for name in asked for x in self.steps[name].uses)}
+        return not used.isdisjoint(primed) and set(asked).isdisjoint(own)
 
     def _is_at_prime(self, name: str) -> bool:
         return not self._subjects.isdisjoint(self._primed.get(name, ()))
@@ -150,9 +168,12 @@ class OfFamily(Problem):
             return [name, *self.iterates[name]]
         if not (versions := self._versions.get(name)):
             return [name]
-        if (swept := name.replace("(", f"_{self.sweep}(", 1)) in versions:
+        if "(" in name and (swept := name.replace("(", f"_{self.sweep}(", 1)) in versions:
             return [swept]
-        self._bare.add(name)
+        if "(" in name:
+            self._bare.add(name)
+        elif name in self._parts.get(self.place.part, ()):
+            return [name]
         if not (use.has_arrow or use.is_worked or use.comes_again):
             return versions[-1:]
         done = self._updates.get(name, 0)
@@ -164,7 +185,7 @@ class OfFamily(Problem):
 
     def note_subject(self, name: str) -> None:
         self._subjects.add(name)
-        bare = re.sub(r"_[0-9]+(?=\()", "", name)
+        bare = re.sub(r"_[0-9]+(?=\(|$)", "", name)
         if name in self._versions.get(bare, ()):
             self._updates[bare] = self._versions[bare].index(name) + 1
 

@@ -33,4 +33,4 @@ class Shortenings:
         if "(" not in spelling or place.part not in self._parts:
             return full.get(place.topic, "")
         asked = [name for name in full.values() if name in self._parts[place.part]]
-        return full.get(place.topic, asked[0]) if asked else ""
+        return asked[0] if len(asked) == 1 else ""
