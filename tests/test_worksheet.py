@@ -295,3 +295,16 @@ def test_a_logarithm_may_be_rounded_on_the_way(typed, expected):
     variant = quizrl.solve("bandits.ucb", Q="1.8, 2.1, 0.2", N="3, 5, 1", c=2, reward=3)
     rest = [""] * (len(variant.parts) - 1)
     assert marks(variant, ["", "", typed], *rest)[0][2].outcome == expected
+
+
+def test_a_small_count_is_not_put_down_to_a_slip_that_the_earlier_answers_rule_out():
+    # Never changing the bias would leave w_0(2) at 0, but would have left w_0(1) there too.
+    variant = next(
+        x
+        for x in (quizrl.show("perceptron.pla", seed) for seed in range(100))
+        if x.keys.get("w_0(2)") in (-2, 2)
+    )
+    typed = [box.kind.write(box.key) for box in variant.parts[0].boxes]
+    rest = [""] * (len(variant.parts) - 1)
+    alone, after = (marks(variant, [*x, "0", "", ""], *rest)[0][3] for x in ([""] * 3, typed[:3]))
+    assert "bias" in alone.slip and "bias" not in after.slip and after.outcome == "wrong"

@@ -45,6 +45,7 @@ _SYNONYMS = (
 )
 _LETTER_AND_TEXT = re.compile(r"\W*([A-Za-z])(?:[).:]| - )\s*(.+)")
 _LABEL_END = re.compile(r"[=:∈]|->")
+_RANGE = re.compile(r"(?<![\w.-])([0-9]{1,2})(?:-| to )([0-9]{1,2})(?![\w.-])")
 _SEPARATOR = re.compile(r"[,;/&+]|\b(?:and|or)\b", re.IGNORECASE)
 _FILLERS = frozenset(
     """
@@ -80,6 +81,7 @@ class Choice(Kind[Words]):
         if whole := self.find(text):
             return [(whole,)]
         listed = re.sub(r"(π|\\?pi)_", "", self.unlabelled(text))
+        listed = _RANGE.sub(_spelt_out, listed) if self.every and not self.lettered else listed
         everything = ("all", "any", "both", "either") if len(self.options) == 2 else ("all", "any")
         untied = _TIED.sub("", listed.strip())
         if self.every and _squeeze(" ".join(self.telling(untied))) in everything:
@@ -160,6 +162,7 @@ class Choice(Kind[Words]):
         return (
             (is_long or bool(_VALUE.search(reason)))
             and not _MORE.search(reason)
+            and self.quoted(reason) in ("", option)
             and all(self.find(name) in ("", option) for name in dict.fromkeys(names))
             and not any(other in _squeeze(reason) for other in others)
             and not (is_listed and self.every and not re.match(BECAUSE, reason))
@@ -203,7 +206,7 @@ class Choice(Kind[Words]):
         alike = next((group for group in _SYNONYMS if word in group), {word})
         found = [option for option in self.options if spelt[option] == word]
         found = found or [option for option in self.options if spelt[option] in alike]
-        if not found and len(word) == 1 and not self.lettered:
+        if not found and len(word) not in (0, 2, 3) and not self.lettered:
             found = [option for option in self.options if spelt[option].startswith(word)]
         return found[0] if len(found) == 1 else ""
 
@@ -228,6 +231,10 @@ class Choice(Kind[Words]):
             return " ".join(sorted(f"({self.letter(option)}) {option}" for option in value))
         *others, last = (f"${tex_word(word)}$" for word in value)
         return f"{', '.join(others)} {'and' if self.every else 'or'} {last}" if others else last
+
+
+def _spelt_out(span: re.Match[str]) -> str:
+    return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
 
 
 def _words(text: str) -> set[str]:

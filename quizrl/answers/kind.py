@@ -16,7 +16,7 @@ NOT_READ = "(not read)"
 
 _LEAD_IN = re.compile(
     r"\s*'?(?:(?:so|thus|hence|therefore|the|my|final|answer|ans|result|is|it's|it(?= is)"
-    r"|about|roughly|approximately|approx|around|ca)\b[\s:.,]*|(?:[∴⇒]|答案?[是为:]*)\s*)*",
+    r"|just|about|roughly|approximately|approx|around|ca)\b[\s:.,]*|(?:[∴⇒]|答案?[是为:]*)\s*)*",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(

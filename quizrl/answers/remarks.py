@@ -12,13 +12,13 @@ from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, NUMBER_WORDS
 
 DOUBT = re.compile(
     r"\b(?:or|but|maybe|perhaps|possibly|unless|else|not sure|actually|instead|ignore|sorry|oops"
-    r"|i mean[t]?|otherwise|alternatively|typo|scratch|kidding|opposite|depends|never mind)\b",
+    r"|i mean[t]?|otherwise|alternatively|typo|scratch|crossed|kidding|opposite"
+    r"|depends|never mind)\b",
     re.IGNORECASE,
 )
 BECAUSE = r"(?:because|since|bc|cause)\b"
-ABSENT = (
-    r"(?:change|update|overlap|model|bias|discount|reward|regret|error|mistake|free)"  # after "no"
-)
+# What a "no" may stand before, and not take the answer back.
+ABSENT = r"(?:change|update|overlap|model|bias|discount|reward|regret|error|mistake|free|tie)"
 
 # Words that would change the number before them, or take it back. Plurals count too.
 _CHANGES = frozenset(
@@ -44,16 +44,17 @@ _AFTER_NUMBER = re.compile(
 _FREELY_AFTER = re.compile(
     r"(?<=[0-9)%])(?:(?:,| -)? (?P<phrase>in (?:total|all|expectation)|on average|as before"
     r"|reward|return|total|chance|probability|pts|regret|error"
-    rf"|no {ABSENT}s?|(?:so|which)(?: it)?(?: is)? (?:useless|vacuous|trivial|uninformative))"
-    r"|(?:,| -) (?P<clause>(?:they|so|as (?:they|it|there|the))(?: a| [a-z]{2,20}){1,12}))$"
+    rf"|no {ABSENT}s?|(?:so|which)(?: it)?(?: is)? "
+    r"(?:useless|vacuous|trivial|uninformative|rejected|accepted|misclassified))"
+    r"|(?:,| -) (?P<clause>(?:they|as (?:they|it|there|the))(?: a| [a-z]{2,20}){1,12}))$"
 )
 _AGAINST_ONE = re.compile(
     r"(?<![^ =≈])(?P<number>[0-9]{1,20}(?:\.[0-9]{1,20})?)(?: \(|,? (?:which|so it) )(?:is )?"
     r"(?:(?P<over>>|exceeds|above|(?:greater|more) than)|<|below|less than) ?1\)?$"
 )
 _STATEMENT = re.compile(
-    rf"{BECAUSE}|(?:using|with|from) |(?:reject|discard)(?:ing)? -?[0-9]"
-    r"|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]"
+    rf"{BECAUSE}|(?:using|with|from) |(?:reject|discard)(?:ing)? -[0-9./]+$"
+    r"|[^\W\d][\w'*]*(?:\([^()]*\))? ?[=≈]|[0-9.]+ ?[<>≤≥]=? ?[0-9.]+$"
     r"|(?:e\.g\.,? |namely )?[A-Z][0-9]?(?:, ?[A-Z][0-9]?){2,}$"  # what was counted
 )
 _THEREFORE = re.compile(r"[,;]? (?:so|thus|hence|therefore|⇒|=>|→|->) ")
@@ -69,7 +70,7 @@ _CAPTIONED = [
         r"(?P<answer>[0-9./%]+) \((?:pi|π)\((?P<box>\w{1,40})\)\)",  # no product with 3.14
         r"(?P<answer>[-+0-9./%]+) (?P<box>[a-z]{2,40})",
         r"[^\W\d]\w{0,20}\((?P<box>\w{1,40})\) ?[:=] ?(?P<answer>[-+0-9./%]+)",
-        r"(?P<box>[^\W\d][\w ]{1,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
+        r"(?P<box>[^\W\d][\w ]{0,40}?)(?: ?[:=] ?| )(?P<answer>[-+0-9./%]+)(?: each)?",
     )
 ]
 _PLURAL = re.compile(r"\b(?:arms|states|actions) ")

@@ -30,7 +30,7 @@ _EVERYWHERE = re.compile(
 _PADDING = re.compile(
     r"\b(?:arm|state) ?(?=\w+ ?[:=])|\bBeta ?(?=\([^()]*,)|,? respectively\.?$", re.I
 )
-_ROW_BREAK = re.compile(r"[;\n]|(?<=[)\]])\s*(?:,|,? and|,? then|->|→|\s)\s*(?=[(\[])")
+_ROW_BREAK = re.compile(r"[;\n]| / |(?<=[)\]])\s*(?:,|,? and|,? then|->|→|\s)\s*(?=[(\[])")
 _JOINTS = [re.compile(r";(?:\s|$)"), re.compile(";")]  # between the boxes of a page or a saved file
 _COMMA = re.compile(r",\s")
 _SEPARATORS = [

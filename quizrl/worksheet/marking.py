@@ -1,6 +1,6 @@
 """Marks for one student's answers to one worksheet, so that one mistake costs once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -10,7 +10,7 @@ from quizrl.answers import Fit, Integer, Judgement, Kind, Number, Response
 from quizrl.answers.numbers import DIGITS, is_far
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.rounding import as_decimal, with_rounded
-from quizrl.notation.tree import INFINITY, Expr, Op, names_in
+from quizrl.notation.tree import INFINITY, Expr, Num, Op, names_in
 from quizrl.worksheet.replay import Worksheet, sources
 from quizrl.worksheet.step import Step, Value
 
@@ -164,11 +164,19 @@ class Marker:
         return any(x is not None and _fit(kind, x, response) >= Fit.ROUNDED for x in values)
 
     def _slips(self, name: str) -> Iterable[tuple[str, Value]]:
-        """Slips on the student's own earlier answers, and then on the right ones."""
+        """Slips on the student's own earlier answers, and then on the right ones.
+
+        For a small whole number, no slip counts that would have changed a right earlier answer.
+        """
         step = self.worksheet.steps[name]
         rests_on = [x for x in sources(self.worksheet.steps, name, self.own) if x in self.own]
-        on_own = self.mistaken & set(rests_on) and not self._is_trivial(name, step.value, rests_on)
-        for own in (self.own, {}) if on_own else ({},):
+        passes: list[Mapping[str, Value]] = [{}]
+        if self.mistaken.isdisjoint(rests_on):
+            if rests_on and _is_small(step.value):  # some slip would fit it by chance
+                passes = [self.own]
+        elif not self._is_trivial(name, step.value, rests_on):
+            passes = [self.own, {}]
+        for own in passes:
             for slip, value in self.worksheet.slipped(
                 name, own, sound=self.own.keys() - self.mistaken
             ):
@@ -210,6 +218,10 @@ def _is_usable(value: Value) -> bool:
     except ArithmeticError:
         return False
     return True
+
+
+def _is_small(value: Value) -> bool:
+    return isinstance(value, Num) and value.value.q == 1 and abs(value.value) < 10
 
 
 def _is_zero(value: Value) -> bool:
