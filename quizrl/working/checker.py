@@ -58,11 +58,14 @@ def check(
         walk, found, restarted = _without_doubts(walk, found)
     except InputError as error:
         raise InputError(f"{source}, {error}") from None
-    found = _with_hindsight(found)
+    revised, found = {n for x in found for n in x.revised}, _with_hindsight(found)
     if first := next((x for x in found if x.finding.is_fault), None):
-        found[found.index(first)] = first._replace(finding=_with_convention(walk, first))
+        finding = _with_convention(walk, first, is_revised=min(first.lines) in revised)
+        found[found.index(first)] = first._replace(finding=finding)
     spread = [line for x in found for line in _spread(x, hint)]
-    return Report(spread, walk.claims.uncompared(), sorted(walk.exercises.unposed), restarted)
+    last = walk.claims.uncompared()
+    unanswered = [x for parts in walk.parts for x in parts.uncompared(with_strays=not last)]
+    return Report(spread, last, sorted(walk.exercises.unposed), restarted, unanswered)
 
 
 def _fairest(working: Working) -> tuple[Walk, list[Found]]:
@@ -112,8 +115,12 @@ def _bearing_out(walk: Walk, before: list[Found]) -> list[Found]:
 
 
 def _with_hindsight(found: list[Found]) -> list[Found]:
+    """A fault that a line has of itself stays."""
     revised = {number: finding for x in found for number, finding in x.revised.items()}
-    return [x._replace(finding=revised.get(min(x.lines), x.finding)) for x in found]
+    return [
+        x if x.finding.is_fault else x._replace(finding=revised.get(min(x.lines), x.finding))
+        for x in found
+    ]
 
 
 def _first_fault(found: list[Found]) -> int:
@@ -122,14 +129,15 @@ def _first_fault(found: list[Found]) -> int:
     return next(faults, MAX_LINES + 1)
 
 
-def _with_convention(walk: Walk, first: Found) -> Finding:
+def _with_convention(walk: Walk, first: Found, is_revised: bool) -> Finding:
     """The first fault, with the convention of another course if that makes it right."""
     is_wrong = first.finding.verdict == LineVerdict.WRONG
     for name, value in first.problem.alternatives:
         with suppress(InputError):
             again = Walk(walk.working, replace(walk.assumed, conventions={name: value})).findings()
-            there = next(x.finding for x in again if x.lines == first.lines or x.finding.is_fault)
-            is_unknown = there.verdict == LineVerdict.GIVEN and not is_wrong
+            found = _with_hindsight(list(again)) if is_revised else again
+            there = next(x.finding for x in found if x.lines == first.lines or x.finding.is_fault)
+            is_unknown = there.verdict == LineVerdict.GIVEN and (is_revised or not is_wrong)
             if not (there.is_fault or there == ARITHMETIC_ONLY or is_unknown):
                 return first.finding.adding(
                     "This line is right under another convention. "

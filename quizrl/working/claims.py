@@ -4,13 +4,17 @@ import re
 from dataclasses import replace
 
 from quizrl.notation.names import canonical
-from quizrl.notation.tokens import Unreadable
+from quizrl.notation.parser import parse
+from quizrl.notation.tokens import Unreadable, tokenize
 from quizrl.notation.tree import Name, Num, substitute
 from quizrl.working import chains, report
 from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
 from quizrl.working.inheritance import Inheritance, with_updates
 from quizrl.working.intermediates import Intermediates
+from quizrl.working.ledger import exactly
+from quizrl.working.messages import carried
+from quizrl.working.parts import Parts
 from quizrl.working.problems.problem import listed
 from quizrl.working.problems.returns import Returns, at_time
 from quizrl.working.reading import Chain, Member, Reader
@@ -18,6 +22,7 @@ from quizrl.working.report import ARITHMETIC_ONLY, GIVEN, SKIPPED, Finding, uncl
 from quizrl.working.rules import without_rules
 from quizrl.working.statements import (
     EQUALS,
+    NUMBER,
     SIGN,
     is_case,
     is_required,
@@ -25,9 +30,10 @@ from quizrl.working.statements import (
     looks_like_mathematics,
 )
 from quizrl.working.unknowns import Unknowns
-from quizrl.working.vectors import Vectors
+from quizrl.working.vectors import ENTRY, Vectors
 from quizrl.working.words import Words
 
+_ANSWER = re.compile(rf"(?i)\W*(?:final )?(?:answer|result)(?: is|:)[*\s]*({NUMBER})[*.\s]*")
 _NICKNAME = re.compile(r"\s*(\w+)\s*:?=\s*([^\s()]+\([^()]+\))\s*")
 
 
@@ -36,7 +42,8 @@ class Claims:
         self.context, self.inheritance, self.exercises = context, inheritance, exercises
         self.reader, self.unknowns, self.words = Reader(context), Unknowns(context), Words(context)
         self.vectors, self.intermediates = Vectors(context, self.reader), Intermediates(context)
-        self.revised: dict[int, Finding] = {}  # earlier lines that the latest shows to be wrong
+        self.parts = Parts(context)
+        self.revised: dict[int, Finding] = {}  # lines that the latest shows in another light
         self._above: Chain | None = None  # what a line that starts with `=` continues
         self._loose = 0  # the line of the latest result, unless it was compared with the problem
 
@@ -72,9 +79,17 @@ class Claims:
             self._above = None
             return unclear(str(trouble), getattr(trouble, "at", None))
 
+    def end_part(self, letter: str) -> None:
+        self.revised |= (found := self.parts.end(letter))
+        self._loose = 0 if found else self._loose
+
     def uncompared(self) -> str:
         """What to say if the last result was never compared with the problem's answer."""
-        if self._loose and (names := self.context.following.unstated()):
+        if (
+            self._loose
+            and not self.context.problem.asked
+            and (names := self.context.following.unstated())
+        ):
             return (
                 f"The arithmetic holds, but the result on line {self._loose} was never compared "
                 f"with the problem's answer. Name it as the problem does: {listed(names)}."
@@ -106,6 +121,7 @@ class Claims:
         for count, chain in enumerate(entries, start=1):
             self.context.following.refresh()
             finding = self._chain(chain)
+            finding = replace(finding, message=finding.message.replace(ENTRY, "["))
             if finding.is_fault and len(entries) > 1:
                 finding = replace(finding, message=f"In entry {count}, {finding.message}")
             findings.append(finding)
@@ -160,6 +176,7 @@ class Claims:
             context.ledger.roundings.exact.add(Num(value))
         is_loose = finding == ARITHMETIC_ONLY
         self._loose = chain.line if is_own or is_loose else 0
+        self.parts.note(chain, finding, bool(self._loose))
         is_result = is_loose or (is_own and self.exercises.is_earlier_result(chain.name))
         if is_result and not context.problem.is_posed:
             self.exercises.unposed.add(chain.line)
@@ -175,10 +192,22 @@ class Claims:
     def _without_sign(self, number: int, text: str) -> Finding:
         if name := self.context.scope.find(text.strip(" :")):  # the next line may start with =
             self._above = Chain(number, [Member(name)], name)
+        elif (answer := _ANSWER.fullmatch(text)) and (repeated := self._repeated(answer[1])):
+            return repeated
         elif looks_like_mathematics(text):
             example = next(iter(self.context.problem.steps), "x")
             return unclear(f"this has no = sign: write it as in {example} = 14")
         return SKIPPED
+
+    def _repeated(self, number: str) -> Finding | None:
+        """`Answer: 11.78` may round the result above it. Another number could be of anything."""
+        above, ledger = self._above, self.context.ledger
+        if not (above and above.members):
+            return None
+        said = parse(tokenize(number, self.context.scope), self.context.scope)[0]
+        if not ledger.agree(exactly(above.members[-1].tree), said):
+            return None
+        return carried(above.carries) if above.carries else ARITHMETIC_ONLY
 
     def _general_rule(self, number: int, text: str) -> Finding:
         """A line about G_t is checked at the first two times, against the right values."""

@@ -18,6 +18,7 @@ _EXERCISE = re.compile(
 _NUMBERED = re.compile(r"[\s#*]*([0-9]{1,2})\.[0-9]{1,2}[\s*.:)]*")
 _PART = re.compile(r"[\s#*]*\(?[a-z]\)\**(?:\s+[^\s=≈]|\s*$)|\W*(?i:part\b)")
 _LETTER = re.compile(r"[\s#*]*(?:(?i:part) \(?|\(?(?=[a-z][.)]))(?P<letter>[a-z])\b")
+_ANOTHER_PROBLEM = re.compile(r"\W*problem\W*[=:]", re.IGNORECASE)
 _TOPIC = re.compile(r"(\w+)[- ]visit|\bep(?:isode|\.)? ?([0-9]+)", re.IGNORECASE)
 _STAGE = re.compile(r"\W*(?:case|iterat|initial|start)", re.IGNORECASE)
 _OVER = re.compile(
@@ -63,7 +64,7 @@ def places(lines: Mapping[int, str]) -> dict[int, Place]:
         lead, *formulas = EQUALS.split(line, maxsplit=1)
         if letter := _LETTER.match(line):
             part = letter["letter"]
-        elif _EXERCISE.match(line):
+        elif _EXERCISE.match(line) or _ANOTHER_PROBLEM.match(line):
             part = ""
         topics = _TOPIC.findall(lead)
         if topics or letter or (line.strip() and not formulas) or ":" in lead:

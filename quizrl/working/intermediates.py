@@ -7,7 +7,7 @@ from contextlib import suppress
 from quizrl.notation.tree import Expr, Name, names_in, substitute, walk
 from quizrl.working.context import Context
 from quizrl.working.ledger import exactly
-from quizrl.working.messages import mistake
+from quizrl.working.messages import blame
 from quizrl.working.reading import Chain
 from quizrl.working.report import Finding
 
@@ -33,7 +33,9 @@ class Intermediates:
             for earlier, step, formula in self._candidates(chain):
                 value, said = ledger.value(Name(earlier.name)), chain.members[1].tree
                 if ledger.agree(exactly(ledger.own(substitute(formula, {step: value}))), said):
-                    return {earlier.line: self._blame(earlier, Name(step), value)}
+                    finding = blame(self.context, earlier, Name(step), earlier.members[0])
+                    why = f"A later line uses {earlier.name} as {step}."
+                    return {earlier.line: finding.adding(why)}
         return {}
 
     def _candidates(self, chain: Chain) -> Iterator[tuple[Chain, str, Expr]]:
@@ -60,13 +62,3 @@ class Intermediates:
                 result = earlier.members[-1].tree
                 if not any(ledger.agree(exactly(ledger.own(x)), result) for x in pieces):
                     yield earlier, name, step.formula
-
-    def _blame(self, earlier: Chain, step: Name, value: Expr) -> Finding:
-        ledger, following = self.context.ledger, self.context.following
-        finding = mistake(self.context, Chain(earlier.line, [], step), step, earlier.members[0])
-        following.take(step, value, earlier.line, is_new=True)
-        right = ledger.value(step)
-        ledger.record(step, right, value, earlier.line)
-        ledger.right[earlier.name] = ledger.record(earlier.subject, right, value, earlier.line)
-        following.refresh()
-        return finding.adding(f"A later line uses {earlier.name} as {step.text}.")

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from quizrl.notation.printer import approximation, text
 from quizrl.notation.rounding import as_decimal
-from quizrl.notation.tree import Expr, Num, names_in
+from quizrl.notation.tree import Expr, Name, Num, names_in
 from quizrl.working.context import Context
 from quizrl.working.ledger import Ledger, exactly
 from quizrl.working.naming import INEQUALITIES
@@ -34,8 +34,8 @@ def mistake(context: Context, chain: Chain, left: Expr, right: Member) -> Findin
         a, b = (_shown(ledger, ledger.own(tree)) for tree in (left, right.tree))
         return wrong("", f"The left side is {a}, and the right is {b}.", right.at)
     claim = ledger.claim(chain.subject if chain.is_anchored else None, right.tree)
-    slips = context.following.slips(name) if names_in(left) else ()  # or the method was right
-    slip = next((x for x, value in slips if _is_slip(ledger, value, claim, right.tree)), "")
+    # Where a sum of mere numbers fails, the method was right.
+    slip = slip_in(context, name, claim, right.tree) if names_in(left) else ""
     if left == chain.subject and chain.is_anchored:
         a, b = _apart(ledger, left, claim)
         said = f"{text(left)} is {a}, not {b}."
@@ -48,6 +48,24 @@ def mistake(context: Context, chain: Chain, left: Expr, right: Member) -> Findin
         advice = f"call the iterates {name}_1, {name}_2, ..."
         return finding.adding(f"{name} is where the iteration settles: {advice}")
     return finding
+
+
+def blame(context: Context, chain: Chain, step: Name, result: Member) -> Finding:
+    """The mistake of an earlier chain that turns out to be about this step. Later lines carry it."""
+    ledger, following = context.ledger, context.following
+    finding = mistake(context, Chain(chain.line, [], step), step, result)
+    right, value = ledger.value(step), ledger.claim(None, result.tree)
+    following.take(step, value, chain.line, is_new=True)
+    ledger.record(step, right, value, chain.line)
+    ledger.right[chain.name] = ledger.record(chain.subject, right, value, chain.line)
+    following.refresh()
+    return finding
+
+
+def slip_in(context: Context, name: str, claim: Expr, member: Expr) -> str:
+    """The slip that gives the step this value, if there is one."""
+    slips = context.following.slips(name)
+    return next((x for x, value in slips if _is_slip(context.ledger, value, claim, member)), "")
 
 
 def right_value(ledger: Ledger, chain: Chain) -> str:

@@ -14,9 +14,10 @@ INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 _OTHER_FACTOR = re.compile(r"^[γαλ](?=[A-Za-z])|\*\(.*[-+*/].*")  # as in γG1 and alpha*(1 - Q)
 _DECORATED = re.compile(r"(\\[a-z]+|alpha|delta|epsilon|pi|[^\W\d_])[_^(\['*\d₀-₉].*")
 _LIKE_A_CONSTANT = re.compile(r"\s*((?:\\?pi|[πeEU])\([\w\s,|']+\)|U\w*)\s*[=≈←]")  # or a union
-_EVENT = re.compile(  # as in P(nu <= 0.1) and E[X]
+_EVENT = re.compile(  # as in P(nu <= 0.1), E[X] and ||w||
     r"(?<![A-Za-z])(?:(?:\\?Pr|P)\s?[(\[](?=[^()\[\]]*(?:[=<>≤≥≠]|\\[lg]eq?\b))|E\[)"
     r"[^()\[\]]{1,80}[)\]]"
+    r"|(?:\|\||‖|\\\|)[A-Za-z][\w^*{}]*(?:\|\||‖|\\\|)"
 )
 
 
@@ -68,10 +69,10 @@ def _with_variables(context: Context, text: str) -> list[Token]:
 
 
 def _event(context: Context, found: re.Match[str]) -> Token:
-    """A probability or an expectation is one name, whatever it is of."""
+    """A probability, an expectation or a norm is one name. A part's result is compared anyway."""
     spelling = "".join(found[0].split()).replace("≤", "<=").replace("≥", ">=")
     name = context.scope.find(spelling)
-    if not name and (why := context.problem.misnamed(found[0])):
+    if not (name or context.problem.asked) and (why := context.problem.misnamed(found[0])):
         raise Unreadable(why, found.start())
     return Token("name", found[0], *found.span(), name or Name(spelling))
 

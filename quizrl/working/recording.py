@@ -1,7 +1,7 @@
 """What a chain adds to the ledger, to the student's formulas and to the run that follows them."""
 
 from quizrl.notation.linear import degree, isolate
-from quizrl.notation.tree import Expr, Name, names_in, op
+from quizrl.notation.tree import Expr, Name, Num, names_in, op
 from quizrl.working.context import Context
 from quizrl.working.reading import Chain
 
@@ -20,7 +20,7 @@ def record(context: Context, chain: Chain, origin: int) -> None:
     if origin and not subject and (name := _only_unknown(context, first - last)):
         subject = anchor = Name(name)  # a wrong (1 - gamma)*G1 = 7 says what G1 is
         last = isolate(op("=", first, last), name)
-    right = ledger.value(anchor or (ledger.mended(first) if is_carried else first))
+    right = ledger.value(anchor or (_mended(context, chain) if is_carried else first))
     claim = ledger.claim(anchor, last) if origin else ledger.value(last)
     if origin and following.ceiling(chain.name) and not names_in(claim):
         claim = ledger.value(op("ceil", claim))
@@ -39,6 +39,15 @@ def record(context: Context, chain: Chain, origin: int) -> None:
     kept = ledger.record(subject, right, claim, origin)
     if isinstance(subject, Name):
         formulas.define(subject.text, kept)
+
+
+def _mended(context: Context, chain: Chain) -> Expr:
+    """What the chain should have begun with. The line above may have ended on a wrong formula."""
+    ledger, first = context.ledger, chain.members[0].tree
+    value = ledger.number(first) if chain.is_continued else None
+    return ledger.mended(
+        first if value is None or Num(value) not in ledger.wrong_numbers else Num(value)
+    )
 
 
 def _is_equation(context: Context, last: Expr, origin: int) -> bool:

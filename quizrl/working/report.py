@@ -81,6 +81,9 @@ class Report:
     uncompared: str = ""  # that the result was never compared with the problem's answer, if so
     unposed: Sequence[int] = ()  # the lines that hold, but are of no problem
     restarted: Sequence[int] = ()  # those that hold only from the values that were first given
+    unanswered: Sequence[
+        str
+    ] = ()  # the parts, with what they ask for and no line was compared with
 
     def __bool__(self) -> bool:
         return self.passed
@@ -118,7 +121,7 @@ class Report:
         if self.uncompared:
             return self.uncompared
         notes = {x.message for x in self.lines if x.verdict == LineVerdict.OK}
-        if notes == {ARITHMETIC_ONLY.message}:
+        if notes == {ARITHMETIC_ONLY.message} and not self.unanswered:
             return (
                 "The arithmetic holds, but the method was not checked. "
                 "Begin with rewards =, mdp = or problem =, and name each value as the problem does."
@@ -132,6 +135,11 @@ class Report:
 
     def _left_out(self) -> Iterator[str]:
         """What was assumed, and skipped lines that a reader could take to have been checked."""
+        if self.unanswered:
+            yield (
+                f"Never compared with the problem's answer: {'; '.join(self.unanswered)}. "
+                "Name each result as the problem does."
+            )
         if self.restarted:
             yield f"Taken to start over from the values first given: {_listed(self.restarted)}."
         if rules := [line.line for line in self.lines if line.message == A_RULE.message]:

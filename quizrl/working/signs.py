@@ -16,12 +16,12 @@ from quizrl.working.reading import Chain, Member
 def missing(context: Context, left: Expr, right: Member) -> str:
     """Why this sign cannot be checked: numbers are put in for names that have no value."""
     ledger = context.ledger
-    if not (before := ledger.free(left)) and right.sign not in INEQUALITIES:
-        return ""
-    after = ledger.free(right.tree)
+    before, after = ledger.free(left), ledger.free(right.tree)
     if right.sign in INEQUALITIES and (before or after):
         return f"{(before or after)[0]} has no value, so this inequality cannot be checked"
     name = next((name for name in before if name not in after), "")
+    if not before:  # a formula of one's own, whose values come later
+        name = next((x for x in after if x != "gamma" and context.scope.stated.last(x)), "")
     if not name or _holds(context, left, right):
         return ""
     if context.problem.unknowns & set(names_in(left)) and isinstance(left, Op):

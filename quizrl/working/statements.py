@@ -31,6 +31,7 @@ _LAYOUT = re.compile(
     r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:nonumber|notag|item|checkmark|therefore)\b|&"
     r"|\*\*(?=\s*$)|^\s*\*\*|[✓✔∴]"
 )
+_METHOD = re.compile(r"(?i:(?<=\bTD)|(?<=\bsarsa))\((?:[01λ]|lambda)\)(?=[,:.]|\s+[A-Za-z]|\s*$)")
 _BOLD = re.compile(r"(?<![\w)])\*\*(\S.*?)(?<=\S)\*\*(?![\w(])")
 _LISTED = re.compile(r"\s*[-*] (?=.*[=≈])")
 _NAME = r"\\?[^\W\d][\w{}*'^\\:]*(?:\([^()=]{0,60}\))?"
@@ -85,6 +86,13 @@ _TRIAL = re.compile(  # what stands before a value that is only tried
 )
 _REQUIRING = re.compile(r"\b(?:need|want|require)", re.IGNORECASE)
 _WORDS = r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$|[a-z]{3}:\s*$"
+_SENTENCE = re.compile(
+    r"\W*[A-Z][a-z]{2,}[ ,-][\w ,.-]* [a-z]{3,}\b[\w ,.-]*"
+)  # with no arithmetic
+_CLAUSE = re.compile(  # of words after a formula. One that ends in a number may state a result
+    r"(?<=[\w)\]])(?:[.,;]|,? (?=(?:so|because|since|which|hence|thus) ))"
+    r"\s*(?<=\s)(?=[A-Za-z])(?=.*\b[a-z]{2,} [a-z]{2,}\b)[\w ,.'-]*[A-Za-z][.!]?$"
+)
 PROSE = "prose"
 
 
@@ -95,7 +103,7 @@ def has_bullets(lines: Iterable[str]) -> bool:
 
 def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str]:
     """The statements of a line, with blanks in place of bullets, layout and prose."""
-    line = overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line))
+    line = overwrite(_METHOD, "", overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line)))
     line = overwrite(_IF_CASE, "", overwrite(_PRECISION, "", _SPAN.sub(r"{\1}", line)))
     line = overwrite(_THAT_IS, " ≈", line) if EQUALS.search(line) else line
     if is_listed and (item := _LISTED.match(line)):
@@ -181,12 +189,11 @@ def wrapped(lines: Mapping[int, str], apart: Container[int]) -> list[dict[int, s
 
 def looks_like_mathematics(text: str) -> bool:
     """Whether text with no sign in it is more than prose, numbering, or data like (A, 1, B)."""
-    has_words = re.search(_WORDS, text)
+    has_words = re.search(_WORDS, text) or _SENTENCE.fullmatch(text)
     is_numbering = re.fullmatch(r"[\W_]*[A-Za-z]?[\d.]{1,4}[a-z]?[):.]\W*", text)
     is_result = re.match(r"(?i)\W*(final )?(answer|result|return)\W+(is )?[-\d.]", text)
-    has_number = re.search(r"\d", text.replace("TD(0)", "").replace("TD(1)", ""))
     is_other = has_words or is_numbering or _DATA.fullmatch(text.rpartition(":")[2])
-    return bool(is_result or (has_number and not is_other))
+    return bool(is_result or (re.search(r"\d", text) and not is_other))
 
 
 def is_prose(text: str) -> bool:
@@ -241,5 +248,7 @@ def _without_prose(text: str, scope: Scope) -> str:
         return PROSE  # "If gamma = 1 the sum diverges" sets nothing up, and claims nothing
     if _QUESTION.fullmatch(text):
         return PROSE
-    text = text[: remark.start()] if remark and has_remark else text
-    return " " * start + re.sub(r"(?<!\.)[.,;]\s*$", "", text[start:])
+    clause = None if SETUP.fullmatch(text, start) else _CLAUSE.search(text, start)
+    ends = (found.start() for found in (clause, remark if has_remark else None) if found)
+    text = text[: min(ends, default=len(text))]
+    return " " * start + re.sub(r"(?<!\.)[.,;:]\s*$", "", text[start:])

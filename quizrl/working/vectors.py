@@ -14,6 +14,8 @@ from quizrl.working.reading import Chain, Member, Reader, is_finished
 
 Entries = Sequence[Expr]  # of a vector, or the one of a number
 
+ENTRY = "[#"  # w[#3] is an entry of one's own w. No line can have it, since # begins a comment
+
 _SIGNS = ("=", "≈", "←", *INEQUALITIES)
 _HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}']*(?:\(\w+\))?)\s*[=≈←]")
 _WRITTEN_OUT = re.compile(  # a whole side, or what cannot be a number with a comma in it
@@ -116,7 +118,7 @@ class Vectors:
         elif name in self._posed:
             entries = self._known[name]
         else:
-            entries = self._known[name] = [Name(f"{head.text}.{i + 1}") for i in range(size)]
+            entries = self._known[name] = [Name(f"{head.text}{ENTRY}{i + 1}]") for i in range(size)]
         if len(entries) != size:
             raise Unreadable(f"{head.text} has {len(entries)} entries in this problem", head.start)
         return entries

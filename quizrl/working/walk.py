@@ -1,5 +1,6 @@
 """Going through a working: its sections, the lines that set a problem up, and the others."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from quizrl.working.context import Context
 from quizrl.working.exercises import Exercises
 from quizrl.working.headings import Section, numbering, places, sections, without_heading
 from quizrl.working.inheritance import Doubt, Inheritance, Reading
+from quizrl.working.parts import Parts
 from quizrl.working.problems.problem import SWEEP_LABEL, Problem, Unposed
 from quizrl.working.problems.returns import Returns
 from quizrl.working.report import AS_ENTRIES, GIVEN, SKIPPED, Finding, unclear, weightiest
@@ -21,6 +23,8 @@ from quizrl.working.scope import Names, Stated
 from quizrl.working.setup import Setup
 from quizrl.working.sources import Sources
 from quizrl.working.statements import CASE, EQUALS, SETUP, SIGN
+
+_DIGIT = re.compile("[0-9]")
 
 
 class Working:
@@ -51,7 +55,7 @@ class Found(NamedTuple):
     finding: Finding
     problem: Problem
     doubts: list[Doubt]  # the latest first, if the finding is a fault
-    revised: Mapping[int, Finding]  # the earlier lines that this one shows to be wrong
+    revised: Mapping[int, Finding]  # the lines that this one shows in another light
 
 
 class Walk:
@@ -62,6 +66,7 @@ class Walk:
         self.inheritance = Inheritance(working.stated, assumed.readings)
         context = Context(problem := Unposed(), Names(problem, [], working.stated), {})
         self.claims = Claims(context, self.inheritance, self.exercises)
+        self.parts: list[Parts] = []  # of each problem so far
 
     @property
     def context(self) -> Context:
@@ -69,7 +74,12 @@ class Walk:
 
     def findings(self) -> Iterator[Found]:
         ahead = deque(self.working.sections)
-        for group in statements.wrapped(self.working.lines, self.setup.named):
+        groups, places = (
+            statements.wrapped(self.working.lines, self.setup.named),
+            self.working.places,
+        )
+        parts = [places[min(group)].part for group in groups]
+        for group, part, following in zip(groups, parts, [*parts[1:], ""], strict=True):
             number = min(group)
             while ahead and ahead[0].lines.start <= number:
                 self._enter(ahead.popleft())
@@ -77,6 +87,10 @@ class Walk:
             self.exercises.is_worked |= finding.is_result
             if finding == SKIPPED:
                 self.context.formulas.release_functions()
+            if finding.is_fault or (finding == SKIPPED and _DIGIT.search(group[number])):
+                self.claims.parts.doubt()
+            if part and part != following:
+                self._settle_part(part)
             doubts = self.inheritance.doubts[::-1] if finding.is_fault else []
             revised, self.claims.revised = self.claims.revised, {}
             yield Found(group, finding, self.context.problem, doubts, revised)
@@ -88,11 +102,17 @@ class Walk:
             context = self.context.under(*self.setup.problem(self.assumed.conventions))
             context.following.diagnoses = not self.assumed.conventions
             self.claims = Claims(context, self.inheritance, self.exercises)
+            self.parts.append(self.claims.parts)
 
     def _settle(self) -> None:
         """Bring the problem, and what the mistakes imply for it, up to date."""
         self._pose()
         self.context.following.refresh()
+
+    def _settle_part(self, part: str) -> None:
+        if "problem" in self.setup.settings:
+            self._pose()
+            self.claims.end_part(part)
 
     def _enter(self, section: Section) -> None:
         """Begin an exercise or a part."""

@@ -31,6 +31,7 @@ class Words:
         if not (step := (_in_words(following.steps) if is_astray else self.steps).get(key)):
             return None
         following.refresh()
+        following.stated.add(step.name)
         kind = self._kind(step)
         response = kind.read(found[3].rpartition("=")[2].replace("\\{", "{").replace("\\}", "}"))
         judgement = kind.judge(step.value, response)

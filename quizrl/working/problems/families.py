@@ -24,7 +24,9 @@ class OfFamily(Problem):
         super().__init__(variant.worksheet)
         self.family = variant.family
         self.kinds = variant.kinds
-        free = {name for step in self.steps.values() for name in free_names(step)}
+        self._free = {name: free_names(step) for name, step in self.steps.items()}
+        self._valued = {name: list(valued_names(step)) for name, step in self.steps.items()}
+        free = {name for names in self._free.values() for name in names}
         self._take_givens(free)
         self._take_unsolved(free)
         kinds = (kind for kind in self.kinds.values() if isinstance(kind, Mathematics))
@@ -43,8 +45,8 @@ class OfFamily(Problem):
         self._bare: set[str] = set()  # those that the working writes with no time
         self._primed = self._by_prime()
         self._subjects: set[str] = set()  # the steps that chains have been about
-        self._parts = {x.label: [box.step for box in x.boxes] for x in variant.parts}
-        self._short = Shortenings(self.steps, self._parts)
+        self.parts = {x.label: [box.step for box in x.boxes] for x in variant.parts}
+        self._short = Shortenings(self.steps, self.parts)
         self.aliases = {bare: bare for bare in self._versions}
         for name, given in self.family.givens().items():
             others = (x for x in given.options if x != getattr(self.family, name))
@@ -52,7 +54,7 @@ class OfFamily(Problem):
 
     def _take_givens(self, free: set[str]) -> None:
         """Those that the formulas name, and the family's other numbers."""
-        named = (name for step in reversed([*self.steps.values()]) for name in valued_names(step))
+        named = (name for names in reversed(self._valued.values()) for name in names)
         givens = {x.text: x.value for x in (*self.worksheet.givens[::-1], *named) if x.value}
         for name, value in self.family.values.items():
             if isinstance(value, int | Rational) and not _PLURAL.fullmatch(name):
@@ -129,7 +131,7 @@ class OfFamily(Problem):
         return Name(name) if name and not self.has(spelling) else None
 
     def rivals(self, name: str) -> list[str]:
-        is_asked = name in self._parts.get(self.place.part, ())
+        is_asked = name in self.asked
         is_said = is_asked or self._short.meant(canonical(name), self.place)
         others = [] if is_said else self._short.possible(name)
         comes_first = len(others) == 1 and name in self.steps and name not in self._subjects
@@ -155,7 +157,7 @@ class OfFamily(Problem):
 
     def _is_of_part(self, primed: list[str], own: list[str]) -> bool:
         """Whether the present part asks for or uses a primed step, and asks for no other."""
-        asked = self._parts.get(self.place.part, [])
+        asked = self.asked
         used = {*asked, *(x for name in asked for x in self.steps[name].uses)}
         return not used.isdisjoint(primed) and set(asked).isdisjoint(own)
 
@@ -172,7 +174,7 @@ class OfFamily(Problem):
             return [swept]
         if "(" in name:
             self._bare.add(name)
-        elif name in self._parts.get(self.place.part, ()):
+        elif name in self.asked:
             return [name]
         if not (use.has_arrow or use.is_worked or use.comes_again):
             return versions[-1:]
@@ -194,7 +196,7 @@ class OfFamily(Problem):
         return [x for x, done in updates if x in self._bare and done < len(self._versions[x])]
 
     def local_values(self, subject: str) -> dict[str, Expr | None]:
-        free = free_names(self.steps[subject]) if subject in self.steps else []
+        free = self._free.get(subject, [])
         found: dict[str, Expr | None] = {name: None for name in free if name in self.variables}
         for name in self._near(subject):
             found.setdefault(name.text, name.value)
@@ -202,9 +204,8 @@ class OfFamily(Problem):
 
     def _near(self, subject: str) -> list[Name]:
         """The names in the step's formula, and then those in the formulas of its steps."""
-        first = list(valued_names(self.steps[subject])) if subject in self.steps else []
-        behind = (self.steps[name.text] for name in first if name.text in self.steps)
-        return [*first, *(name for step in behind for name in valued_names(step))]
+        first = self._valued.get(subject, [])
+        return [*first, *(x for name in first for x in self._valued.get(name.text, []))]
 
     def rewritten(self, subject: str, tree: Expr) -> Expr:
         """V(A) is the version that this step uses, and R^2 is one name."""

@@ -41,6 +41,7 @@ _OF_SWEEP = "V_k"  # v(s) under such a label, until it is known which sweep's va
 _OPTIMAL = re.compile(rf"[VvUQqπi][_^{{\s]*(\*|\\star|\\ast){_ARGUMENTS}")
 _OF_POLICY = re.compile(rf"[VvUQq]([_^{{\s]*(\\?pi|π))?{_ARGUMENTS}|(pi|π)'")
 _JOINED_ON = re.compile(r"(?<![A-Za-z])v_?\{?([A-Za-z]\w*)")  # the state of vA or v_A
+_INITIAL = re.compile(r"(?<![A-Za-z])[vV]_\{?([A-Z])\b(?!\}?\()")  # V_H, for v(high)
 _MAXIMUM = re.compile(r"max.*")
 _OPTION = re.compile(r"\b[Qq]_[a-z]{3,}\b(?![(\[])")  # q_wait in a maximum is the student's own
 _CELL = re.compile(r"r([0-9]+)c([0-9]+)")
@@ -62,13 +63,16 @@ class OfMDP(Problem):
         has_choice = any(len(row) > 1 for row in mdp.transitions.values())
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
         folded = text.casefold()
-        self.named = [state for state in mdp.states if state.casefold() in folded]
+        self._initials = _by_initial(mdp, _INITIAL.findall(text)) if self.policy else {}
+        self.named = [
+            x for x in mdp.states if x.casefold() in folded or x in self._initials.values()
+        ]
         counts = (int(digits[:9]) for digits in _SWEEP.findall(text) + SWEEP_LABEL.findall(text))
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
         self.has_q_sweeps = bool(re.search(r"[Qq][_^{(\s]*[0-9]", text))
         self.has_model = bool(re.search(rf"([pPrR]|pi|π){_ARGUMENTS}", text))
         self._options = {x for found in _MAXIMUM.findall(text) for x in _OPTION.findall(found)}
-        joined_on = set(_JOINED_ON.findall(text)) & set(self.named)
+        joined_on = self._initials or set(_JOINED_ON.findall(text)) & set(self.named)
         self.indices = ["pi"] if self.policy and (joined_on or _OF_POLICY.search(text)) else []
         if _OPTIMAL.search(text):
             self.indices.append("*")
@@ -144,6 +148,10 @@ class OfMDP(Problem):
         self.other_formulas |= {name.text: backup.action(state, a)[0] for a, name in q.items()}
 
     def in_this_line(self, spelling: str) -> Name | None:
+        if spelling[:1] in "vV" and (state := self._initials.get(spelling[1:])):
+            spelling = f"v({state})"
+            if self.sweep is None:
+                return Name(self.aliases[spelling]) if self.aliases.get(spelling) else None
         if self.sweep is None or spelling[:2] not in ("v(", "V("):
             return None
         state = spelling[1:]
@@ -202,6 +210,13 @@ class OfMDP(Problem):
             place = f"{cell[0]} is row {cell[1]}, column {cell[2]}, counting from 0"
             return f" It has no state {state}. Cells go by their place: {place}"
         return f" It has no state {state}: its states are {listed(states)}"
+
+
+def _by_initial(mdp: MDP, letters: list[str]) -> dict[str, str]:
+    """The state that begins with each letter, where only one does."""
+    states = [*mdp.states, *mdp.terminal]
+    fitting = {x: [s for s in states if s[:1].upper() == x] for x in set(letters)}
+    return {letter: found[0] for letter, found in fitting.items() if len(found) == 1}
 
 
 def solved_values(posed: Posed, index: str) -> dict[str, Expr]:

@@ -30,6 +30,7 @@ SWEEP_LABEL = re.compile(
 )
 
 _MOST_LISTED = 12
+_STATE_VALUE = re.compile(r"\W*([vV]\([^()]+\))\s*[=≈]")
 
 
 class Use(NamedTuple):
@@ -54,6 +55,7 @@ class Problem:
         self.equations: dict[str, str] = {}  # the step that holds each name's own equation
         self.conditions: dict[str, Step] = {}
         self.kinds: dict[str, Kind[Any]] = {}  # of the steps that are asked
+        self.parts: dict[str, list[str]] = {}  # those steps, by the letter of their part
         self.aliases: dict[str, str] = {}  # other spellings of names
         self.instances: dict[str, tuple[str, dict[str, Expr]]] = {}  # a step's formula at a number
         self.other_formulas: dict[str, Expr] = {}
@@ -63,7 +65,7 @@ class Problem:
         self.terms: list[Rational] = []  # values with no name, which a sum may show rounded
         self.alternatives: list[tuple[str, str]] = []  # settings that another course may have
         self.sweep: int | None = None  # of the present line's label
-        self._is_heading, self.place = False, Place()
+        self._labelled, self.place = "", Place()  # that label's line, and those under it
         for step in self.steps.values():
             self._take(step)
 
@@ -111,6 +113,11 @@ class Problem:
         """A member of the subject's chain, with what it leaves to be understood put in."""
         return tree
 
+    @property
+    def asked(self) -> list[str]:
+        """The steps that the present part asks for."""
+        return self.parts.get(self.place.part, [])
+
     def has(self, name: str) -> bool:
         return name in self.values or name in self.variables or name in self.aliases
 
@@ -123,12 +130,14 @@ class Problem:
         return self.kinds.get(next(settled, name))
 
     def begin_line(self, line: str, place: Place) -> None:
-        """The label `k = 2:` counts for its line, or if it stands alone, until the next heading."""
+        """The label `k = 2:` counts for its line, and for the formulas that stand under it."""
         self.place = place
         if label := SWEEP_LABEL.match(line):
-            self.sweep, self._is_heading = int(label[1]), not SIGN.search(line, label.end())
-        elif not (self._is_heading and SIGN.search(line)) or ":" in line:
-            self.sweep, self._is_heading = None, False
+            self.sweep, self._labelled = int(label[1]), line
+        elif self.sweep is not None and _is_under(self._labelled, line):
+            self._labelled += f"\n{line}"
+        else:
+            self.sweep = None
 
     def in_this_line(self, spelling: str) -> Name | None:
         """What such a label makes of this spelling."""
@@ -183,6 +192,17 @@ class Unposed(Problem):
 
     def misnamed(self, name: str) -> str:
         return ""
+
+
+def _is_under(labelled: str, line: str) -> bool:
+    """Whether it follows a label that stands alone, is indented, or gives one more state."""
+    first, label = labelled.partition("\n")[0], SWEEP_LABEL.match(labelled)
+    if not (label and SIGN.search(line)) or ":" in line:
+        return False
+    is_indented = len(line) - len(line.lstrip()) > len(first) - len(first.lstrip())
+    value = _STATE_VALUE.match(line)
+    is_another = value and not re.search(rf"{re.escape(value[1])}\s*[=≈]", labelled)
+    return bool(is_indented or is_another or not SIGN.search(first, label.end()))
 
 
 def listed(names: Iterable[str]) -> str:
