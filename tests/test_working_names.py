@@ -199,9 +199,75 @@ Q3 = 3
 ~Q5 = Q4 + (1 - Q4)/5 = 3.67
 """
 
-WORKINGS = [
-    x for kind in (OWN_NAMES, SHORTENED, VECTORS, PROSE) for x in kind.strip().split("\n\n")
-]
+BESIDE_PROSE = """
+TD(0), alpha = 0.1, gamma = 0.9
+Epsilon-greedy, 4 arms, epsilon = 0.2
+Arm 3 paid 11, 6, 11.
+x = alpha*epsilon = 0.02, about 600 times larger.
+!y = 2*3 = 7. Then 2 more steps are taken.
+Using B(N,k) = B(N-1,k) + B(N-1,k-1):
+!x > y so pull A.
+
+rewards = 1, 2
+gamma = 0.5
+?G0 = 2. Hence G1 is 9 as we expect
+?Arm 3 equals 14
+!G0 = 1 + 1 = 2.125
+~Answer: 2.13
+?Answer: 5
+
+||w*|| = sqrt(2)
+t = 25 ||w*||^2 = 50
+!u = 3 ||w*||^2 = 7
+
+N = 500, eps = 0.05
+p = 1
+!2exp(-2 eps^2 N) = 2exp(-1.25)
+~≈ 0.573
+~10 * 0.573 = 5.73
+"""
+
+IN_PLACE = """
+problem = bounds.hoeffding:850
+(a) P(K = 11) = 12/4096 = 0.00293
+?(b) tail = 11/4096
+!(d) bound = 2 exp(-2 * (5/12) * 12) = 2e^(-10)
+≈ 9.08e-5
+
+problem = bandits.ucb:808
+(c) UCB1 = 0.7 + 2 sqrt(ln(13)/5) = 2.13
+?UCB2 = 0.4 + 2 sqrt(ln(13)/4) = 2.00
+UCB3 = 0.4 + 2 sqrt(ln(13)/4) = 2.00
+
+problem = bellman.acyclic:752
+(d) v(wood) = 0.5(25 + 0.8 v(hill)) + 0.5(5) = 11
+q(camp, run) = 25 + 0.8 v(wood) = 33.8
+!v(camp) = 14.76
+
+problem = dp.contraction:773
+!E0 = 120
+~120 * 0.9^n <= 0.1
+
+mdp = racing_car.yaml
+policy = uniform
+k = 1: v(cool) = 1.5
+v(warm) = -4.5
+k = 2: v(warm) = -4.875
+       v(warm) = -4.875
+!v(warm) = -4.875
+k = 1: V_C = 1.5
+?V_X = 2
+!V_W = 1
+
+gamma = 0.5
+rewards = 1, 2
+a = 1 + 2g
+?G0 = a
+g = 0.5
+"""
+
+KINDS = (OWN_NAMES, SHORTENED, VECTORS, PROSE, BESIDE_PROSE, IN_PLACE)
+WORKINGS = [x for kind in KINDS for x in kind.strip().split("\n\n")]
 
 
 @pytest.mark.parametrize("working", WORKINGS)

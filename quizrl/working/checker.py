@@ -64,7 +64,10 @@ def check(
         found[found.index(first)] = first._replace(finding=finding)
     spread = [line for x in found for line in _spread(x, hint)]
     last = walk.claims.uncompared()
-    unanswered = [x for parts in walk.parts for x in parts.uncompared(with_strays=not last)]
+    said = walk.claims.parts if last else None
+    unanswered = [
+        x for parts in walk.parts for x in parts.uncompared(with_strays=parts is not said)
+    ]
     return Report(spread, last, sorted(walk.exercises.unposed), restarted, unanswered)
 
 

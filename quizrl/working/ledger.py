@@ -72,7 +72,7 @@ class Ledger:
 
     def free(self, tree: Expr) -> list[str]:
         """The variables that the tree's value depends on."""
-        return variables_in(self.filled(tree))
+        return [] if isinstance(tree, Num) else variables_in(self.filled(tree))
 
     def own(self, tree: Expr) -> Expr:
         """The tree with the student's wrong values in place of the names that have one."""
@@ -184,7 +184,7 @@ class Ledger:
     def _samples(self, a: Expr, b: Expr, evaluator: Evaluator) -> list[tuple[Point, Span]]:
         """Two bound trees' values at a few points of their variables, where both have one."""
         with suppress(HasVariable):
-            return [({}, (evaluator(a).number, evaluator(b).number))]
+            return [({}, (evaluate(_bare(a)).number, evaluate(_bare(b)).number))]
         free = variables_in(both := put_in(a - b))
         usual = "integer>=1" if heads_in(both) & _COUNTING else "(0,1)"
         domains = {x: self.domains.get(x, usual if len(x) == 1 else "(0,1)") for x in free}

@@ -51,7 +51,7 @@ def mistake(context: Context, chain: Chain, left: Expr, right: Member) -> Findin
 
 
 def blame(context: Context, chain: Chain, step: Name, result: Member) -> Finding:
-    """The mistake of an earlier chain that turns out to be about this step. Later lines carry it."""
+    """The mistake of an earlier chain that proves to be about this step. Later lines carry it."""
     ledger, following = context.ledger, context.following
     finding = mistake(context, Chain(chain.line, [], step), step, result)
     right, value = ledger.value(step), ledger.claim(None, result.tree)

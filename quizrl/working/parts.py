@@ -42,7 +42,7 @@ class Parts:
         self._results.clear()
 
     def end(self, letter: str) -> dict[int, Finding]:
-        """Compare its last results, in order, with the numbers that it asks for and has not named."""
+        """Compare its last results, in order, with the numbers that it asks for and still lacks."""
         self._written.add(letter)
         results, self._results, asked = self._results, [], self._open()
         if not asked or len(results) < len(asked):
@@ -115,5 +115,8 @@ class Parts:
 
     def _is_given(self, name: str, letter: str) -> bool:
         """A formula, an equation or a condition need not have its name in a working."""
-        is_named = self._is_number(name) or isinstance(self.problem.steps[name].value, tuple)
-        return name in self.following.stated or (not is_named and letter in self._agreeing)
+        step, stated = self.problem.steps[name], self.following.stated
+        if isinstance(step.formula, Name) and step.formula.text in stated:  # w(T) is w(3)
+            return True
+        is_named = self._is_number(name) or isinstance(step.value, tuple)
+        return name in stated or (not is_named and letter in self._agreeing)

@@ -45,9 +45,8 @@ def _mended(context: Context, chain: Chain) -> Expr:
     """What the chain should have begun with. The line above may have ended on a wrong formula."""
     ledger, first = context.ledger, chain.members[0].tree
     value = ledger.number(first) if chain.is_continued else None
-    return ledger.mended(
-        first if value is None or Num(value) not in ledger.wrong_numbers else Num(value)
-    )
+    found = None if value is None else ledger.wrong_numbers.get(Num(value))
+    return found[0] if found else ledger.mended(first)
 
 
 def _is_equation(context: Context, last: Expr, origin: int) -> bool:

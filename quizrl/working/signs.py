@@ -34,9 +34,12 @@ def missing(context: Context, left: Expr, right: Member) -> str:
 def link(context: Context, chain: Chain, left: Expr, right: Member) -> list[int] | None:
     """The lines of the earlier mistakes by which this sign holds, or None if it does not."""
     ledger, following = context.ledger, context.following
-    if _holds(context, left, right):
-        return None if _is_slip_in_disguise(context, chain, left, right.tree) else []
     own = replace(right, tree=ledger.own(right.tree))
+    if _holds(context, left, right):
+        gap = ledger.number(left - right.tree) if right.sign in INEQUALITIES else None
+        if ledger.last_mistake and gap and not satisfies(right.sign, gap):  # only as a rounding
+            return _carried(context, left, right, own)
+        return None if _is_slip_in_disguise(context, chain, left, right.tree) else []
     if ledger.last_mistake and (origins := _carried(context, left, right, own)):
         return origins
     if isinstance(left, Name):

@@ -86,12 +86,11 @@ _TRIAL = re.compile(  # what stands before a value that is only tried
 )
 _REQUIRING = re.compile(r"\b(?:need|want|require)", re.IGNORECASE)
 _WORDS = r"[^\W\d]{2,}\s+[^\W\d]|^\W*[^\W\d]{3,}[\s\d:.]*$|[a-z]{3}:\s*$"
-_SENTENCE = re.compile(
-    r"\W*[A-Z][a-z]{2,}[ ,-][\w ,.-]* [a-z]{3,}\b[\w ,.-]*"
-)  # with no arithmetic
-_CLAUSE = re.compile(  # of words after a formula. One that ends in a number may state a result
-    r"(?<=[\w)\]])(?:[.,;]|,? (?=(?:so|because|since|which|hence|thus) ))"
-    r"\s*(?<=\s)(?=[A-Za-z])(?=.*\b[a-z]{2,} [a-z]{2,}\b)[\w ,.'-]*[A-Za-z][.!]?$"
+_NO_RESULT = r"(?!.*\b(?:is|equals|be) -?\.?[0-9]|.*[a-z] -?\.?[0-9][0-9.]*!?$)"  # in what follows
+_SENTENCE = re.compile(rf"{_NO_RESULT}\W*[A-Z][a-z]{{2,}}[ ,-][\w ,.-]* [a-z]{{3,}}\b[\w ,.-]*")
+_CLAUSE = re.compile(  # of words, after a formula
+    r"(?<=[\w)\]])(?:[.,;]\s+|,? (?=(?:so|because|since|which|hence|thus) ))"
+    rf"(?=[A-Za-z]){_NO_RESULT}(?=.*\b[a-z]{{2,}} [a-z]{{2,}}\b)[\w ,.'-]*[A-Za-z][.!]?$"
 )
 PROSE = "prose"
 
