@@ -16,12 +16,12 @@ from quizrl.working.reading import Chain, Member
 def missing(context: Context, left: Expr, right: Member) -> str:
     """Why this sign cannot be checked: numbers are put in for names that have no value."""
     ledger = context.ledger
-    if not (before := ledger.free(left)) and right.sign not in INEQUALITIES:
-        return ""
-    after = ledger.free(right.tree)
+    before, after = ledger.free(left), ledger.free(right.tree)
     if right.sign in INEQUALITIES and (before or after):
         return f"{(before or after)[0]} has no value, so this inequality cannot be checked"
     name = next((name for name in before if name not in after), "")
+    if not before:  # a formula of one's own, whose values come later
+        name = next((x for x in after if x != "gamma" and context.scope.stated.last(x)), "")
     if not name or _holds(context, left, right):
         return ""
     if context.problem.unknowns & set(names_in(left)) and isinstance(left, Op):
@@ -34,9 +34,12 @@ def missing(context: Context, left: Expr, right: Member) -> str:
 def link(context: Context, chain: Chain, left: Expr, right: Member) -> list[int] | None:
     """The lines of the earlier mistakes by which this sign holds, or None if it does not."""
     ledger, following = context.ledger, context.following
-    if _holds(context, left, right):
-        return None if _is_slip_in_disguise(context, chain, left, right.tree) else []
     own = replace(right, tree=ledger.own(right.tree))
+    if _holds(context, left, right):
+        gap = ledger.number(left - right.tree) if right.sign in INEQUALITIES else None
+        if ledger.last_mistake and gap and not satisfies(right.sign, gap):  # only as a rounding
+            return _carried(context, left, right, own)
+        return None if _is_slip_in_disguise(context, chain, left, right.tree) else []
     if ledger.last_mistake and (origins := _carried(context, left, right, own)):
         return origins
     if isinstance(left, Name):
