@@ -41,3 +41,19 @@ def test_the_summary_names_what_was_never_compared(lines, left_out):
 def test_an_entry_of_a_vector_is_shown_by_its_place():
     report = check("w = (0, 1)\nx = (1, 3)\nu = w + x = (1, 5)")
     assert report.lines[2].message == "In entry 2, w[2] + x[2] is 4, not 5."
+
+
+@pytest.mark.parametrize(
+    ("working", "verdicts"),
+    [
+        ("10*0.9^k <= 0.01\n0.9^k <= 0.001\n0.9^k <= 0.002", "given ok wrong"),
+        ("p = 2.718/11.756 = 0.231 (23.1%)\nq = 1/4 = 0.25 (40%)", "ok wrong"),
+        ("e^1 = 2.718, e^0.5 = 1.649\ne^2 = 7.389, e^0.5 = 1.7", "ok wrong"),
+        ("a = 2^2 = 4, but b = 2^3 = 8\nc = 1 + 1 = 2, and now d = 2*2 = 5", "ok wrong"),
+        ("problem = policies.gamma-threshold:2373\nv_left = 15γ^2 - 1", "given ok"),
+        ("problem = policies.gamma-threshold:2373\nv_left = 15γ - 1", "given wrong"),
+        ("problem = perceptron.pla:2450\nw(1) = (-1, 2, -3)\nw(2) = (-1, 3, -3)", "given ok wrong"),
+    ],
+)
+def test_right_lines_hold_where_wrong_ones_like_them_do_not(working, verdicts):
+    assert " ".join(line.verdict for line in check(working).lines) == verdicts

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from quizrl.answers.kind import Fit, Match
 from quizrl.answers.mathematics import Mathematics, is_value
-from quizrl.answers.numbers import match_number
+from quizrl.answers.numbers import EQUAL, match_number
 from quizrl.notation.domains import read_domain
 from quizrl.notation.evaluate import WORK, Evaluator
 from quizrl.notation.regions import End, solve
@@ -154,7 +154,7 @@ class Condition(Mathematics):
         if [end is None for end in wanted] != [end is None for end in given]:
             return _OTHER_SET
         pairs = [(a, b) for a, b in zip(wanted, given, strict=True) if a and b]
-        worst = min((match_number(a.at, b.at, evaluate) for a, b in pairs), default=None)
+        worst = min((_match_ends(a, b, evaluate) for a, b in pairs), default=None)
         if worst and worst.fit == Fit.WRONG:
             return _OTHER_SET
         if any(a.closed != b.closed for a, b in pairs):
@@ -162,6 +162,14 @@ class Condition(Mathematics):
         if worst and worst.fit < Fit.ROUNDED:
             return worst
         return Match(worst.fit if worst else Fit.EXACT, "it holds for the same values as the key")
+
+
+def _match_ends(key: End, answer: End, evaluate: Evaluator) -> Match:
+    if key.searched or answer.searched:
+        target, found = evaluate(key.at).number, evaluate(answer.at).number
+        if abs(found - target) * 10**13 <= abs(target):
+            return EQUAL
+    return match_number(key.at, answer.at, evaluate)
 
 
 def _negated(condition: Expr) -> Expr:

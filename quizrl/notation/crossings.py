@@ -29,7 +29,7 @@ MAX_BRANCHES = 16
 
 _OFFSETS = [fmpq(n, 8) for n in (1, 2, 4, 6, 7, 8, 16, 24, 40, 64, 128, 512, 8000, 8 * 10**6)]
 _OFFSETS += [fmpq(1, 10**9), fmpq(1, 100)]
-_HALVINGS = 40
+_HALVINGS = 60
 
 
 def turning_points(relation: Op, variable: str, evaluate: Evaluator) -> list[Expr]:
@@ -72,8 +72,8 @@ def _branches(expr: Expr) -> list[Expr]:
 
 def searched_points(
     relation: Op, variable: str, domain: Domain, hints: Sequence[Expr], evaluate: Evaluator
-) -> list[Expr]:
-    """The same by search, for relations such as `2^n > 1000`.
+) -> tuple[list[Expr], list[Expr]]:
+    """The same by search, for relations such as `2^n > 1000`: exact ones, and ones to 15 digits.
 
     A change of sign between two probes is put down to a hint that lies exactly on it, and
     otherwise found by halving.
@@ -104,10 +104,11 @@ def searched_points(
             if x in domain:
                 signs[x] = sign(exact.get(x, Num(x)))
     marks += [Num(x) for x, found in signs.items() if found == 0 and x not in exact]
-    for low, high in pairwise(signs):
-        if signs[low] and signs[high] and signs[low] != signs[high]:
-            marks.append(Num(_halved(low, high, sign, domain)))
-    return marks
+    return marks, [
+        Num(_halved(low, high, sign, domain))
+        for low, high in pairwise(signs)
+        if signs[low] and signs[high] and signs[low] != signs[high]
+    ]
 
 
 def _halved(

@@ -34,6 +34,7 @@ _VALUE = itemgetter(0)
 class End:
     at: Expr
     closed: bool
+    searched: bool = False  # it is known to some 15 digits
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def solve(
     With `hints`, a relation that algebra cannot solve is searched, starting around them.
     """
     marks: list[Expr] = [Num(end) for end in (domain.low, domain.high) if end is not None]
+    crossing: dict[Expr, Op] = {}  # the relation whose sides are equal at each searched mark
     for node in walk(condition):
         if isinstance(node, Op) and node.head in RELATIONS:
             evaluate.spend(60)
@@ -62,19 +64,25 @@ def solve(
             except (NotRational, TooLarge):
                 if hints is None:
                     raise
-                marks += searched_points(node, variable, domain, hints, evaluate)
+                exact, near = searched_points(node, variable, domain, hints, evaluate)
+                marks += exact + near
+                crossing |= dict.fromkeys(() if domain.whole else near, node)
     # Each mark, and each gap between marks: a value in it, and its two ends.
     cells: list[tuple[Expr, End | None, End | None]] = []
     ordered = [(None, None), *_in_order(marks, domain.whole, evaluate), (None, None)]
     for (low, below), (high, above) in pairwise(ordered):
         inside = _between(low, high, domain.whole)
         if inside is not None and inside in domain:
-            ends = [End(x, False) if x else None for x in (below, above)]
+            ends = [End(x, False, x in crossing) if x else None for x in (below, above)]
             cells.append((Num(inside), ends[0], ends[1]))
         if high is not None and above and high in domain:
-            cells.append((above, End(above, True), End(above, True)))
+            end = End(above, True, above in crossing)
+            cells.append((above, end, end))
     evaluate.spend(len(cells) * len(walk(condition)))
-    truths = [is_true(substitute(condition, {variable: cell[0]}), evaluate) for cell in cells]
+    truths = [
+        is_true(substitute(_tied(condition, crossing.get(x)), {variable: x}), evaluate)
+        for x, _, _ in cells
+    ]
     intervals = []
     for true, run in groupby(range(len(cells)), key=truths.__getitem__):
         if true:
@@ -84,6 +92,13 @@ def solve(
             high_end = None if last == len(cells) - 1 else _tight(cells[last][2], -1, domain)
             intervals.append(Interval(low_end, high_end))
     return intervals
+
+
+def _tied(condition: Expr, relation: Op | None) -> Expr:
+    """The condition, with the two sides of one of its relations made equal."""
+    if relation and isinstance(condition, Op) and condition.head in ("and", "or"):
+        return Op(condition.head, tuple(_tied(arg, relation) for arg in condition.args))
+    return op(relation.head, 0, 0) if relation and condition is relation else condition
 
 
 def _in_order(marks: list[Expr], whole: bool, evaluate: Evaluator) -> list[tuple[Rational, Expr]]:

@@ -38,11 +38,11 @@ _NAME = r"\\?[^\W\d][\w{}*'^\\:]*(?:\([^()=]{0,60}\))?"
 _LINKS = r"=>|⇒|⇔|⟹|<=>|\\(?:Rightarrow|Leftrightarrow|implies|iff)\b|\\\\"
 _BREAK = re.compile(
     rf"(?:(?<!\\)[;,]|→|\b(?:and|so|then|thus|hence)\b|\bi\.e\.,?|(?<=[0-9])\.(?=\s)|\\q?quad\b)"
-    rf"(?=\s*(?:(?:and|so|then|thus|hence)\s+)?{_NAME}\s*(?:=|≈|←))|{_LINKS}"
+    rf"(?=\s*(?:(?:and|so|then|thus|hence|but|now)\s+){{0,2}}{_NAME}\s*(?:=|≈|←))|{_LINKS}"
     rf"|,?\s(?:so|thus|hence)\b(?=\s*{_NAME}\s*(?:{_UNEQUALS}))"
     r"|(?<=[0-9]):(?=\s|$)"
     r"|(?<=[0-9)])(?:;|,(?=\s))"  # before a nameless chain
-    r"(?=\s*(?:[-0-9(]|\\?(?:ln|log|exp|sqrt))[^=;]*(?<![;<>])=)"
+    r"(?=\s*(?:[-0-9(]|e\^|\\?(?:ln|log|exp|sqrt))[^=;]*(?<![;<>])=)"
 )
 _PROVISO = re.compile(  # it holds for what stands before it
     rf",?\s(?:with|where)\s(?P<values>(?:\s*{_NAME}\s*=\s*{NUMBER}(?:,? and|,)?)+)[.\s]*$"
@@ -75,6 +75,7 @@ _COUNT = re.compile(r"(?<=[0-9]),\s+[0-9]+\s+(?:[a-z]{3,}s\b)[^=]*$")  # gamma =
 _THAT_IS = re.compile(
     rf"(?<=[0-9]),?\s+(?:i\.e\.|that is|about|roughly),?(?=\s+{NUMBER}\s*%?\.?\s*$)"
 )
+_PERCENTAGE = re.compile(r"(?<=[=≈] )(0\.[0-9]+) \(([0-9]+(?:\.[0-9]+)?) ?%\)")  # 0.231 (23%)
 _QUESTION = re.compile(r"[^=]*\b(?i:how|what|which|why)\b[^=]*=[^=]*\?\s*")
 _DATA = re.compile(r"(?=.*[A-Za-z])[\s(\[]*(?:[-+]?[\w.']+\s*(?:,|->|→)\s*){2,}[-+]?[\w.']+\W*")
 _SUPPOSING = re.compile(r"\b(if|suppose|were|unless|whether|for any|for all)\b", re.IGNORECASE)
@@ -104,6 +105,7 @@ def statements(line: str, scope: Scope, is_listed: bool = False) -> Iterator[str
     """The statements of a line, with blanks in place of bullets, layout and prose."""
     line = overwrite(_METHOD, "", overwrite(_LAYOUT, "", _BOLD.sub(r"  \1  ", line)))
     line = overwrite(_IF_CASE, "", overwrite(_PRECISION, "", _SPAN.sub(r"{\1}", line)))
+    line = _PERCENTAGE.sub(_said_once, line)
     line = overwrite(_THAT_IS, " ≈", line) if EQUALS.search(line) else line
     if is_listed and (item := _LISTED.match(line)):
         line = line[item.end() :].rjust(len(line))
@@ -134,6 +136,11 @@ def is_required(line: str, statement: str) -> bool:
 def _lead(line: str, statement: str) -> str:
     """What stands between the statement and the last sign before it."""
     return SIGN.split(line[: len(statement) - len(statement.lstrip())])[-1]
+
+
+def _said_once(found: re.Match[str]) -> str:
+    is_same = abs(100 * float(found[1]) - float(found[2])) <= 0.5
+    return found[1].ljust(len(found[0])) if is_same else found[0]
 
 
 def _arrow(found: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ Entries = Sequence[Expr]  # of a vector, or the one of a number
 ENTRY = "[#"  # w[#3] is an entry of one's own w. No line can have it, since # begins a comment
 
 _SIGNS = ("=", "≈", "←", *INEQUALITIES)
-_HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}']*(?:\(\w+\))?)\s*[=≈←]")
+_HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}'*]*(?:\(\w+\))?)\s*[=≈←]")
 _WRITTEN_OUT = re.compile(  # a whole side, or what cannot be a number with a comma in it
     r"[=≈←]\s*[(\[][^()\[\]]*,[^()\[\]]*[)\]]\s*(?:[=≈]|$)"
     r"|[)\]]\s*[·⋅]\s*[(\[][^()\[\]]*,"

@@ -36,9 +36,9 @@ class OfFamily(Problem):
         self._take_iterates()
         self._take_vectors()
         for name, formula in self.values.items():
-            letter, _, args = name_parts(name)
-            if letter in self.steps and args and set(args) == set(variables_in(formula)):
-                self.general[letter] = formula
+            stem, bracket, _ = name.partition("(")
+            if bracket and stem in self.steps and variables_in(formula):
+                self.general[stem] = formula
         self._squares = {name[:-1]: name for name in self.values if name.endswith("²")}
         self.values |= {x: Op("sqrt", (self.values[y],)) for x, y in self._squares.items()}
         self._versions, self._updates = self._by_time(), dict[str, int]()
@@ -118,7 +118,7 @@ class OfFamily(Problem):
             if found := _ENTRY.fullmatch(name):
                 vector = f"w{found['time']}" if found["time"] else f"x_{found['point']}"
                 entries.setdefault(vector, {})[int(found["i"] or found["j"])] = Name(name)
-        self.vectors = {x: [xs[i] for i in sorted(xs)] for x, xs in entries.items() if 0 in xs}
+        self.vectors = {x: [xs[i] for i in sorted(xs)] for x, xs in entries.items() if len(xs) > 1}
 
     def _take_iterates(self) -> None:
         for name, step in self.steps.items():

@@ -45,6 +45,7 @@ _INITIAL = re.compile(r"(?<![A-Za-z])[vV]_\{?([A-Z])\b(?!\}?\()")  # V_H, for v(
 _MAXIMUM = re.compile(r"max.*")
 _OPTION = re.compile(r"\b[Qq]_[a-z]{3,}\b(?![(\[])")  # q_wait in a maximum is the student's own
 _CELL = re.compile(r"r([0-9]+)c([0-9]+)")
+_SUBSCRIPTING = str.maketrans("", "", "_{}")
 _SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
@@ -62,10 +63,12 @@ class OfMDP(Problem):
         self._gamma = GAMMA if posed.gamma is None else valued("gamma", posed.gamma)
         has_choice = any(len(row) > 1 for row in mdp.transitions.values())
         self.policy = posed.policy or (None if has_choice else mdp.uniform())
-        folded = text.casefold()
+        folded = text.casefold().translate(_SUBSCRIPTING)
         self._initials = _by_initial(mdp, _INITIAL.findall(text)) if self.policy else {}
         self.named = [
-            x for x in mdp.states if x.casefold() in folded or x in self._initials.values()
+            x
+            for x in mdp.states
+            if x.casefold().translate(_SUBSCRIPTING) in folded or x in self._initials.values()
         ]
         counts = (int(digits[:9]) for digits in _SWEEP.findall(text) + SWEEP_LABEL.findall(text))
         self.sweeps = max((count for count in counts if count <= MAX_SWEEPS), default=-1)
