@@ -451,6 +451,8 @@ def test_a_judgement_is_true_only_when_right_and_prints_its_verdict():
         ("0.9^k <= 0.001", "k >= 65.56", "right"),
         ("0.9^k <= 0.001", "0.9^k < 0.001", "wrong"),
         ("0.9^k <= 0.001", "k > 65.56", "wrong"),
+        ("120*0.99^k < 0.001", "k > 1164", "right"),
+        ("0.001/sqrt(k) < 10", "k > 10^-8", "right"),
         ("2^k > 1000000", "2^k > 1000001", "wrong"),
         ("2^k < 5 or k > 9", "k > 9 or 2^k/5 < 1", "right"),
     ],

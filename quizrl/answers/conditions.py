@@ -150,7 +150,7 @@ class Condition(Mathematics):
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         wanted = self.solution(key, evaluate)
-        given = self.solution(answer, evaluate, [end.at for end in wanted if end])
+        given = self.solution(answer, evaluate, [x.at for x in wanted if x and not x.searched])
         if [end is None for end in wanted] != [end is None for end in given]:
             return _OTHER_SET
         pairs = [(a, b) for a, b in zip(wanted, given, strict=True) if a and b]

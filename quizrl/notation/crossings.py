@@ -29,7 +29,7 @@ MAX_BRANCHES = 16
 
 _OFFSETS = [fmpq(n, 8) for n in (1, 2, 4, 6, 7, 8, 16, 24, 40, 64, 128, 512, 8000, 8 * 10**6)]
 _OFFSETS += [fmpq(1, 10**9), fmpq(1, 100)]
-_HALVINGS = 60
+_HALVINGS = 90  # at most
 
 
 def turning_points(relation: Op, variable: str, evaluate: Evaluator) -> list[Expr]:
@@ -92,6 +92,10 @@ def searched_points(
                 value = evaluate(substitute(gap, {variable: x})).number
         except Undefined:
             return None
+        except TooLarge:  # 0.99^x is too long to work out exactly, but not a little further on
+            if not (isinstance(x, Num) and x.value.q == 1):
+                raise
+            return sign(Num(x.value + fmpq(1, 1024)))
         return (value > 0) - (value < 0)
 
     marks = [*hints, *_edges_of_definition(gap, evaluate)]
@@ -116,7 +120,7 @@ def _halved(
 ) -> Rational:
     start = sign(Num(low))
     for _ in range(_HALVINGS):
-        if domain.whole and high - low == 1:
+        if high - low <= (1 if domain.whole else abs(low) / 10**15):
             break
         middle = fmpq(((low + high) / 2).floor()) if domain.whole else (low + high) / 2
         low, high = (middle, high) if sign(Num(middle)) == start else (low, middle)
