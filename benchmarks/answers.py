@@ -15,14 +15,15 @@ from statistics import mean
 import peers
 
 import quizrl
-from quizrl.notation import domains, tokens
 
 CASES = Path(__file__).parent.parent / "tests" / "data" / "answers.jsonl"
 
 
 def ours(case: peers.Case) -> tuple[peers.Result, str]:
-    for cached in (domains.read_domain, domains._samples, tokens._fold_character):
-        cached.cache_clear()
+    modules = (module for name, module in sys.modules.items() if name.startswith("quizrl."))
+    for cached in (x for module in modules for x in vars(module).values()):
+        if hasattr(cached, "cache_clear"):
+            cached.cache_clear()
     start = time.process_time()
     verdict = quizrl.compare(case.key, case.response, case.kind, case.variables).verdict
     return peers.Result(case.id, verdict == "right", "ok", time.process_time() - start), verdict

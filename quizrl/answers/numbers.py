@@ -12,7 +12,7 @@ from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_d
 from quizrl.notation.evaluate import WORK, Evaluator, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
 from quizrl.notation.tokens import Unreadable, overwrite
-from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Rational, lift, op, walk
+from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Op, Rational, lift, op, walk
 from quizrl.notation.vocabulary import NUMBER_WORDS
 
 DIGITS = 3
@@ -103,6 +103,10 @@ def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
         return key == answer
     if type(key) is Num and type(answer) is Num:
         return key == answer
+    if type(key) is Op and key.known:  # a long key need not be worked out again
+        target = key.known.number
+        if abs(evaluate(answer).number - target) * 10**30 > abs(target):
+            return False
     return not evaluate(answer - key).number
 
 

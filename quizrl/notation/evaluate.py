@@ -77,6 +77,8 @@ class Evaluator:
 
     def __call__(self, expr: Expr, point: Point | None = None, lenient: bool = False) -> Value:
         """With `lenient`, a value that is zero to some 600 digits is zero."""
+        if type(expr) is Op and expr.known and not point:
+            return expr.known
         self.point, self.precision = point or {}, 0
         try:
             if expr is not self.irrational:

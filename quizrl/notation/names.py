@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from copy import copy
+from functools import lru_cache
 
 from quizrl.notation.tree import Name
 from quizrl.notation.vocabulary import CONSTANTS, FUNCTIONS, SIGNS
@@ -26,6 +27,7 @@ _EARLY_PRIME = re.compile(r"(?<!')('++)(\w+)(?=\(|$)")  # Q'1 is Q1'
 _PARTS = re.compile(r"([^_(]*)(?:_([^(]*))?(?:\((.*)\))?", re.DOTALL)
 
 
+@lru_cache(maxsize=4096)
 def canonical(text: str) -> str:
     """One spelling for `R1`, `R_1`, `R_{1}` and `R₁`, or for `gamma`, `γ` and `\\gamma`."""
     if text.isascii() and text.isalnum():
