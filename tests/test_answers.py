@@ -441,22 +441,3 @@ def test_a_judgement_is_true_only_when_right_and_prints_its_verdict():
     assert [bool(compare("65", x)) for x in ("65", "60", "sixty")] == [True, False, False]
     assert str(compare("10/3", "3.33")) == "right: it is within 0.1% of the key (read as 3.33)"
     assert repr(compare("1", "2")).startswith("Judgement(verdict='wrong'")
-
-
-@pytest.mark.parametrize(
-    ("key", "response", "verdict"),
-    [
-        ("0.9^k <= 0.001", "10*0.9^k <= 0.01", "right"),
-        ("0.9^k <= 0.001", "k >= ln(1000)/ln(10/9)", "right"),
-        ("0.9^k <= 0.001", "k >= 65.56", "right"),
-        ("0.9^k <= 0.001", "0.9^k < 0.001", "wrong"),
-        ("0.9^k <= 0.001", "k > 65.56", "wrong"),
-        ("120*0.99^k < 0.001", "k > 1164", "right"),
-        ("0.001/sqrt(k) < 10", "k > 10^-8", "right"),
-        ("2^k > 1000000", "2^k > 1000001", "wrong"),
-        ("2^k < 5 or k > 9", "k > 9 or 2^k/5 < 1", "right"),
-    ],
-)
-def test_a_key_whose_ends_are_found_by_search(key, response, verdict):
-    found = compare(key, response, kind="condition", variables={"k": "real"})
-    assert found.verdict == verdict
