@@ -222,6 +222,7 @@ POLICY = {"pi(cave)": "left", "pi(ford)": "go"}
         (STEPS, {"x": "1, 3"}, "1-3", "wrong"),
         (STEPS, {"x": "1, 3"}, "3-1", "pending"),
         (Choice(("training", "test")), {"x": "test"}, "train", "wrong"),
+        (Choice(("sell-all", "hold")), {"x": "sell-all"}, "sell", "pending"),
         (Integer(), {"n": "39"}, "n ≥ 38.99, so 39 sweeps", "right"),
         (Integer(), {"k(A)": "1", "k(B)": "2"}, "k(B) = 2, the rest are 1", "right right"),
         (MOVES, POLICY, "go left everywhere", "right wrong"),

@@ -203,10 +203,10 @@ class Choice(Kind[Words]):
             if 0 <= place < len(self.options):
                 return self.options[place]
         spelt = {option: _squeeze(self.bare(clean(option))) for option in self.options}
-        alike = next((group for group in _SYNONYMS if word in group), {word})
+        alike = next((group for group in _SYNONYMS if word in group), {word, word + "ing"})
         found = [option for option in self.options if spelt[option] == word]
         found = found or [option for option in self.options if spelt[option] in alike]
-        if not found and len(word) not in (0, 2, 3) and not self.lettered:
+        if not found and len(word) == 1 and not self.lettered:
             found = [option for option in self.options if spelt[option].startswith(word)]
         return found[0] if len(found) == 1 else ""
 
