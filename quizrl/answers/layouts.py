@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeAlias
 
-from quizrl.notation.tokens import CLOSING, Token, Unreadable, split
+from quizrl.notation.tokens import CLOSING, Token, Unreadable, closing, split
 
 Cell: TypeAlias = list[Token]
 Grid: TypeAlias = list[list[Cell]]
@@ -31,12 +31,9 @@ def layouts(tokens: list[Token], text: str) -> list[Grid]:
 
 
 def _closing(tokens: list[Token], start: int) -> int:
-    depth = 0
-    for index in range(start, len(tokens)):
-        depth += (tokens[index].kind in CLOSING) - (tokens[index].kind in CLOSING.values())
-        if depth == 0:
-            return index
-    raise Unreadable(f"this '{tokens[start].text}' is never closed", tokens[start].start)
+    if (end := closing(tokens, start)) is None:
+        raise Unreadable(f"this '{tokens[start].text}' is never closed", tokens[start].start)
+    return end
 
 
 def _unwrapped(tokens: list[Token]) -> list[Token] | None:

@@ -257,3 +257,13 @@ def split(tokens: list[Token], kinds: tuple[str, ...]) -> tuple[list[list[Token]
         else:
             pieces[-1].append(token)
     return pieces, separators
+
+
+def closing(tokens: list[Token], start: int) -> int | None:
+    """Where the bracket that opens here closes, if it does."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        depth += (tokens[index].kind in CLOSING) - (tokens[index].kind in CLOSING.values())
+        if depth == 0:
+            return index
+    return None

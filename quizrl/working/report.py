@@ -81,9 +81,7 @@ class Report:
     uncompared: str = ""  # that the result was never compared with the problem's answer, if so
     unposed: Sequence[int] = ()  # the lines that hold, but are of no problem
     restarted: Sequence[int] = ()  # those that hold only from the values that were first given
-    unanswered: Sequence[
-        str
-    ] = ()  # the parts, with what they ask for and no line was compared with
+    unanswered: Sequence[str] = ()  # each part, with what it asks for and no line gave
 
     def __bool__(self) -> bool:
         return self.passed

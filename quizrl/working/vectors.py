@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from quizrl.notation.names import canonical
 from quizrl.notation.parser import parse
-from quizrl.notation.tokens import Token, Unreadable, overwrite, split, tokenize
+from quizrl.notation.tokens import Token, Unreadable, closing, overwrite, split, tokenize
 from quizrl.notation.tree import Expr, Name, Op, names_in, total
 from quizrl.working.context import Context
 from quizrl.working.naming import INEQUALITIES, name_of
@@ -94,7 +94,8 @@ class Vectors:
         """One name for each list in brackets, whose entries go into `vectors`."""
         index = 0
         while index < len(side):
-            token, end = side[index], _closing(side, index)
+            token = side[index]
+            end = (closing(side, index) or index) if token.kind in ("(", "[") else index
             is_call = index > 0 and side[index - 1].kind in _BEFORE_A_LIST
             items, commas = split(side[index + 1 : end], (",", ";"))
             if commas and not is_call:
@@ -145,16 +146,6 @@ def _extended(start: Chain, trees: list[Expr], signs: list[Token], every: list[C
         raise Unreadable("work the dot product out on a line of its own", signs[0].start)
     members = [Member(x, sign.start, sign.kind) for x, sign in zip(trees, signs, strict=True)]
     return replace(start, members=[*start.members, *members])
-
-
-def _closing(tokens: list[Token], start: int) -> int:
-    """Where the bracket that opens here closes. It is `start`, if there is none."""
-    depth = 0
-    for index in range(start, len(tokens)):
-        depth += (tokens[index].kind in ("(", "[")) - (tokens[index].kind in (")", "]"))
-        if depth <= 0:
-            return index
-    return start
 
 
 def _worked_out(tree: Expr, vectors: Mapping[str, Entries], at: int) -> Entries:

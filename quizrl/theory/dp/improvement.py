@@ -29,12 +29,15 @@ _TEST = (
 )
 
 
+def _ahead(mdp: MDP, policy: Policy, state: str) -> set[str]:
+    """The other states, less terminal ones, to which the policy may lead in one step."""
+    outcomes = (o for action in policy[state] for o in mdp.transitions[state][action])
+    return {o.state for o in outcomes if o.state != state and o.state in policy}
+
+
 def policy_order(mdp: MDP, policy: Policy) -> list[str] | None:
     """Each state after all others that the policy leads to, if its only loops are on one state."""
-    ahead = {
-        s: {o.state for a in policy[s] for o in row[a] if o.state != s and o.state in policy}
-        for s, row in mdp.transitions.items()
-    }
+    ahead = {state: _ahead(mdp, policy, state) for state in mdp.transitions}
     order: list[str] = []
     while ready := [s for s, later in ahead.items() if s not in order and later.issubset(order)]:
         order += ready
@@ -85,8 +88,7 @@ def policy_values(
         (formula, slips), why = backup.policy(state, policy), backward
         if stay := returning(mdp, policy, state):
             formula, slips, why = formula / (1 - times(stay, gamma)), {ONE_ROUND: formula}, _LOOP
-        ahead = {o.state for a in policy[state] for o in mdp.transitions[state][a]}
-        if kept and state in kept and ahead & v.keys() <= same:
+        if kept and state in kept and _ahead(mdp, policy, state) <= same:
             formula, why = kept[state], _UNCHANGED
             same.add(state)
         also = partial(_afresh, mdp, gamma, policy, state) if same else None

@@ -150,9 +150,12 @@ def next_return(sheet: Sheet, rewards: Gapped, gamma: Name, x: Name, g: Expr) ->
     formula, _ = summed(prefix[1:], cycle if prefix else cycle[1:] + cycle[:1], gamma)
     known = substitute(formula, {"x": x})
     why = "Leave out the first reward, and count the discount from time 1."
-    backward = substitute((g - (prefix + cycle)[0]) / gamma, {"x": x})
+
+    def from_return() -> Expr:
+        return substitute((g - (prefix + cycle)[0]) / gamma, {"x": x})
+
     slips = {FROM_TIME_ZERO: gamma * known}
-    return sheet.step("G_1", known, slips, why=why, using=[x], also=lambda: backward)
+    return sheet.step("G_1", known, slips, why=why, using=[x], also=from_return)
 
 
 def bonus_for(sheet: Sheet, rewards: Gapped, rise: Rational, gamma: Name, delay: int) -> Name:
