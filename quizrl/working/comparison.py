@@ -50,7 +50,7 @@ class Comparison:
         found = self.ledger.fitting(head)[:MAX_CANDIDATES] if head else []
         if chain.sign in INEQUALITIES and not any(x.is_bound for x in found):
             return []
-        here = [x for x in found if chain.part and x.case.parts.get(x.name) == chain.part]
+        here = [x for x in found if chain.part and x.part == chain.part]
         labels = self.problem.labels.get(chain.part, {""})  # as in a part about another policy
         if not (written.label or "" in labels):
             found = [x for x in found if x.symbol.label in ("", *labels)]

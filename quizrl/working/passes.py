@@ -15,6 +15,7 @@ from quizrl.working.findings import AGREES, Finding, LineVerdict
 from quizrl.working.instances import Vectors, at_time
 from quizrl.working.judge import Judge
 from quizrl.working.ledger import Binding, Ledger
+from quizrl.working.mixups import Mixups
 from quizrl.working.problem import Quantity, SolvedProblem
 
 AS_A_RULE = Finding(LineVerdict.OK, "holds at the first times of this problem")
@@ -44,7 +45,9 @@ class JudgedChains:
             judge = self._one_pass(meant)
         self.verdicts += [_at(*pair) for pair in judge.findings.items()]
         first = min((x.line for x in self.verdicts if x.finding.is_wrong), default=inf)
-        self.verdicts += [_at(*pair) for pair in judge.results.doubts() if pair[0].line < first]
+        mixups = Mixups(judge.comparison, judge.results.runs, reader.document)
+        doubts = [*judge.results.doubts(), *mixups.findings()]
+        self.verdicts += [_at(*pair) for pair in doubts if pair[0].line < first]
         compared = judge.comparison.compared
         asked = [(case, name) for case in problem.cases for name in case.kinds]
         counted = [x for key, x in compared.items() if problem.is_open or key[1] in key[0].kinds]

@@ -97,6 +97,11 @@ class Quantity:
         return self.case.kinds.get(self.name)
 
     @property
+    def part(self) -> str:
+        """The letter of the part that asks for it, if any."""
+        return self.case.parts.get(self.name, "")
+
+    @property
     def unrounded(self) -> Expr | None:
         """For a ceiling or floor, such as a sample size, the value before it is rounded."""
         formula = next(self.case.formulas(self.name), None)

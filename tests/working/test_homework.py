@@ -220,3 +220,32 @@ def test_0_1_and_2_point_to_no_exercise():
 def test_a_right_formula_does_not_excuse_a_wrong_last_value(last, passes):
     text = f"N = -ln(0.03/2)/(2*0.05^2)\n{last}"
     assert check(text, problem="caltech:3.1").passed == passes
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "right", "wrong", "unclear"),
+    [
+        ("sutton-barto:2.10", "0.5*10 + 0.5*90 = 50\nKnowing it, 0.5*20 + {}", "0.5*90 = 55",
+         "0.5*80 = 50", [2]),
+        ("sutton-barto:2.10", "0.5*10 + 0.5*90 = 50\nIf we are told the case: {}", 55, 50, [2]),
+        ("sutton-barto:4.1", "Q(s{0}, d) = -1 + 0 = -1\nQ(s{1}, d) = -1 - 14 = -15", (11, 7),
+         (7, 11), [1, 2]),
+        ("sutton-barto:5.5", "{0} visit: V = 55/10 = 5.5\n{1} visit: V = 10", ("Every", "First"),
+         ("First", "Every"), [1, 2]),
+        ("sutton-barto:5.5", "V(x) = {}\nG <- 9 + 1 = 10\nV(x) = 55/10 = 5.5", 10, 1, [1]),
+        ("sutton-barto:3.9", "x = 7/0.1 = 70\ny = 2 + 0.9*70 = 65\nSo y = {}", 65, 66, [3]),
+        ("lfd:problem-2.1", "({0}) ln(2/0.03)/0.005 = 840\n({1}) ln(200/0.03)/0.005 = 1761",
+         ("a", "b"), ("b", "a"), [1, 2]),
+    ],
+)  # fmt: skip
+def test_a_value_does_not_pass_where_another_is_due(problem, text, right, wrong, unclear):
+    def checked(values):
+        return check(text.format(*values if type(values) is tuple else [values]), problem=problem)
+
+    assert checked(right).passed
+    assert [x.line for x in checked(wrong).lines if x.verdict == "unclear"] == unclear
+
+
+def test_an_answer_that_is_worked_out_twice_under_its_own_name_passes():
+    text = "Hidden: 0.5*10 + 0.5*90 = 50\nThe other arm, when hidden: 0.5*20 + 0.5*80 = 50"
+    assert check(text, problem="sutton-barto:2.10").passed
