@@ -179,11 +179,16 @@ class Variant:
         }
 
     @property
+    def assumptions(self) -> list[str]:
+        """Sentences on what was assumed in reading its givens."""
+        return [note for x in self.family.values.values() for note in getattr(x, "notes", ())]
+
+    @property
     def note(self) -> str:
-        """Its `defaults` as Markdown, if it has any, and how its givens' files were read."""
+        """Its `defaults` as Markdown, if it has any, and its `assumptions`."""
         listed = ", ".join(f"`{name}={value}`" for name, value in self.defaults.items())
-        read = [note for x in self.family.values.values() for note in getattr(x, "notes", ())]
-        return " ".join([f"Not given, so taken by default: {listed}."] * bool(listed) + read)
+        defaults = [f"Not given, so taken by default: {listed}."] * bool(listed)
+        return " ".join(defaults + self.assumptions)
 
     @property
     def reasoning(self) -> Rational:

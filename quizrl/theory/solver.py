@@ -1,7 +1,7 @@
 """What a solver of the Python API returns, and how its arguments are read."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, wraps
 from types import UnionType
 from typing import Annotated, Any, Literal, SupportsFloat, TypeAlias, Union, get_args, get_origin
@@ -22,8 +22,9 @@ SHOWN_FIRST, SHOWN_LAST = 60, 20  # the steps of a long run that a notebook show
 class Solution(Mapping[str, Any]):
     """The `answer`, and each step's value by its name, as SymPy objects or tuples of words."""
 
-    def __init__(self, steps: dict[str, Step], result: object) -> None:
-        self.steps, self._result = steps, result
+    def __init__(self, steps: dict[str, Step], result: object, notes: Sequence[str] = ()) -> None:
+        """`notes` say what was assumed in reading the arguments."""
+        self.steps, self._result, self.notes = steps, result, notes
 
     @cached_property
     def answer(self) -> Any:
@@ -42,7 +43,7 @@ class Solution(Mapping[str, Any]):
         return len(self.steps)
 
     def __repr__(self) -> str:
-        return f"Solution({self.answer})"
+        return "\n".join([f"Solution({self.answer})", *self.notes])
 
     def __str__(self) -> str:
         """The working as plain text."""
@@ -51,6 +52,9 @@ class Solution(Mapping[str, Any]):
         return "\n".join(map(as_text, self._repr_markdown_().split("\n\n")))
 
     def _repr_markdown_(self) -> str:
+        return "\n\n".join([*self.notes, self._working()])
+
+    def _working(self) -> str:
         steps = list(self.steps.values())
         if (hidden := len(steps) - SHOWN_FIRST - SHOWN_LAST) <= SHOWN_LAST:
             return solution.worked(steps, set())
@@ -77,10 +81,12 @@ def solver(work: Callable[..., object]) -> Callable[..., Solution]:
         call, sheet = signature.bind(*args, **options), Sheet.plain()
         call.apply_defaults()
         try:
-            result = work(sheet, **{x.name: _read(x, call.arguments[x.name]) for x in parameters})
+            values = {x.name: _read(x, call.arguments[x.name]) for x in parameters}
+            result = work(sheet, **values)
         except ArithmeticError as error:
             raise InputError(f"{work.__name__} cannot solve this: {error}") from None
-        return Solution(sheet.steps, result)
+        notes = [note for value in values.values() for note in getattr(value, "notes", ())]
+        return Solution(sheet.steps, result, notes)
 
     vars(solve)["__signature__"] = signature
     return solve

@@ -89,6 +89,7 @@ class Sources:
                 variant = Variant.of(family, variant.family.stored() | data, self.folder)
         problem = problem_of([variant], family.id + (f":{seed}" if seed else ""))
         unstated = [(name, option) for name, option in problem.conventions if name not in data]
+        problem.notes = variant.assumptions
         return replace(problem, conventions=unstated, states_conventions=bool(seed))
 
 

@@ -130,18 +130,17 @@ def test_a_column_that_is_no_part_of_a_step_is_named():
         read_episodes("s, a, r, s', note\nA, u, 1, B, first")
 
 
-@pytest.mark.parametrize("last", ["T", "Ter", "term"])
-def test_a_last_state_that_may_be_terminal_is_asked_about_where_that_matters(last):
-    first, episode = "A", f"A, 1, {last}"
-    with pytest.raises(InputError, match=f"begin with 'terminal: {last};'"):
-        td_zero(episode, alpha=1, values=5)
-    with pytest.raises(InputError, match="whether it is terminal"):
-        n_step_td(episode, n=2, alpha=1)
-    assert td_zero(episode, alpha=1).answer.values[first] == 1
-    assert td_zero(f"terminal: {last}; {episode}", alpha=1, values=5).answer.values[first] == 1
-    assert td_zero(episode, alpha=1, values={first: 5, last: 5}).answer.values[first] == 6
+@pytest.mark.parametrize("last", ["T", "G", "goal"])
+def test_a_state_that_no_step_leaves_is_said_to_be_taken_as_not_terminal(last):
+    episode, remedy = f"A, 1, {last}", f"begin with 'terminal: {last};'"
+    found = td_zero(episode, alpha=1, values=5)
+    assert found.answer.values == {"A": 6, last: 5}
+    assert remedy in repr(found) and remedy in found._repr_markdown_()
+    assert remedy in repr(n_step_td(episode, n=2, alpha=1))
+    ended = td_zero(f"terminal: {last}; {episode}", alpha=1, values=5)
+    assert ended.answer.values == {"A": 1} and not ended.notes
 
 
-def test_any_other_last_state_is_not_terminal():
-    assert td_zero("A, 1, B", alpha=1, values=5).answer.values == {"A": 6, "B": 5}
-    assert td_zero("A, 1, B, 0, A", alpha=1, values=5).answer.values == {"A": 6, "B": 6}
+def test_a_last_state_that_some_step_leaves_is_not_terminal():
+    found = td_zero("A, 1, B, 0, A", alpha=1, values=5)
+    assert found.answer.values == {"A": 6, "B": 6} and not found.notes

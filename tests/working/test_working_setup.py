@@ -93,3 +93,9 @@ def test_show_prints_a_working_that_check_passes():
     found = run_json("check", "-", stdin=f"{first}\n{rest}")
     named = run_json("check", "-", "--problem", "dp.gpi:3", stdin=rest)
     assert found["compared"] == named["compared"] > 0
+
+
+def test_the_summary_says_that_a_last_state_was_taken_as_not_terminal():
+    text = "problem = model-free.td alpha=1 gamma=1 V=5 episode=A, 1, G\nV(A) = 5 + (1 - 5) = 1"
+    assert "begin with 'terminal: G;'" in check(text).summary
+    assert check(text.replace("episode=", "episode=terminal: G; ")).passed

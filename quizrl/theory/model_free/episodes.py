@@ -36,6 +36,18 @@ class Endless(tuple[Move, ...]):
         return len(self) - period_of(self)
 
 
+class Recorded(tuple[Episode, ...]):
+    """Episodes as they were read, with `notes` on what the reading has assumed."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"No step leaves {state}, and it is taken as not terminal. "
+            f"If it is terminal, begin with 'terminal: {state};'."
+            for state in never_left(self)
+        ]
+
+
 def period_of(steps: Episode) -> int:
     """How many of the last steps repeat, or 0 if the record shows no such block.
 
@@ -94,6 +106,12 @@ def visited(states: Iterable[str], steps: Sequence[Move]) -> list[str]:
     return [state for state in states if any(move.state == state for move in steps)]
 
 
+def never_left(episodes: Episodes) -> list[str]:
+    """The states that are not known to be terminal, and that no step leaves."""
+    left = {move.state for move in moves(episodes)}
+    return [state for state in states_of(episodes) if state not in left]
+
+
 def timed(episodes: Episodes) -> Iterator[tuple[int, Episode]]:
     """Each episode after the time of its first step, where time runs on from one to the next."""
     return zip(accumulate(map(len, episodes), initial=0), episodes, strict=False)
@@ -134,8 +152,7 @@ def require_complete(episodes: Episodes, method: str) -> None:
 
 def require_steps_from_each(episodes: Episodes) -> None:
     """For a model, which needs a step out of each state that is not terminal."""
-    left = {move.state for move in moves(episodes)}
-    if unknown := [state for state in states_of(episodes) if state not in left]:
+    if unknown := never_left(episodes):
         raise InputError(
             f"no step leaves {unknown[0]}, so the model has nothing for it. "
             f"Add such a step, or if it is terminal, begin with 'terminal: {unknown[0]};'"

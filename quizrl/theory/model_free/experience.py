@@ -26,6 +26,7 @@ from quizrl.theory.model_free.episodes import (
     Endless,
     Episode,
     Episodes,
+    Recorded,
     episode_of,
     going_on,
     moves,
@@ -193,7 +194,7 @@ def _gathered(counted: Counted) -> Episodes:
             raise InputError(f"there are more than {MAX_STEPS} steps")
     if not episodes:
         raise InputError("there is no episode here. Write one as in A, 1, B, 0")
-    return tuple(episodes)
+    return Recorded(episodes)
 
 
 def _merged(rows: Iterable[Row]) -> Iterator[Row]:
