@@ -11,7 +11,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
+from quizrl.answers import Kind
 from quizrl.bank.hints import keyless_hints
 from quizrl.bank.marking import responses
 from quizrl.bank.regrade import current
@@ -136,12 +138,11 @@ class Homework:
         return {label: [] for label in run.boxes} | _hints(stored, bank)
 
     def tries(self, part: MarkedPart) -> int:
-        """If it is all picked from lists, too few to go through more than half of one."""
+        """How many it has in all. A part that is picked from lists has half its options at most."""
         kinds, most = [box.kind for box in part.part.boxes], self.assignment.terms.tries
         if not all(kind.form.is_picked for kind in kinds):
             return most
-        ways = (2 ** len(x.buttons()) - 1 if x.form.is_several else len(x.buttons()) for x in kinds)
-        return max(min(most, max(ways) // 2), 1)
+        return max(min(most, max(map(ways_to_pick, kinds)) // 2), 1)
 
     def tries_left(self, number: int, part: MarkedPart) -> int:
         return max(self.tries(part) - len(self.run(number).tries(part.label)), 0)
@@ -252,6 +253,11 @@ class Homework:
             if latest.form(number) != self.form(number):
                 raise InputError(_CHANGED)
             yield work, latest.runs
+
+
+def ways_to_pick(kind: Kind[Any]) -> int:
+    """How many answers a box has that is picked from a list."""
+    return (1 << len(kind.buttons())) - 1 if kind.form.is_several else len(kind.buttons())
 
 
 @lru_cache(maxsize=4096)

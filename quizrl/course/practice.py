@@ -1,23 +1,33 @@
 """A student's own practice in a course, which never asks what could still earn them points.
 
-Its variants are drawn at random, so no seed can be asked for. One that is like the student's own
-variant of an unreleased assignment is drawn again, and a family whose questions are fixed is left
-out while such an assignment asks it.
+Its variants are drawn at random, so no seed can be asked for. While an assignment is unreleased:
+
+- A family of it whose questions are fixed is left out.
+- A part with few likely keys is left out, whatever the student's own key is. If only that key were
+  avoided, its absence would tell it. For an exam this holds in whole topics, to hide its families.
+- A variant is drawn again if any other part has the prompt and key of one of the student's own, or
+  of a few decoys, which are as absent as their own.
 """
 
 import json
+import random
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from math import prod
 from pathlib import Path
 from typing import Any
 
 from quizrl.bank import catalog
+from quizrl.bank.drawing import draw
 from quizrl.bank.record import Record
 from quizrl.bank.regrade import current
+from quizrl.bank.variant import SolvedPart
 from quizrl.course import papers, runs, sittings
 from quizrl.course.folder import Course
+from quizrl.course.homework import ways_to_pick
 from quizrl.course.records import Assignment, Person
 from quizrl.course.store import CourseStore
 from quizrl.course.windows import window_of
@@ -27,6 +37,11 @@ from quizrl.practice.store import Account, Store, Syllabus
 
 FILE_NAME = "practice.db"
 _TITLE = "The course so far"
+_SAMPLES = 24  # variants of a family, which show how its keys vary
+_COMMON = 5  # a key that so many of them have is a likely one
+_FEW_WAYS = 12  # of picking an answer from lists
+_DECOYS = 3
+_Answered = tuple[str, tuple[Hashable, ...]]
 
 
 class CourseSyllabus(Syllabus):
@@ -34,7 +49,7 @@ class CourseSyllabus(Syllabus):
 
     def __init__(self, course: Course, person: Person) -> None:
         self.course, self.person = course, person
-        self._own: dict[str, set[Hashable]] = {}
+        self._features: dict[str, set[Hashable]] = {}
 
     @cached_property
     def _asked(self) -> list[tuple[Assignment, int, dict[str, Any]]]:
@@ -70,13 +85,31 @@ class CourseSyllabus(Syllabus):
     def withhold(self, family: str) -> None:
         self.withheld.append(family)
 
-    def allows(self, record: Record) -> bool:
-        if record.family in self.withheld:
-            return False
-        if record.family not in self._own:
-            self._own[record.family] = set(self._own_features(record.family))
-        own = self._own[record.family]
-        return not own or own.isdisjoint(_features(record.to_data(), None))
+    def allowed(self, record: Record) -> Record | None:
+        if (family := record.family) in self.withheld:
+            return None
+        if not self._is_guarded(family):
+            return record
+        parts = [replace(x, boxes=()) if _has_few_keys(family, x) else x for x in record.parts]
+        solutions = [text * bool(x.boxes) for x, text in zip(parts, record.solutions, strict=True)]
+        record, avoided = replace(record, parts=parts, solutions=solutions), self._avoided(family)
+        is_own = avoided and not avoided.isdisjoint(_features(record.to_data(), None))
+        return record if any(x.boxes for x in parts) and not is_own else None
+
+    def _is_guarded(self, family: str) -> bool:
+        """Whether unreleased homework has this family, or an unreleased exam has its topic."""
+        live = [(x, slot["family"]) for x, _, slot in self._asked if not x.is_released]
+        topics = {catalog.topic_of(name) for x, name in live if x.is_exam}
+        return catalog.topic_of(family) in topics or any(name == family for _, name in live)
+
+    def _avoided(self, family: str) -> set[Hashable]:
+        """The features that no variant of this family may have."""
+        if family not in self._features:
+            own = set(self._own_features(family))
+            chance = random.Random(self.course.signature("decoys", self.person.number, family))
+            decoys = chance.sample(_samples(family), _DECOYS) if own else []
+            self._features[family] = own.union(*decoys)
+        return self._features[family]
 
     def _own_features(self, family: str) -> Iterator[Hashable]:
         """Those of the student's variants of this family, in the unreleased assignments."""
@@ -102,9 +135,31 @@ def _with_conventions_alone(slot: dict[str, Any]) -> dict[str, Any]:
     return {"family": slot["family"], "points": slot["points"], "givens": givens}
 
 
+def _answered(part: SolvedPart) -> _Answered:
+    """Its prompt and its keys, which are the same however its options are lettered."""
+    keys = (x.key if isinstance(x.key, tuple) else x.kind.write(x.key) for x in part.boxes)
+    return part.prompt, tuple(keys)
+
+
+@cache
+def _samples(family: str) -> list[list[_Answered]]:
+    variants = (draw(catalog.load(family), f"sample {n}") for n in range(_SAMPLES))
+    return [list(map(_answered, variant.parts)) for variant in variants]
+
+
+def _has_few_keys(family: str, part: SolvedPart) -> bool:
+    """Whether two variants that both ask this part will often have the same key."""
+    kinds = [box.kind for box in part.boxes]
+    if all(x.form.is_picked for x in kinds) and prod(map(ways_to_pick, kinds)) <= _FEW_WAYS:
+        return True
+    keys = Counter(key for x in _samples(family) for prompt, key in x if prompt == part.prompt)
+    return max(keys.values(), default=0) >= _COMMON
+
+
 def _features(stored: dict[str, Any], bank: Path | None) -> Iterator[Hashable]:
-    """Two variants that share one ask a part in the same words, or differ only in their story."""
+    """Two variants that share one have a part with the same key, or differ only in their story."""
     record, variant, _ = current(stored, bank)
+    yield from (_answered(part) for part in record.parts if part.boxes)
     table = record.figure and record.figure.table
     yield from ((record.statement, table, part.prompt) for part in record.parts)
     if variant:

@@ -24,7 +24,7 @@ from quizrl.worksheet.marking import Mark, Outcome
 
 LABEL = "box"  # of the open part, in the names of its boxes
 HELPED = 0.5  # the score of a part that is right after a hint or a wrong answer
-_MOST_DRAWS = 10  # of one family, for a variant that a course allows
+_MOST_DRAWS = 20  # of one family, for a variant that a course allows
 _WHY_MORE_DIGITS = "An exam may forgive 2, but its paper asks for 3, so practice does too"
 
 
@@ -79,7 +79,9 @@ class Exercise:
     @property
     def index(self) -> int:
         """The place of the open part, or the number of parts if all are closed."""
-        return next((i for i, x in enumerate(self.turns) if x.score is None), len(self.turns))
+        pairs = enumerate(zip(self.record.parts, self.turns, strict=True))
+        waiting = (i for i, (part, turn) in pairs if part.boxes and turn.score is None)
+        return next(waiting, len(self.turns))
 
     @property
     def is_done(self) -> bool:
@@ -150,7 +152,7 @@ class Exercise:
                 turn.is_told_of_digits = True
             return
         _, variant, _ = current(self.record.to_data(), focus.bank_path)
-        parts = self.record.parts[: self.index + 1]
+        parts = [x for x in self.record.parts[: self.index + 1] if x.boxes]
         typed: list[Typed] = [*(x.key for x in parts[:-1]), cells]
         marks = mark_parts(parts, typed, variant.worksheet if variant else None)[-1]
         turn.show(marks)
@@ -259,12 +261,17 @@ def start(store: Store, same_family: bool = False) -> Exercise:
 
 
 def drop_forbidden(store: Store) -> None:
-    """Forget each exercise that the course no longer allows."""
-    if (old := stored(store)) and not store.syllabus.allows(old.record):
-        store.put("exercise", None)
+    """Forget each exercise that the course no longer allows, and each such part of the others."""
+
+    def allowed(exercise: Exercise) -> Exercise | None:
+        record = store.syllabus.allowed(exercise.record)
+        return replace(exercise, record=record) if record else None
+
+    if (old := stored(store)) and (new := allowed(old)) != old:
+        store.put("exercise", new and new.to_data())
     aside = _aside(store)
-    if len(allowed := [x for x in aside if store.syllabus.allows(x.record)]) < len(aside):
-        store.put("aside", [x.to_data() for x in allowed])
+    if (kept := [x for x in map(allowed, aside) if x and not x.is_done]) != aside:
+        store.put("aside", [x.to_data() for x in kept])
 
 
 def _aside(store: Store) -> list[Exercise]:
@@ -301,7 +308,7 @@ def _drawn(store: Store, candidate: Candidate, why: str) -> Exercise:
     for _ in range(_MOST_DRAWS):
         variant = draw(slot.family, secrets.token_hex(16), slot.fixed)
         record = replace(Record.of(variant), title=slot.title or slot.family.title)
-        if store.syllabus.allows(record):
+        if allowed := store.syllabus.allowed(record):
             break
     else:
         store.syllabus.withhold(candidate.family)
@@ -310,9 +317,9 @@ def _drawn(store: Store, candidate: Candidate, why: str) -> Exercise:
     exercise = Exercise(
         secrets.token_hex(4),
         why,
-        record,
-        [[hint for label, hint in hints if label == part.label] for part in record.parts],
-        [Turn([""] * len(part.boxes)) for part in record.parts],
+        allowed,
+        [[hint for label, hint in hints if label == x.label and x.boxes] for x in allowed.parts],
+        [Turn([""] * len(part.boxes)) for part in allowed.parts],
     )
     exercise.save(store)
     return exercise

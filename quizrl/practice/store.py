@@ -53,9 +53,9 @@ class Syllabus:
         """The fields of their `Focus` that are not theirs to choose."""
         return {}
 
-    def allows(self, record: "Record") -> bool:
-        """Whether they may be asked this problem, and shown its solution."""
-        return True
+    def allowed(self, record: "Record") -> "Record | None":
+        """The problem as they may be asked it, or None. A part that is left out has no boxes."""
+        return record
 
     def withhold(self, family: str) -> None:
         """Leave a family out of their `Focus`, since it has no variant that is allowed."""

@@ -90,10 +90,49 @@ def test_one_s_own_variant_is_never_asked(hosted, monkeypatch):
     hosted.assign("questions: [returns.continuing]", "--exam")
     own, draw = own_record(hosted), exercise.draw
     same = Variant(catalog.load(own.family).reading(own.givens))
-    assert account(hosted, "s2").syllabus.allows(Record.of(same))
+    assert not account(hosted).syllabus.allowed(Record.of(same))
     monkeypatch.setattr(exercise, "draw", lambda x, *y: same if x.id == own.family else draw(x, *y))
     assert choose(hosted.client("s1"), own.family).status_code == 200
     assert asked(hosted).record.family != own.family
+
+
+def answered(record):
+    return {(part.prompt, part.answer) for part in record.parts if part.boxes}
+
+
+@pytest.mark.parametrize("options", [(), ("--exam",)])
+def test_no_part_has_one_s_own_key_and_no_absence_tells_it(hosted, options):
+    family = catalog.load("bounds.no-free-lunch")
+    hosted.assign(f"questions: [{family.id}]", *options)
+    own, syllabus = own_record(hosted), account(hosted).syllabus
+    drawn = [Record.of(exercise.draw(family, str(seed))) for seed in range(60)]
+    allowed = list(filter(None, map(syllabus.allowed, drawn)))
+    assert any(answered(own) & answered(x) for x in drawn) and len(allowed) > 5
+    assert not any(answered(own) & answered(x) for x in allowed)
+    # Part (d) is 1/2, 2/3 or 3/4, so to show two of those would tell the third.
+    assert not any(x.parts[3].boxes or x.solutions[3] for x in allowed)
+
+
+def test_an_exam_s_families_cannot_be_told_from_the_rest_of_their_topic(hosted):
+    record = Record.of(exercise.draw(catalog.load("bounds.no-free-lunch"), "1"))
+    hosted.assign("questions: [bounds.union]")
+    assert account(hosted).syllabus.allowed(record) == record
+    hosted.assign("questions: [bounds.union]", "--exam")
+    assert not account(hosted).syllabus.allowed(record).parts[3].boxes
+    hosted.release(2)
+    assert account(hosted).syllabus.allowed(record) == record
+
+
+def test_a_problem_goes_on_without_a_part_that_new_work_closes(hosted):
+    client = hosted.client("s1")
+    choose(client, "bounds.no-free-lunch")
+    token = asked(hosted).token
+    hosted.assign("questions: [bounds.union]", "--exam")
+    assert "is not asked until" in client.get("/practice").text
+    while not (shown := asked(hosted)).is_done:
+        assert shown.part.label != "d"
+        act(client, shown, "check", *(x.kind.printed(x.key) for x in shown.part.boxes))
+    assert (shown.token, shown.score) == (token, 1)
 
 
 def test_practice_is_closed_during_one_s_own_exam(hosted):
