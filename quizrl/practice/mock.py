@@ -28,7 +28,7 @@ from quizrl.practice import drafts, schedule
 from quizrl.practice.store import Draft, Store
 from quizrl.worksheet.marking import Outcome
 
-_GRACE = timedelta(seconds=10)  # for a browser whose clock runs a little ahead
+_GRACE = timedelta(seconds=1)  # since a page gives each draft a later time than the last
 
 
 @dataclass

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, current_app, request
 
 from quizrl.notation.tokens import MAX_LENGTH
 from quizrl.practice import exercise, mock
+from quizrl.practice.drafts import milliseconds
 from quizrl.practice.store import Draft, Store
 from quizrl.web.pages import account
 
@@ -26,7 +27,7 @@ def with_form(store: Store, form: str) -> Form | None:
 
 
 @routes.post("/drafts/<owner>")
-def save(owner: str) -> dict[str, dict[str, Draft] | None]:
+def save(owner: str) -> tuple[dict[str, dict[str, Draft] | None], dict[str, str]]:
     """Returns all the drafts of each form that is sent or `shown`, or null for a closed one."""
     if owner != account().id:
         abort(409, "These answers were typed by another user.")
@@ -40,7 +41,8 @@ def save(owner: str) -> dict[str, dict[str, Draft] | None]:
         sent[form].append((box, Draft(time, text[: MAX_LENGTH + 1])))
     with account().opened(writing=bool(sent)) as store:
         named = {*sent, *request.form.getlist("shown")}
-        return {form: _saved(store, form, sent[form]) for form in named}
+        saved = {form: _saved(store, form, sent[form]) for form in named}
+    return saved, {"Server-Time": str(milliseconds(account().clock()))}
 
 
 def _saved(store: Store, form: str, sent: list[tuple[str, Draft]]) -> dict[str, Draft] | None:

@@ -2,7 +2,9 @@
 // Every student's page runs this, so that drafts left in the browser are sent from any of them.
 {
   const { owner, now: renderedAt } = document.currentScript.dataset;
-  const offset = renderedAt - Date.now(), now = () => Date.now() + offset;
+  // The server's time. Between its replies, it goes by a timer that setting the clock cannot move.
+  let offset = renderedAt - performance.now(), clockOffset = renderedAt - Date.now();
+  const now = () => Math.round(performance.now() + offset);
   const form = document.querySelector("[data-form]"), status = document.querySelector("#saved");
 
   // A verdict or a reading goes as soon as its box changes.
@@ -42,7 +44,7 @@
       for (const name of ["form", "box", "time", "text"]) body.append(name, draft[name]);
     }
     if (!form && !sent.length) return true;
-    const reply = await post(`/drafts/${owner}`, body);
+    const askedAt = performance.now(), reply = await post(`/drafts/${owner}`, body);
     const forms = reply?.ok && await reply.json().catch(() => null);
     isReachable = Boolean(forms);
     clearTimeout(nextTry);
@@ -53,7 +55,12 @@
       if (!status?.dataset.refused) tell();
       return false;
     }
-    drafts.forget(sent);
+    const time = reply.headers.get("Server-Time"); // which it read between the request and now
+    offset = Math.min(Math.max(offset, time - performance.now()), time - askedAt);
+    clockOffset = now() - Date.now();
+    // Answers that reached an exam too late stay for a week, in case staff reopen it.
+    const mayCount = (draft) => draft.form.startsWith("exam-") && !forms[draft.form] && now() - draft.time < 7 * 864e5;
+    drafts.forget(sent.filter((draft) => !mayCount(draft)));
     if (form) receive(forms[form.dataset.form]);
     return true;
   }
@@ -108,17 +115,21 @@
   }
 
   if (form?.dataset.ends) {
+    // The timer may stop while the computer sleeps. So the server is asked when the clock jumps
+    // ahead of it, and the clock is believed only for as long as the server does not answer.
+    const jump = () => Math.max(Date.now() + clockOffset - now(), 0);
+    const secondsLeft = () => Math.ceil((form.dataset.ends - now() - (isReachable ? 0 : jump())) / 1000);
     const tick = async () => {
-      const left = Math.ceil((form.dataset.ends - now()) / 1000);
-      const shown = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+      if (isReachable && jump() > 2000) await exchange();
+      const left = secondsLeft(), shown = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
       document.querySelector("#clock").textContent = left > 0 ? shown : "Time is up";
-      if (left > 0) return;
-      for (const { fields } of drafts.boxes) for (const field of fields) field.disabled = true;
-      if (!("hosted" in form.dataset)) {
-        if (isReachable && await submit(form)) clearInterval(timer);
-      } else if (isReachable && await exchange()) {
+      for (const { fields } of drafts.boxes) for (const field of fields) field.disabled = left <= 0;
+      if (left > 0 || !isReachable || !await exchange() || secondsLeft() > 0) return;
+      if ("hosted" in form.dataset) {
         clearInterval(timer);
-        location.replace(location.pathname); // the server's clock decides, and staff may have added time
+        location.replace(location.pathname); // staff may have added time
+      } else if (await submit(form)) {
+        clearInterval(timer);
       }
     };
     const timer = setInterval(tick, 1000);

@@ -53,6 +53,21 @@ def test_what_is_typed_while_the_server_is_down_arrives(hosted, trainer, page):
     assert hosted.grades(1)["s1"].points == 2
 
 
+def test_answers_that_came_too_late_count_if_staff_reopen(hosted, trainer, page):
+    begin(hosted, page)
+    with trainer.down():
+        page.fill("[name='1a.0']", "26")
+        expect(page.locator("#saved")).to_contain_text("Kept in this browser")
+        hosted.wait(hours=1)
+        assert hosted.grades(1)["s1"].points == 0
+    expect(page.locator("main")).to_contain_text("Your time ended")
+    hosted.change(assignments.reopen, 1, hosted.person("s1"), 5)
+    page.reload()
+    page.click("button:text-is('Hand in')")
+    expect(page.locator(".note")).to_contain_text("You handed it in")
+    assert hosted.grades(1)["s1"].points == 2
+
+
 def test_the_server_says_when_time_is_up(hosted, page):
     page.clock.install()
     begin(hosted, page)

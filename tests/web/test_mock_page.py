@@ -108,6 +108,40 @@ def test_the_clock_hands_the_paper_in(trainer, page, context):
     expect(page.locator(".score")).to_have_text("2 of 8")
 
 
+def set_clock(page, minutes):
+    """As the computer's user would, which moves no timer."""
+    page.evaluate(f"() => {{ const old = Date.now; Date.now = () => old() + {minutes} * 6e4; }}")
+
+
+def test_a_clock_that_is_set_forward_ends_nothing(trainer, page, context):
+    with page.expect_response("/drafts/*"):
+        set_clock(page, 60)
+    with trainer.down():
+        page.fill(A, "26")
+        expect(page.locator("#saved")).to_contain_text("Kept in this browser")
+        set_clock(page, 60)
+        expect(page.locator(B)).to_be_disabled()
+    save(page, B, "26")
+    expect(page.locator("#clock")).to_contain_text("19:")
+    assert_hands_in(page, 4)
+
+
+def test_a_clock_that_is_set_back_adds_no_time(trainer, page, context):
+    save(page, A, "26")
+    set_clock(page, -60)
+    with trainer.down():
+        end_time(trainer, context)
+        expect(page.locator(B)).to_be_disabled()
+    expect(page.locator(".score")).to_have_text("2 of 8")
+
+
+def test_time_runs_while_the_computer_sleeps(trainer, page):
+    save(page, A, "26")
+    trainer.ahead = timedelta(minutes=21)
+    set_clock(page, 21)
+    expect(page.locator(".score")).to_have_text("2 of 8")
+
+
 @pytest.mark.parametrize("is_left_open", [True, False])
 def test_answers_count_though_time_ends_while_the_server_is_down(
     trainer, page, context, is_left_open
