@@ -176,6 +176,20 @@ def test_idle_and_half_sent_connections_hold_up_nobody(sitting):
             assert connection.recv(12) == b"HTTP/1.1 200"
 
 
+def test_a_large_request_is_refused_unread_unless_it_is_from_staff(hosted):
+    with serving(hosted.folder) as server:
+        for cookie in ("a=b", Student(hosted, "s1", server).cookie):
+            lines = ["POST /staff/new/blueprint HTTP/1.1", "Host: localhost", f"Cookie: {cookie}"]
+            lines += ["Content-Length: 3000000", "", ""]
+            with socket.create_connection(("127.0.0.1", server.port), 60) as connection:
+                connection.sendall("\r\n".join(lines).encode())
+                assert connection.recv(12) == b"HTTP/1.1 413"
+        staff = Student(hosted, "staff", server)
+        assert (
+            "larger than 2 MB" in staff.ask("/staff/new/blueprint", {"text": "x" * 3_000_000}).text
+        )
+
+
 @pytest.mark.parametrize(
     "options", [["--host", "0.0.0.0"], ["--url", "http://quiz.example.edu"], ["--url", "quiz"]]
 )

@@ -12,11 +12,11 @@ from quizrl.course import marker, sittings
 from quizrl.course.folder import Course
 from quizrl.course.hosts import is_loopback
 from quizrl.course.lti import courier
-from quizrl.course.uploads import MAX_UPLOAD_BYTES
 from quizrl.errors import InputError
 from quizrl.parallel import in_background
 from quizrl.web.app import bound_socket
 from quizrl.web.course.app import create_course_app
+from quizrl.web.course.bodies import channel_for
 from quizrl.web.course.connections import Connections
 from quizrl.web.course.lanes import Lanes
 
@@ -59,15 +59,16 @@ def bind_course(
     app = create_course_app(course)
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short queue
-    create_server(
+    listener: Any = create_server(
         app,
         server := Connections(),
         sockets=[bound],
         _dispatcher=Lanes(),
         connection_limit=_most_connections(),
-        max_request_body_size=2 * MAX_UPLOAD_BYTES,
+        max_request_body_size=app.config["MAX_CONTENT_LENGTH"] + 1,
         **proxy if public else {},
     )
+    listener.channel_class = channel_for(app)
     sys.setswitchinterval(_TURN_SECONDS)
     in_background(marker.run, course.folder)
     in_background(courier.run, course.folder)
