@@ -1,7 +1,7 @@
 // What an answer sheet and a marking scheme share: two columns, as large as will fit on one page.
 #import "pieces.typ": *
 
-// `blocks` gives the pieces, none of which is split, for a size of text.
+// `blocks` gives the pieces, none of which is split, for a size of text. `sizes` go from large to small.
 #let in-columns(front, sizes, blocks) = context {
   let text-width = page.width - 24mm
   let column-width = (text-width - 6mm) / 2
@@ -18,8 +18,13 @@
     }
     count <= 2
   }
+  let (low, high) = (0, sizes.len() - 1)  // by bisection, since each try lays all of it out
+  while low < high {
+    let middle = calc.quo(low + high, 2)
+    if fits(sizes.at(middle)) { high = middle } else { low = middle + 1 }
+  }
   block(below: 4mm, width: 100%, front)
-  columns(2, gutter: 6mm, pieces(sizes.find(size => size == sizes.last() or fits(size))).join())
+  columns(2, gutter: 6mm, pieces(sizes.at(low)).join())
 }
 
 #let one-page(exam, what, front, sizes, blocks) = {

@@ -3,24 +3,23 @@
 import hashlib
 import io
 import json
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import NamedTuple
 
 import pikepdf
-import segno
 from typst import Compiler, Fonts, TypstError
 
 from quizrl.errors import InputError
 from quizrl.files import bundled
 from quizrl.render import images
+from quizrl.render.qr_codes import qr_code
 from quizrl.render.rectangles import Rect
 from quizrl.render.typst_math import string
 
@@ -193,16 +192,25 @@ def merge(paths: Iterable[Path], target: Path) -> None:
         stored: dict[bytes, pikepdf.Object] = {}
         for path in paths:
             with pikepdf.open(io.BytesIO(path.read_bytes())) as single:
-                taken = list(map(_take_images, single.pages))
-                merged.pages.extend(single.pages)
-                for page, its_images in zip(merged.pages[-len(taken) :], taken, strict=True):
-                    for name, image in its_images.items():
-                        if (digest := _digest(image)) not in stored:
-                            stored[digest] = merged.copy_foreign(image)
-                        page.Resources.XObject[name] = stored[digest]
+                _append(merged, single, stored)
                 if len(single.pages) % 2:
                     merged.add_blank_page(page_size=_size(single.pages[0]))
         merged.save(target, deterministic_id=True)
+
+
+def _append(
+    merged: pikepdf.Pdf, source: pikepdf.Pdf, stored: dict[bytes, pikepdf.Object]
+) -> list[pikepdf.Page]:
+    """Add the source's pages, and return them. `stored` has the images so far, by digest."""
+    taken = list(map(_take_images, source.pages))
+    merged.pages.extend(source.pages)
+    pages = merged.pages[-len(taken) :]
+    for page, its_images in zip(pages, taken, strict=True):
+        for name, image in its_images.items():
+            if (digest := _digest(image)) not in stored:
+                stored[digest] = merged.copy_foreign(image)
+            page.Resources.XObject[name] = stored[digest]
+    return pages
 
 
 def _take_images(page: pikepdf.Page) -> dict[str, pikepdf.Object]:
@@ -224,16 +232,20 @@ def _digest(image: pikepdf.Object) -> bytes:
 def collate(copies: Iterable[tuple[Path, Sequence[Stamp]]], target: Path) -> None:
     """Copies of a few PDFs in one, each page with its stamp. What they share is stored once."""
     with pikepdf.new() as merged, ExitStack() as stack:
-        master = cache(lambda path: stack.enter_context(pikepdf.open(path)))
-        marks: list[Stamp] = []
-        for path, stamps in copies:
-            merged.pages.extend(master(path).pages)
-            marks += stamps
         stored: dict[bytes, pikepdf.Object] = {}
-        for page, stamp in zip(merged.pages, marks, strict=True):
-            for name, image in _take_images(page).items():
-                page.Resources.XObject[name] = stored.setdefault(_digest(image), image)
-            _stamp(merged, page, stamp)
+
+        @cache
+        def master(path: Path) -> list[pikepdf.Page]:
+            source = stack.enter_context(pikepdf.open(path))
+            return _append(merged, source, stored)
+
+        pages = []
+        for path, stamps in copies:
+            for page, stamp in zip(master(path), stamps, strict=True):
+                pages.append(merged.make_indirect(copy(page.obj)))
+                _stamp(merged, pikepdf.Page(pages[-1]), stamp)
+        # All at once, since adding a page to `merged.pages` takes time linear in their number.
+        merged.Root.Pages.Kids, merged.Root.Pages.Count = pages, len(pages)
         merged.save(target, deterministic_id=True)
 
 
@@ -245,7 +257,7 @@ def _size(page: pikepdf.Page) -> tuple[float, float]:
 def _stamp(document: pikepdf.Pdf, page: pikepdf.Page, stamp: Stamp) -> None:
     """Draws under what the page has, so that nothing there can move it."""
     _, height = _size(page)
-    drawn = [_qr_code(digits, rect, height) for digits, rect in stamp.codes]
+    drawn = [qr_code(digits, rect, height) for digits, rect in stamp.codes]
     if stamp.caption:
         _, beside = stamp.codes[-1]
         font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
@@ -255,17 +267,3 @@ def _stamp(document: pikepdf.Pdf, page: pikepdf.Page, stamp: Stamp) -> None:
         drawn.append(f"q BT /Caption 9 Tf {start} Td ({stamp.caption}) Tj ET Q")
     under = document.make_stream(" ".join(drawn).encode())
     page.Contents = pikepdf.Array([under, page.Contents])
-
-
-def _qr_code(digits: str, rect: Rect, page_height: float) -> str:
-    """As PDF's operators. Choosing among the masks would take ten times as long."""
-    rows = segno.make_qr(digits, error="h", mask=2).matrix
-    squares = " ".join(_dark_runs(y, bytes(row)) for y, row in enumerate(rows))
-    unit = f"{rect.width / len(rows):.4f}"
-    return f"q {unit} 0 0 -{unit} {rect.left} {page_height - rect.top:.2f} cm {squares} f Q"
-
-
-@lru_cache(maxsize=50_000)
-def _dark_runs(y: int, row: bytes) -> str:
-    """As rectangles. A class's codes have many rows in common."""
-    return " ".join(f"{x.start()} {y} {len(x[0])} 1 re" for x in re.finditer(b"\x01+", row))

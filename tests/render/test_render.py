@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pypdfium2
 import pytest
+import segno
+from hypothesis import given
+from hypothesis import strategies as st
 
 import quizrl
 from quizrl import InputError
@@ -12,6 +15,7 @@ from quizrl.render.diagrams import collisions, drawing
 from quizrl.render.document import as_pdf
 from quizrl.render.figures import Figure
 from quizrl.render.markdown import html, lifted
+from quizrl.render.qr_codes import qr_rows
 from quizrl.render.typst_markup import typst
 from quizrl.render.unicode_math import unicode_math
 
@@ -141,3 +145,9 @@ def test_the_accents_braces_and_boxes_of_a_lecturers_formulas_print():
 
 def test_the_brace_of_cases_grows():
     assert "lr(" in typst(r"$$\begin{cases} 1 & x > 0 \\ 0 & x < 0 \end{cases}$$")["markup"]
+
+
+@given(st.text("0123456789", min_size=17, max_size=17))
+def test_a_qr_code_that_is_summed_from_others_is_the_one_that_segno_makes(digits):
+    whole = segno.make_qr(digits, error="h", mask=2).matrix
+    assert [f"{row:021b}" for row in qr_rows(digits)] == ["".join(map(str, x)) for x in whole]
