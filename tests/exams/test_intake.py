@@ -195,6 +195,13 @@ def test_a_second_saved_file_keeps_what_it_leaves_blank(exam, write, together):
     assert totals(folder, second, "--latest") == {"1": 2}
 
 
+def test_a_sheet_of_the_class_with_a_students_name_is_refused_whole(exam, write):
+    folder, sheet = exam(), "student,1a,1b,1c\n1,26,26,14\n2,26,0,0\n"
+    told = run("grade", folder, write("answers-2.csv", sheet), status=2).stderr
+    assert "rows for 2 students, but its name or folder is that of student 2" in told
+    assert totals(folder, write("class.csv", sheet)) == {"1": 6, "2": 2}
+
+
 def test_answers_to_two_variants_never_mix():
     earlier = Contents({"1a": Answer("26"), "1b": Answer("14")}, variants={1: "A"})
     blank = Contents({"1a": BLANK, "1b": BLANK}, variants={1: "B"})

@@ -126,6 +126,7 @@ class _Intake:
         entries = [x for t in tables for x in read_table(t, self.columns, self.near, self.progress)]
         if self.edition.versions:  # the workbook for marks has a row for each absent student
             entries = [x for x in entries if x.version or any({**x.answers, **x.points}.values())]
+        self._check_name(upload, entries, sender)
         self._check_points(upload, entries, sender, is_staffs)
         rows = self._with_students(entries, sender, origin, self.people)
         papers = {x: (self.recorder.version(x, entry) or x.id, entry.answers) for x, entry in rows}
@@ -197,6 +198,18 @@ class _Intake:
             return Acceptance.LATEST
         is_accepted = self.options.accept_late or is_from_staff
         return Acceptance.ACCEPTED if is_accepted else Acceptance.NONE
+
+    def _check_name(self, upload: Upload, entries: Sequence[RawSubmission], sender: Sender) -> None:
+        """Refuse a class's sheet whose name is also a student's, as `answers-2.csv` may be."""
+        if not (upload.is_alone and sender.students) or sender.is_system:
+            return
+        students = {self.people.known(text) for entry in entries for text in entry.ids} - {None}
+        if len(students) > 1:
+            raise InputError(
+                f"{upload.source} has rows for {len(students)} students, but its name or folder is "
+                f"that of student {sender.students[0].id}. If it is your own sheet of the class, "
+                f"grade a copy named class{upload.path.suffix}, outside any student's folder."
+            )
 
     def _check_points(
         self, upload: Upload, entries: Sequence[RawSubmission], sender: Sender, is_staffs: bool
