@@ -72,7 +72,8 @@ def check(
         _print(surveys, seeds)
         if bank and bank.is_file():
             titles = (f"{x.family} is {catalog.title(x.family, bank)}." for x in surveys)
-            say(f"{' '.join(titles)}\nTo try its other questions too: quizrl exam {bank} --preview")
+            say(" ".join(titles))
+            say(f"To try its other questions too: quizrl exam {bank} --preview")
     sys.exit(1 if any(each.failures for each in surveys) else 0)
 
 

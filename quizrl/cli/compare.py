@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from quizrl.cli.output import json_option, print_json, printable, say
+from quizrl.cli.output import EXISTING_FILE, json_option, print_json, printable, say
 from quizrl.errors import InputError
 
 _COLOURS = {"right": "green", "wrong": "red", "unclear": "yellow"}
@@ -25,8 +25,7 @@ _NOT_RULES = {"id", "key", "response", "kind", "variables"}
 @click.option("--var", "variables", multiple=True, metavar="NAME:DOMAIN",
               help='A variable, as in "gamma:[0,1)" or "N:integer>=1".')  # fmt: skip
 @click.option("--option", "options", multiple=True, help="An option of a choice, or an action.")
-@click.option("--batch", type=click.Path(exists=True, dir_okay=False, path_type=Path),
-              metavar="FILE.jsonl", help="Judge each row of a file.")  # fmt: skip
+@click.option("--batch", type=EXISTING_FILE, metavar="FILE.jsonl", help="Judge each row of a file.")
 @json_option
 def compare(
     key: str | None,

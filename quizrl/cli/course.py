@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from quizrl.cli.output import bank_option, folder_argument, say, shown_progress
+from quizrl.cli.output import EXISTING_FILE, bank_option, folder_argument, say, shown_progress
 from quizrl.errors import InputError, unknown
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group()
@@ -18,7 +16,9 @@ def course() -> None:
 
 @course.command()
 @folder_argument
-@click.option("--roster", type=_FILE, help="The class: CSV or xlsx, or from Canvas or Moodle.")
+@click.option(
+    "--roster", type=EXISTING_FILE, help="The class: CSV or xlsx, or from Canvas or Moodle."
+)
 @click.option("--title", default="", help="By default, the folder's name.")
 @click.option("--zone", default="", help="As Europe/Berlin. By default, the server's.")
 def new(folder: Path, roster: Path | None, title: str, zone: str) -> None:
@@ -61,7 +61,7 @@ def assign(folder: Path, blueprint: str, is_exam: bool, bank: Path | None) -> No
 @click.argument("student_id", metavar="[ID]", required=False)
 @click.argument("name", default="")
 @click.option("--staff", "is_staff", is_flag=True, help="Add this person as staff.")
-@click.option("--roster", type=_FILE, help="Add everyone in it who is new.")
+@click.option("--roster", type=EXISTING_FILE, help="Add everyone in it who is new.")
 @click.option("--remove-others", is_flag=True, help="Remove the students whom the roster lacks.")
 def enrol(
     folder: Path,
@@ -82,7 +82,8 @@ def enrol(
         listed = read_roster(roster, shown_progress())
         with hosted.opened(writing=True) as rows:
             done = people.take_roster(rows, listed, remove_others)
-        say("\n".join(done.told()))
+        for line in done.told():
+            say(line)
     elif student_id and not (roster or remove_others):
         role = Role.STAFF if is_staff else Role.STUDENT
         with hosted.opened(writing=True) as rows:

@@ -6,22 +6,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from quizrl.cli.output import bank_option, folder_argument, say, shown_progress
+from quizrl.cli.output import EXISTING_FILE, bank_option, folder_argument, say, shown_progress
 from quizrl.cli.serving import run_server
 from quizrl.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from quizrl.exams.blueprint import Blueprint
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_FOLDER = click.Path(path_type=Path)
-
 
 @click.command()
 @click.argument("blueprint", required=False)
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="A quick exam on these.")
 @click.option("--minutes", type=click.IntRange(1, 600), metavar="N", help="A quick exam this long.")
-@click.option("--roster", type=_FILE, help="The class: CSV or xlsx, or from Canvas or Moodle.")
+@click.option(
+    "--roster", type=EXISTING_FILE, help="The class: CSV or xlsx, or from Canvas or Moodle."
+)
 @click.option(
     "--copies", type=int, metavar="N", help="Papers named 1 to N, or so many of the versions."
 )
@@ -36,7 +35,7 @@ _FOLDER = click.Path(path_type=Path)
 @click.option("--watch", is_flag=True, help="Preview in the browser, as its files are saved.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="For --watch.")
 @click.option("--no-browser", is_flag=True, help="With --watch, only print the address.")
-@click.option("--out", type=_FOLDER, metavar="DIR", help="A new folder.")
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="A new folder.")
 @bank_option
 def exam(
     blueprint: str | None,
@@ -125,7 +124,7 @@ def key(folder: Path, boxes: bool) -> None:
 @folder_argument
 @click.argument("student", metavar="[ID]", required=False)
 @click.argument("name", required=False, default="")
-@click.option("--roster", type=_FILE, help="Add those of a newer roster who have no paper.")
+@click.option("--roster", type=EXISTING_FILE, help="Add those of a newer roster who have no paper.")
 def add(folder: Path, student: str | None, name: str, roster: Path | None) -> None:
     """Give a late student a paper. Nobody else's changes."""
     from quizrl.exams.issue import add_students
