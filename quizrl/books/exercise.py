@@ -87,6 +87,13 @@ class BookExercise:
 
     def cases(self, givens: Mapping[str, Any] = NO_GIVENS) -> list[ExerciseCase]:
         """Each case, solved. These givens win over the entry's, in each case that has them."""
+        return self._solved(givens) if givens else self._as_printed
+
+    @cached_property
+    def _as_printed(self) -> list[ExerciseCase]:
+        return self._solved(NO_GIVENS)
+
+    def _solved(self, givens: Mapping[str, Any]) -> list[ExerciseCase]:
         cases = []
         for entry, family in zip(self.entries, self.families, strict=True):
             own = own_givens(family, givens)

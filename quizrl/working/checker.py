@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from quizrl.errors import InputError
 from quizrl.files import read_bytes
@@ -19,6 +20,9 @@ from quizrl.working.report import Report
 from quizrl.working.rules import rule_findings
 from quizrl.working.setup import Setup, Stretch, posed, stretches
 from quizrl.working.sources import Settings, Sources, on_line
+
+if TYPE_CHECKING:
+    from quizrl.working.textbooks import Candidates
 
 MAX_PROBLEMS = 500
 
@@ -65,9 +69,10 @@ def check(
         found = sections(document, source, book == "caltech")
         for reads_entries in (True, False):  # V(A) = 0.5 is a given, unless it is better a result
             setup = Setup(document, sources, reads_entries, problem)
-            report = _Checker(setup, found, book).report(hint)
+            checker = _Checker(setup, found, book)
+            report = checker.report(hint)
             if likely := "" if book or problem else report.likely_book:
-                report = _Checker(setup, found, book, likely).report(hint)
+                report = checker.report(hint, likely) if checker.differs_in(likely) else report
             reports.append(replace(report, book_to_name=likely))
             if reports[-1] or not setup.has_entries:
                 break
@@ -79,9 +84,9 @@ def check(
 
 
 class _Checker:
-    def __init__(self, setup: Setup, found: list[Section], book: str, likely: str = "") -> None:
+    def __init__(self, setup: Setup, found: list[Section], book: str) -> None:
         self.setup, self.sections, self.book, self.problems = setup, found, book, 0
-        self.likely = likely  # the book that the file's exercises seem to be from
+        self._candidates: dict[Reader, Candidates] = {}  # for each section that may be a book's
         self.named = found if setup.named else []  # the sections that the named problem is for
         if exercise := setup.named.get("exercise"):
             digits = exercise.number.rpartition("-")[2]
@@ -91,17 +96,23 @@ class _Checker:
             heading, document = found[-1].heading if len(found) == 2 else None, setup.document
             whole = Section(heading, document.rows, range(len(document.places)))
             self.sections = self.named = [whole]
+        self.readers = [Reader(setup.document, setup.rest(x.rows)) for x in self.sections]
 
-    def report(self, hint: bool) -> Report:
+    def differs_in(self, likely: str) -> bool:
+        """Whether knowing the book would make any section of the last report another exercise."""
+        return any(x.best(likely) is not x.best() for x in self._candidates.values())
+
+    def report(self, hint: bool, likely: str = "") -> Report:
+        """`likely` is the book that the file's exercises seem to be from."""
         top: Settings = {}  # above the first heading
         last: Settings = {}
-        outcomes, entries = [], dict[str, Binding]()
-        for section in self.sections:
-            reader = Reader(self.setup.document, self.setup.rest(section.rows))
+        outcomes, entries, self.problems = [], dict[str, Binding](), 0
+        for section, reader in zip(self.sections, self.readers, strict=True):
             is_named = section in self.named
             start = self.setup.named if is_named else _inherited(top, last, reader.chains)
             found, runs = stretches(self.setup, section.rows, reader.chains, start), []
-            if of_book := self._of_book(section, reader, {**start, **found[-1].settings}):
+            settings = {**start, **found[-1].settings}
+            if of_book := self._of_book(section, reader, settings, likely):
                 runs, last = [of_book], {}
             else:
                 for stretch in found:
@@ -111,13 +122,15 @@ class _Checker:
             is_top = not section.heading and not any(run.compared for run in runs)
             top = last if is_top else top
             entries = {name: x.below_heading(is_top) for name, x in list(entries.items())[-200:]}
-            general = _general_findings(reader, {**start, **found[-1].settings})
+            general = _general_findings(reader, settings)
             outcomes.append(outcome_of(section, self.setup, reader.chains, runs, general, hint))
         lines = [line for outcome in outcomes for line in outcome.lines]
         is_preamble = len(outcomes) > 1 and outcomes[0].verdict == "not checked"
         return Report(lines, outcomes[is_preamble:])
 
-    def _of_book(self, section: Section, reader: Reader, settings: Settings) -> JudgedChains | None:
+    def _of_book(
+        self, section: Section, reader: Reader, settings: Settings, likely: str
+    ) -> JudgedChains | None:
         """The section as a book's exercise, if it is named as one or proves to be one."""
         heading, exercise = section.heading, settings.get("exercise")
         may_be = heading and (self.book or heading.assignment or not heading.number.isdigit())
@@ -130,7 +143,9 @@ class _Checker:
         rewards = next(filter(None, own), None)
         if exercise:
             return textbooks.against(exercise, reader, rewards)
-        return heading and textbooks.recognised(heading, self.book, reader, rewards, self.likely)
+        if heading and reader not in self._candidates:
+            self._candidates[reader] = textbooks.Candidates(heading, self.book, reader, rewards)
+        return self._candidates[reader].best(likely)
 
     def _checked(
         self, stretch: Stretch, reader: Reader, entries: Mapping[str, Binding]

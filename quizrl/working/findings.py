@@ -25,6 +25,9 @@ class LineVerdict(StrEnum):
     WRONG = "wrong"
 
 
+_WEIGHTS = {verdict: weight for weight, verdict in enumerate(LineVerdict)}
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: LineVerdict
@@ -35,7 +38,7 @@ class Finding:
 
     @property
     def weight(self) -> int:
-        return list(LineVerdict).index(self.verdict)
+        return _WEIGHTS[self.verdict]
 
     @property
     def is_wrong(self) -> bool:

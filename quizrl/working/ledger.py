@@ -66,6 +66,9 @@ class Ledger:
         self._stated: dict[str, dict[Expr, set[int]]] = {}  # anywhere: each number, and its lines
         self._functions: dict[str, str] = {}  # m_H(N), under m_H
         self._meanings: dict[str, Meaning] = {}
+        self._first: dict[
+            int, tuple[Expr, Expr]
+        ] = {}  # by a tree's id: it, and its `first` reading
         self._fitting: dict[str, list[Quantity]] = {}
         self._active: list[str] = []  # the names whose formulas are being followed
         for chain in (x for x in chains if x.is_bare):
@@ -74,15 +77,20 @@ class Ledger:
 
     def begin(self, chain: Chain) -> None:
         self.previous = self.chain if self.chain.sign else self.previous
-        self.chain, self._meanings = chain, {}
+        self.chain = chain
+        self._forget_meanings()
+
+    def _forget_meanings(self) -> None:
+        self._meanings, self._first = {}, {}
 
     def record(self, name: str, entry: Binding | None, formula: Expr | None = None) -> None:
         self.entries.pop(name, None)
-        self._meanings, parts = {}, symbol(name)
+        self._forget_meanings()
+        parts = symbol(name)
         if entry:
             basis = formula and self.first(formula)
             self.entries[name] = replace(entry, formula=formula, basis=basis)
-            self._meanings = {}
+            self._forget_meanings()
         if formula and parts.arguments and set(parts.arguments) <= set(variables_in(formula)):
             self._functions[str(parts._replace(arguments=()))] = name
 
@@ -203,10 +211,12 @@ class Ledger:
         self, trees: Sequence[Expr], fixed: Mapping[str, Sequence[Expr]] | None = None
     ) -> Iterator[list[Expr]]:
         """The trees under each choice of their names' values, the likeliest first."""
+        if not fixed:  # most links hold at once, on trees that are already evaluated
+            yield [self.first(tree) for tree in trees]
         names = list(dict.fromkeys(name for tree in trees for name in variables_in(tree)))
         options = [(fixed or {}).get(name) or self.meaning(name).values for name in names]
-        most = max(map(len, options), default=1)
-        together = (tuple(xs[min(i, len(xs) - 1)] for xs in options) for i in range(most))
+        turns = range(0 if fixed else 1, max(map(len, options), default=1))
+        together = (tuple(xs[min(i, len(xs) - 1)] for xs in options) for i in turns)
         is_mixed = sum(len(xs) > 1 for xs in options) > 1
         for choice in joined(together, islice(product(*options), 1, MAX_READINGS * is_mixed)):
             values = dict(zip(names, choice, strict=True))
@@ -214,26 +224,33 @@ class Ledger:
 
     def first(self, tree: Expr) -> Expr:
         """The tree with each name's likeliest value put in."""
-        [read] = next(self.readings([tree]))
-        if self._active and len(walk(read)) > MAX_NODES:
+        if not self._active and id(tree) in self._first:
+            return self._first[id(tree)][1]
+        values = {name: self.meaning(name).values[0] for name in variables_in(tree)}
+        read = _with_values(tree, values) if values else tree
+        if not self._active:
+            self._first[id(tree)] = tree, read
+        elif len(walk(read)) > MAX_NODES:
             raise TooHard("these formulas name each other too often")
         return read
 
     def with_unknown(self, tree: Expr, name: str) -> Expr:
         """The tree's likeliest reading, with this name left as an unknown."""
-        saved, self._meanings = self.entries.pop(name, None), {name: Meaning([Name(name)])}
+        self._forget_meanings()
+        saved, self._meanings[name] = self.entries.pop(name, None), Meaning([Name(name)])
         try:
             return self.first(tree)
         finally:
-            self._meanings = {}
+            self._forget_meanings()
             self.entries |= {name: saved} if saved else {}
 
     def right(self, tree: Expr) -> Expr:
         """The tree's likeliest reading, with every mistake and rounding undone."""
         entries = ((name, self.entry(name)) for name in variables_in(tree))
-        return next(self.readings([self.corrected(tree)], {x: [y.right] for x, y in entries if y}))[
-            0
-        ]
+        [read] = next(
+            self.readings([self.corrected(tree)], {x: [y.right] for x, y in entries if y})
+        )
+        return read
 
     def is_sure(self, trees: Sequence[Expr]) -> bool:
         """Whether `readings` covers every value that the trees' names may fairly have."""
@@ -245,21 +262,25 @@ class Ledger:
         """The line of a mistake that these trees use, by name or by number."""
         named = [self.meaning(name).origin for tree in trees for name in variables_in(tree)]
         nodes = (x for tree in trees if self.corrected(tree) != tree for x in walk(tree))
-        numbered = [found[1] for found in map(self._mistaken, nodes) if found]
-        return next((x for x in (*named, *numbered) if x is not None), None)
+        numbered = (found[1] for found in map(self._mistaken, nodes) if found)
+        return next((x for x in joined(named, numbered) if x is not None), None)
 
     def corrected(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""
+        if not self._wrong or type(tree) is Name:
+            return tree
         if found := self._mistaken(tree):
             return exactly(found[0])
-        if self._wrong and type(tree) is Op and tree.head not in ("B", "binomial"):
-            return Op(tree.head, tuple(map(self.corrected, tree.args)))
+        if type(tree) is Op and tree.head not in ("B", "binomial"):
+            args = tuple([self.corrected(x) for x in tree.args])
+            return tree if args == tree.args else Op(tree.head, args)  # which keeps its value
         return tree
 
     def _mistaken(self, node: Expr) -> tuple[Expr, int] | None:
-        decimal = as_decimal(node) if self._wrong else None
-        is_own = decimal and Num(decimal[0]) not in self.roundings.givens
-        return self._wrong.get(Num(decimal[0])) if decimal and is_own else None
+        """The right value and the origin, if the node is a number that was got wrong."""
+        if not (decimal := as_decimal(node)) or not (found := self._wrong.get(Num(decimal[0]))):
+            return None
+        return None if Num(decimal[0]) in self.roundings.givens else found
 
     def agree(self, value: Expr, said: Expr, sign: str = "=") -> bool:
         """Whether what is said is this value, or a rounding of it."""

@@ -46,7 +46,8 @@ def link(left: Expr, sign: str, right: Expr, roundings: Roundings, domains: Doma
         return Link.OPEN
     truths = []
     with suppress(ArithmeticError):
-        for point in _points(sorted(first | second), left - right, domains):
+        names = sorted(first | second)
+        for point in _points(names, left - right, domains) if names else [{}]:
             with suppress(Undefined):
                 truths.append(_is_true(left, sign, right, point, roundings))
             if truths and not truths[-1]:
@@ -58,7 +59,7 @@ def link(left: Expr, sign: str, right: Expr, roundings: Roundings, domains: Doma
 
 def _points(names: list[str], gap: Expr, domains: Domains) -> list[Point]:
     """A few values of the variables. Lone letters are whole where anything is counted."""
-    is_counted = names and heads_in(gap) & _COUNTING
+    is_counted = heads_in(gap) & _COUNTING
     usual = {x: "integer>=2" if is_counted and len(x) == 1 else "(0,1)" for x in names}
     return sample_points({x: domains.get(x, domain) for x, domain in usual.items()}, _POINTS)
 
@@ -109,8 +110,10 @@ def _widened(side: Expr, span: Span, other: Rational, is_rough: bool) -> Span:
 
 
 def _overlap(a: Span, b: Span) -> bool:
-    gap = max(a[0] - b[1], b[0] - a[1])
-    return bool(gap <= 0 or gap * 10**12 <= max(abs(a[0]), abs(b[0])))
+    if a[0] <= b[1] and b[0] <= a[1]:
+        return True
+    gap = a[0] - b[1] if a[0] > b[1] else b[0] - a[1]
+    return bool(gap * 10**12 <= max(abs(a[0]), abs(b[0])))
 
 
 def _bare(side: Expr) -> Expr:

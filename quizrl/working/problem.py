@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -171,8 +171,8 @@ class SolvedProblem:
             letter, indices = quantity.symbol.letter, quantity.symbol.indices[-4:]
             choices = (x for size in range(len(indices) + 1) for x in combinations(indices, size))
             keys = {_flat(letter, kept) for kept in choices}
-            keys |= {f"{_flat(letter, (*indices[:-1], 's', x))}" for x in indices[-1:]}
-            keys |= {f"{_flat(letter, x[:1])}." for x in indices[-1:] if x.isalpha()}
+            keys |= {_flat(letter, (*indices[:-1], "s", x)) for x in indices[-1:]}
+            keys |= {f"{_flat(letter, (x[:1],))}." for x in indices[-1:] if x.isalpha()}
             for key in keys:
                 found.setdefault(key, []).append(quantity)
         return found
@@ -225,5 +225,6 @@ def is_spelt(name: str, quantity: Quantity) -> bool:
     return a.primes == b.primes and _flat(a.letter, a.indices) == _flat(b.letter, b.indices)
 
 
-def _flat(letter: str, indices: Sequence[str]) -> str:
+@lru_cache(maxsize=8192)
+def _flat(letter: str, indices: tuple[str, ...]) -> str:
     return canonical(letter + "".join(indices)).casefold().replace(",", "")

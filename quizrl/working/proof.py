@@ -79,8 +79,10 @@ def _rounds_bound(a: Member, b: Member, ledger: Ledger) -> bool:
 
 def _corrections(tree: Expr, ledger: Ledger) -> Iterator[Expr]:
     """The tree, and that with its wrong numbers put right: all of them, or those of one term."""
-    yield from (tree, ledger.corrected(tree))
-    if isinstance(tree, Op) and ledger.corrected(tree) != tree:
+    yield tree
+    if (corrected := ledger.corrected(tree)) != tree:
+        yield corrected
+    if isinstance(tree, Op) and corrected != tree:
         for i, term in enumerate(tree.args[:8]):
             yield Op(tree.head, (*tree.args[:i], ledger.corrected(term), *tree.args[i + 1 :]))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from quizrl import books
 from quizrl.bank.family import UnfitGivens
@@ -25,42 +25,58 @@ DISTINCT_NUMBERS = 3  # numbers of its own, by which an exercise is known under 
 _IN_ANY_WORKING = set(map(Rational, range(3)))  # so these alone point to no exercise
 
 
-def recognised(
-    heading: SectionTitle, book: str, reader: Reader, rewards: Rewards | None, likely: str = ""
-) -> JudgedChains | None:
-    """The exercise that a heading names. Without a book, its numbers or results must fit too.
+class _Candidate(NamedTuple):
+    run: JudgedChains
+    book: str
+    is_named: bool  # the heading has its number
+    is_sure: bool  # otherwise only a right result speaks for it
 
-    `likely` is the book of the file's other exercises. In that one, a right result is enough,
-    though others are wrong. In another, it is taken for chance.
-    """
-    trees = (tree for chain in reader.chains for tree in chain.trees)
-    numbers = {abs(x.value) for tree in trees for x in walk(tree) if type(x) is Num}
 
-    def fits(exercise: BookExercise, least: int = 1) -> bool:
+class Candidates:
+    """The exercises that a heading may name, each with the section judged against it."""
+
+    def __init__(
+        self, heading: SectionTitle, book: str, reader: Reader, rewards: Rewards | None
+    ) -> None:
+        """Without a book, an exercise's numbers or results must fit too."""
+        trees = (tree for chain in reader.chains for tree in chain.trees)
+        self._numbers = {abs(x.value) for tree in trees for x in walk(tree) if type(x) is Num}
+        shelf = [
+            x for name in ([book] if book else books.BOOKS) for x in books.exercises(name).values()
+        ]
+        named = [x for x in shelf if _is_named(x, heading)]
+        chapter = heading.number.partition(".")[0] + "." if "." in heading.number else ""
+        start = (heading.kind or "") + chapter  # editions number a chapter's exercises differently
+        near = [x for x in shelf if x.number.startswith(start) and self._fits(x, DISTINCT_NUMBERS)]
+        self._found: list[_Candidate] = []
+        for exercise in named if any(map(self._fits, named)) else [*near[:2], *named]:
+            run, is_named = against(exercise, reader, rewards), exercise in named
+            is_sure = is_named and bool(book or self._fits(exercise, DISTINCT_NUMBERS))
+            is_sure |= bool(run.compared) and self._fits(exercise)
+            is_alike = chapter and exercise.number.startswith(start)
+            if is_sure or (is_alike and run.agreed and not run.problem.notes):
+                note = f"Taken to be {exercise.id}, by its heading and its numbers."
+                run.problem.notes = [note] * (not (book and is_named)) + [*run.problem.notes]
+                self._found.append(_Candidate(run, exercise.book, is_named, is_sure))
+
+    def best(self, likely: str = "") -> JudgedChains | None:
+        """The section judged against the exercise that it fits best, if any.
+
+        `likely` is the book of the file's other exercises. In that one, a right result is enough,
+        though others are wrong. In another, it is taken for chance.
+        """
+
+        def is_taken(x: _Candidate) -> bool:
+            is_clean = likely in ("", x.book) and not x.run.first_fault
+            return x.is_sure or is_clean or (x.is_named and x.book == likely)
+
+        return max((x.run for x in self._found if is_taken(x)), key=lambda x: x.fit, default=None)
+
+    def _fits(self, exercise: BookExercise, least: int = 1) -> bool:
         """Whether the working has all the exercise's numbers. Signs are ignored."""
         sizes = {abs(x) for x in exercise.numbers}
         count = min(len(sizes), 1) if sizes <= _IN_ANY_WORKING else len(exercise.numbers)
-        return count >= least and sizes <= numbers
-
-    names = [book] if book else books.BOOKS
-    shelf = [exercise for name in names for exercise in books.exercises(name).values()]
-    named = [x for x in shelf if _is_named(x, heading)]
-    chapter = heading.number.partition(".")[0] + "." if "." in heading.number else ""
-    start = (heading.kind or "") + chapter  # editions number a chapter's exercises differently
-    near = [x for x in shelf if x.number.startswith(start) and fits(x, DISTINCT_NUMBERS)]
-    found = []
-    for exercise in named if any(map(fits, named)) else [*near[:2], *named]:
-        run = against(exercise, reader, rewards)
-        is_sure = exercise in named and (book or fits(exercise, DISTINCT_NUMBERS))
-        is_alike = chapter and exercise.number.startswith(start)
-        is_likely = exercise.book == likely and exercise in named
-        is_clean = likely in ("", exercise.book) and not run.first_fault
-        is_confirmed = is_alike and run.agreed and not run.problem.notes and (is_likely or is_clean)
-        if is_sure or (run.compared and (fits(exercise) or is_confirmed)):
-            note = f"Taken to be {exercise.id}, by its heading and its numbers."
-            run.problem.notes = [note] * (not book or exercise not in named) + [*run.problem.notes]
-            found.append(run)
-    return max(found, key=lambda x: x.fit, default=None)
+        return count >= least and sizes <= self._numbers
 
 
 def _is_named(exercise: BookExercise, heading: SectionTitle) -> bool:
@@ -90,9 +106,8 @@ def _versions(
 
     Givens on lines of their own, above all working, replace the printed ones.
     """
-    cases = exercise.cases()
-    printed = _problem(exercise, {}, cases)
-    stated, where = _stated(exercise, cases[0].variant.family, chains, rewards)
+    printed = _problem(exercise, {})
+    stated, where = _stated(exercise, exercise.cases()[0].variant.family, chains, rewards)
     worked = (x.members[0].line for x in chains if x.sign and not x.is_bare)
     begins = next(worked, inf)
     are_set = all(not (x.in_prose or x.is_heading) and x.members[0].line < begins for x in where)
@@ -107,10 +122,8 @@ def _versions(
             yield _problem(exercise, {**(stated if are_set else {}), name: option})
 
 
-def _problem(
-    exercise: BookExercise, givens: dict[str, str], solved: Sequence[Any] = ()
-) -> SolvedProblem:
-    cases = solved or exercise.cases(givens)
+def _problem(exercise: BookExercise, givens: dict[str, str]) -> SolvedProblem:
+    cases = exercise.cases(givens)
     problem = replace(problem_of([x.variant for x in cases], exercise.id), is_book=True)
     problem.like = exercise.like
     problem.digits = int(exercise.entries[0].get("digits", 0))
