@@ -111,7 +111,7 @@ class SolvedMDP:
             raise InputError('this needs gamma="symbolic", or an unknown reward')
 
     def __repr__(self) -> str:
-        return f"SolvedMDP({self.values})"
+        return "\n".join([f"SolvedMDP({self.values})", *self._problem.mdp.notes])
 
     def _repr_markdown_(self) -> str:
         return document.as_markdown(list(self._request.blocks()))
@@ -131,7 +131,8 @@ class SolvedInLetters:
         document.save("Solution", self._report.document(), Path(path))
 
     def __repr__(self) -> str:
-        return f"SolvedInLetters({self.values})"
+        read = self._report.problem.mdp.outline.notes
+        return "\n".join([f"SolvedInLetters({self.values})", *read])
 
     def _repr_markdown_(self) -> str:
         return document.as_markdown(list(self._report.blocks()))

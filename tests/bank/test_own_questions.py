@@ -600,3 +600,14 @@ def test_a_name_may_have_a_hat_and_a_key_may_be_yes(family):
 
 def test_the_audit_takes_money_for_no_formula(banked):
     run("bank", "check", banked(LEASE.replace("A machine", "A $20 machine")), "--seeds", 3)
+
+
+def test_a_given_that_seldom_changes_a_key_must_still_be_printed(banked):
+    text = """
+givens: {x: 1..99, least: 1..6}
+statement: The offer is ${{ x }}$.
+prompt: What is paid?
+formula: 2*max(x, least)
+"""
+    with pytest.raises(InputError, match="depends on least, which students are not told"):
+        catalog.load("own.q", banked(text))

@@ -193,3 +193,10 @@ def test_too_many_moves_are_refused(monkeypatch):
     monkeypatch.setattr(moves, "MAX_MOVES", len(ROWS) - 1)
     with pytest.raises(InputError, match="at most 8 moves"):
         solve_mdp(GYM, 0.9)
+
+
+def test_the_axes_of_a_square_r_are_told_beside_named_matrices():
+    matrices = {"stay": [[1, 0], [0, 1]], "go": [[0, 1], [1, 0]]}
+    solved = solve_mdp({"P": matrices, "R": [[0, 1], [0, 0]]}, "1/2")
+    assert str(solved.values) == "{'0': 4/3, '1': 2/3}"  # going pays 1 in state 0, and nothing else
+    assert "The axes are ambiguous" in repr(solved)

@@ -1,8 +1,9 @@
 """What is checked on many draws when a question is read, so that no student's paper fails."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from quizrl.bank.authored.formulas import Formula
@@ -25,7 +26,7 @@ DRAWS = 200  # of a question of one's own, whose steps must have values
 ATTEMPTS = 3000  # at those draws
 LEAST = 10  # of the attempts must meet the conditions
 VARIANTS = 12  # whose text is made too
-CHANGES = 6  # of each given, to see whether the question shows it
+CHANGES = 6  # of a given that the question shows. One that it never shows is changed in every draw
 
 
 def try_own(family: type[OwnFamily]) -> None:
@@ -52,7 +53,7 @@ def try_own(family: type[OwnFamily]) -> None:
     variants = list(map(Variant, problems[:VARIANTS]))
     _try_variants(variants, [problem.run for problem in problems[:VARIANTS]])
     groups = [source.names for source in family.drawn.sources if source.size > 1]
-    if hidden := _hidden_givens(variants, groups):
+    if hidden := _hidden_givens(variants, groups, problems[VARIANTS:]):
         remedy = f"Put {{{{ {hidden[0]} }}}} in the statement or a prompt."
         place = family.script.spot["givens"][hidden[0]]
         raise place.error(f"a key depends on {hidden[0]}, which students are not told. {remedy}")
@@ -66,7 +67,7 @@ def try_tailored(family: type[TailoredFamily], fixed: Mapping[str, Any]) -> None
     variants = list(map(Variant, problems))
     _try_variants(variants, [problem.run for problem in problems])
     drawn = [(name,) for name in problems[0].values if name not in fixed]
-    if hidden := _hidden_givens(variants, drawn):
+    if hidden := _hidden_givens(variants[:CHANGES], drawn):
         remedy = (
             f"Fix it under givens, print it as {{{{ {hidden[0].rstrip('_')} }}}}, "
             "or keep the family's own words with {{ statement }} or {{ prompt }}."
@@ -115,22 +116,30 @@ def _try_variants(variants: Sequence[Variant], runs: Sequence[Run]) -> None:
 
 
 def _hidden_givens(
-    variants: Sequence[Variant], groups: Sequence[tuple[str, ...]]
+    variants: Sequence[Variant], groups: Sequence[tuple[str, ...]], more: Sequence[OwnFamily] = ()
 ) -> tuple[str, ...]:
-    """Givens that are drawn together, and that can change a key but no word of the question."""
+    """Givens that are drawn together, and that can change a key but no word of the question.
+
+    A given may matter only now and then, as in `max(x, least)`. So `more` draws are tried for as
+    long as it has changed no word.
+    """
     for names in groups:
-        for variant, other in _changed(variants, names):
-            if _wording(variant) == _wording(other) and _keys(variant) != _keys(other):
+        is_shown = False
+        for count, (old, new) in enumerate(_changed(chain(variants, map(Variant, more)), names), 1):
+            is_alike = _wording(old) == _wording(new)
+            if is_alike and _keys(old) != _keys(new):
                 return names
+            if (is_shown := is_shown or not is_alike) and count >= CHANGES:
+                break
     return ()
 
 
 def _changed(
-    variants: Sequence[Variant], names: tuple[str, ...]
+    variants: Iterable[Variant], names: tuple[str, ...]
 ) -> Iterator[tuple[Variant, Variant]]:
     """Variants, each with one that has these givens drawn again."""
     draws = Draws("changes")
-    for variant in variants[:CHANGES]:
+    for variant in variants:
         old = variant.family
         kept = old.as_data({name: x for name, x in old.values.items() if name not in names})
         with suppress(InputError):  # some givens cannot be kept without the others

@@ -40,7 +40,8 @@ def array_moves(file: MDPFile) -> Iterator[Move]:
     )
     if rewards.shape != tuple(sizes[axis] for axis in paid_by):
         rewards, paid_by = _flattened(file, rewards, sizes)
-    if order != "ast" or (sizes["a"] == sizes["s"] > 1 and not named):
+    has_open_axes = not named or not (by_name or rewards.ndim == 0)
+    if order != "ast" or (sizes["a"] == sizes["s"] > 1 and has_open_axes):
         file.remarks.append(_reading(file, order, paid_by, sizes["a"] == sizes["s"]))
     elif paid_by in ("as", "st") and not by_name:
         file.remarks.append(_reading(file, order, paid_by, False))
