@@ -24,9 +24,7 @@ class Successor(NamedTuple):
     slope: Rational = Rational(0)  # the reward is `reward + slope * unknown`, if there is one
 
 
-Transitions: TypeAlias = Mapping[
-    str, Mapping[str, tuple[Successor, ...]]
-]  # state: action: outcomes
+Transitions: TypeAlias = Mapping[str, Mapping[str, tuple[Successor, ...]]]  # by state and action
 
 
 class Arrow(NamedTuple):
@@ -110,6 +108,10 @@ class MDP:
         except CycleError:
             return None
 
+    def only_policy(self) -> Policy | None:
+        """The one policy that there is, if no state has a choice."""
+        return None if any(len(row) > 1 for row in self.transitions.values()) else self.uniform()
+
     def uniform(self) -> Policy:
         return {s: dict.fromkeys(row, Rational(1, len(row))) for s, row in self.transitions.items()}
 
@@ -129,3 +131,7 @@ def expected_reward(outcomes: Iterable[Successor]) -> Rational:
 
 def deterministic(actions: Mapping[str, str]) -> Policy:
     return {state: {action: Rational(1)} for state, action in actions.items()}
+
+
+def outcome_count(table: Transitions | Arrows) -> int:
+    return sum(len(outcomes) for row in table.values() for outcomes in row.values())

@@ -10,7 +10,7 @@ from quizrl.errors import InputError
 from quizrl.files import YamlDocument
 from quizrl.mdp.diagram import MOST_DRAWN, arrows_figure, label_of
 from quizrl.mdp.file import open_any
-from quizrl.mdp.model import EXIT, MDP, Arrows, LetteredMDP
+from quizrl.mdp.model import EXIT, MDP, Arrows, LetteredMDP, outcome_count
 from quizrl.mdp.report.cells import value_grid
 from quizrl.notation.tree import ZERO
 from quizrl.render.diagrams import FONTS, drawing
@@ -76,7 +76,7 @@ def _figure(mdp: MDP | LetteredMDP) -> Figure:
     outline, arrows = mdp.outline if isinstance(mdp, LetteredMDP) else mdp, _arrows(mdp)
     if outline.layout:
         return _grid(outline, arrows)
-    if (count := sum(len(xs) for row in arrows.values() for xs in row.values())) > MOST_DRAWN:
+    if (count := outcome_count(arrows)) > MOST_DRAWN:
         trouble = f"it has {count:,} outcomes, and a diagram can show {MOST_DRAWN}."
         raise InputError(f"{trouble} Use a smaller MDP, or an image.")
     return arrows_figure(arrows, outline.terminal, _has_rewards(arrows))

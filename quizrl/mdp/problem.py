@@ -11,7 +11,7 @@ from quizrl.errors import InputError
 from quizrl.files import YamlDocument
 from quizrl.mdp.file import needs_numbers, open_any
 from quizrl.mdp.letters import PosedLetters
-from quizrl.mdp.model import MDP, LetteredMDP, Policy
+from quizrl.mdp.model import MDP, LetteredMDP, Policy, outcome_count
 from quizrl.mdp.planning import OnProgress, Plan, evaluated, optimal, silent
 from quizrl.mdp.policy_file import named_policy
 from quizrl.mdp.regions import SolvedRegion, in_gamma, in_reward
@@ -43,7 +43,7 @@ class PosedMDP:
 
     @property
     def outcomes(self) -> int:
-        return sum(len(found) for row in self.mdp.transitions.values() for found in row.values())
+        return outcome_count(self.mdp.transitions)
 
     @property
     def discount(self) -> Rational:
@@ -138,10 +138,7 @@ def pose(
         found = LetteredMDP(mdp.arrows(), (mdp.unknown.name,), mdp)
     problem: PosedMDP | PosedLetters = PosedMDP(mdp, discount, chosen, name, tell)
     if isinstance(found, LetteredMDP):
-        has_choice = any(len(row) > 1 for row in mdp.transitions.values())
-        problem = PosedLetters(
-            found, discount, chosen or (None if has_choice else mdp.uniform()), name
-        )
+        problem = PosedLetters(found, discount, chosen or mdp.only_policy(), name)
         if problem.exceeded_limit and mdp.unknown:
             in_one_symbol(problem)
     if problem.exceeded_limit:

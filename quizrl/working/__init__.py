@@ -3,7 +3,7 @@
 A chain is members joined by signs, as in `G_0 = 1 + 0.5*26 = 14`, and its head is the name that it
 begins with. A link is two neighbouring members. A run is the part of a chain that claims one value.
 A quantity is a value that the solved problem has. An origin is the line of a mistake that a value
-makes or carries.
+makes or carries. A passage is chains with no prose between them.
 """
 
 from quizrl.working.checker import check

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from quizrl.notation.tree import Name, op, substitute, variables_in
 from quizrl.reading.members import is_numeral
-from quizrl.working.comparison import Comparison
+from quizrl.working.comparison import MAX_MEANT, Comparison
 from quizrl.working.conditions import Conditions
 from quizrl.working.findings import AGREES, Finding, carried, right_value, shown_apart, wrong
 from quizrl.working.links import Link, exactly
@@ -36,24 +36,24 @@ class Answers:
                 comparison.note(other, True)
         elif not (match or meant or known) and run.is_worked:
             is_step = run.is_distinctive or ledger.problem.is_open or not run.chain.head
-            is_sound = not any(ledger.following.origins.values())
+            is_sound = not any(ledger.follow_through.origins.values())
             among = None if is_step else [*comparison.missing, *ledger.problem.asked * is_sound]
             is_asked = any(x.kind for x in run.named)
             match = comparison.by_value(said, comparison.missing if is_asked else among)
         if match:
             self._take(run, match, None)
             return None if match.is_given else AGREES
-        free = {name for x in meant[:8] for name in variables_in(x.value)}
+        free = {name for x in meant[:MAX_MEANT] for name in variables_in(x.value)}
         names = [Name(x) for member in said for x in variables_in(member.trees[0]) if x not in free]
         if not meant or not self.ledger.is_sure(names):
             return None
-        if any(comparison.fit(x, said) is Link.OPEN for x in meant[:8]):
+        if any(comparison.fit(x, said) is Link.OPEN for x in meant[:MAX_MEANT]):
             return None
         if follows := comparison.follows(meant, said) or self._carries(meant, run):
             quantity, origin = follows
             self._take(run, quantity, origin)
             return AGREES if origin is None else carried(origin, right_value(quantity))
-        claim = self.ledger.first(said[0].trees[0]) if run.is_broken else run.value
+        claim = self.ledger.likeliest(said[0].trees[0]) if run.is_broken else run.value
         due = [x for x in meant if x.key not in comparison.compared] or meant
         if not is_indexed and (number := number_of(claim)) is not None:
             due = sorted(meant, key=lambda x: (not x.kind, abs((number_of(x.value) or 0) - number)))
@@ -91,9 +91,9 @@ class Answers:
         if step and origin is not None and not all(x.is_given for x in names.values()):
             own = {y: x.value if x.is_given else Name(x.name) for y, x in names.items()}
             equation = op("=", Name(quantity.name), substitute(last, own))
-            ledger.following.take(case, step.name, equation, origin)
+            ledger.follow_through.take(case, step.name, equation, origin)
         elif not quantity.is_given and set(variables_in(run.value)) <= free:
             is_rounded = is_numeral(last) and number_of(last) != number_of(quantity.value)
             departs = run.origin is not None or (is_rounded and not quantity.unrounded)
             value = compact(run.value) if departs else None
-            ledger.following.take(case, quantity.name, value, run.origin)
+            ledger.follow_through.take(case, quantity.name, value, run.origin)

@@ -13,7 +13,7 @@ from quizrl.reading.chains import Chain, Reader
 from quizrl.reading.documents import Document, text_of
 from quizrl.reading.headings import Section, sections
 from quizrl.working.findings import AGREES, unclear
-from quizrl.working.ledger import Binding
+from quizrl.working.ledger import Definition
 from quizrl.working.outcomes import outcome_of
 from quizrl.working.passes import JudgedChains, PlacedFinding
 from quizrl.working.report import Report
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from quizrl.working.textbooks import Candidates
 
 MAX_PROBLEMS = 500
+MAX_CARRIED_OVER = 200  # definitions, from one exercise to the next
 
 _SPLIT_IT = "Check it in pieces."
 _CONVENTION = "This line is right under another convention. If that is your course's,"
@@ -106,24 +107,25 @@ class _Checker:
         """`likely` is the book that the file's exercises seem to be from."""
         top: Settings = {}  # above the first heading
         last: Settings = {}
-        outcomes, entries, self.problems = [], dict[str, Binding](), 0
+        outcomes, definitions, self.problems = [], dict[str, Definition](), 0
         for section, reader in zip(self.sections, self.readers, strict=True):
             is_named = section in self.named
             start = self.setup.named if is_named else _inherited(top, last, reader.chains)
-            found, runs = stretches(self.setup, section.rows, reader.chains, start), []
+            found, judged = stretches(self.setup, section.rows, reader.chains, start), []
             settings = {**start, **found[-1].settings}
             if of_book := self._of_book(section, reader, settings, likely):
-                runs, last = [of_book], {}
+                judged, last = [of_book], {}
             else:
                 for stretch in found:
-                    runs.append(self._checked(stretch, reader, entries))
-                    entries, now = runs[-1].entries, stretch.settings
+                    judged.append(self._checked(stretch, reader, definitions))
+                    definitions, now = judged[-1].definitions, stretch.settings
                     last = last if posed(last) and not (posed(now) or "gamma" in now) else now
-            is_top = not section.heading and not any(run.compared for run in runs)
+            is_top = not section.heading and not any(x.compared for x in judged)
             top = last if is_top else top
-            entries = {name: x.below_heading(is_top) for name, x in list(entries.items())[-200:]}
+            latest = list(definitions.items())[-MAX_CARRIED_OVER:]
+            definitions = {name: x.below_heading(is_top) for name, x in latest}
             general = _general_findings(reader, settings)
-            outcomes.append(outcome_of(section, self.setup, reader.chains, runs, general, hint))
+            outcomes.append(outcome_of(section, self.setup, reader.chains, judged, general, hint))
         lines = [line for outcome in outcomes for line in outcome.lines]
         is_preamble = len(outcomes) > 1 and outcomes[0].verdict == "not checked"
         return Report(lines, outcomes[is_preamble:])
@@ -148,7 +150,7 @@ class _Checker:
         return self._candidates[reader].best(likely)
 
     def _checked(
-        self, stretch: Stretch, reader: Reader, entries: Mapping[str, Binding]
+        self, stretch: Stretch, reader: Reader, definitions: Mapping[str, Definition]
     ) -> JudgedChains:
         """The chains judged. A line that another convention makes right is unclear, not wrong."""
         self.problems += bool(posed(stretch.settings))
@@ -159,7 +161,7 @@ class _Checker:
                     raise InputError(f"a working has at most {MAX_PROBLEMS} problems. {_SPLIT_IT}")
                 problem = self.setup.sources.problem(stretch.settings, stretch.chains, conventions)
             problem.trial_line = trial_line
-            return JudgedChains(problem, stretch.chains, reader, entries)
+            return JudgedChains(problem, stretch.chains, reader, definitions)
 
         usual = under({})
         if not (fault := usual.first_fault):

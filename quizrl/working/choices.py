@@ -37,7 +37,7 @@ class Chosen(NamedTuple):
 
 class Choices:
     def __init__(self, comparison: Comparison) -> None:
-        self.problem, self.following = comparison.problem, comparison.ledger.following
+        self.problem, self.follow_through = comparison.problem, comparison.ledger.follow_through
         self.compared = comparison.compared
 
     def found_in(self, rows: Sequence[Row]) -> Iterator[Chosen]:
@@ -59,24 +59,26 @@ class Choices:
                     yield Chosen(said[-1][0], step.name, min(letters))
 
     def judge(self, chosen: Chosen) -> Finding:
-        case, following = self.problem.cases[0], self.following
-        step, origin = case.worksheet.steps[chosen.name], following.origin(case)
+        case, follow_through = self.problem.cases[0], self.follow_through
+        step, origin = case.worksheet.steps[chosen.name], follow_through.origin(case)
         kind = self._kind(case, step)
         typed = chosen.text.rpartition("=")[2] if isinstance(step.value, tuple) else chosen.text
         response = kind.read(typed.replace("\\{", "{").replace("\\}", "}"))
         judgement = kind.judge(step.value, response)
         if not response.readings or response.hedged:
             return unclear(judgement.reason)
-        own = following.steps(case).get(step.name, step)
+        own = follow_through.steps(case).get(step.name, step)
         follows = kind.judge(own.value, response).fit >= Fit.ROUNDED
         is_right = self.compared[case, step.name] = judgement.fit >= Fit.ROUNDED
         if not follows:
             line = origin if is_right else chosen.line
-            following.take(case, step.name, response.readings[0], line)
+            follow_through.take(case, step.name, response.readings[0], line)
         if is_right:
             return AGREES
         right = f"{step.name} is {kind.write(step.value)}."
-        is_joined = not isinstance(step.value, tuple) and step.uses & following.own[case].keys()
+        is_joined = (
+            not isinstance(step.value, tuple) and step.uses & follow_through.own[case].keys()
+        )
         if (follows or is_joined) and origin is not None:
             return carried(origin, right)
         slipped = case.with_slips.slipped(step.name, singly=False)

@@ -16,6 +16,8 @@ from quizrl.working.problem import Case, Quantity, is_spelt
 from quizrl.working.trees import number_of
 
 MAX_CANDIDATES = 200
+MAX_MEANT = 8  # of the quantities that a wrong value may be for, so many are followed through
+_MAX_SLIPPED = 6  # and so many are tried against slips
 
 Said = Sequence[Member]  # members that are all one number or formula
 
@@ -106,7 +108,7 @@ class Comparison:
     def by_value(self, said: Said, among: Sequence[Quantity] | None = None) -> Quantity | None:
         """A quantity that the members equal, whatever they call it. Unanswered ones come first."""
         problem, trees = self.problem, [x for member in said for x in member.trees]
-        numbers = [x for tree in trees if (x := number_of(self.ledger.first(tree))) is not None]
+        numbers = [x for tree in trees if (x := number_of(self.ledger.likeliest(tree))) is not None]
         near = [x for number in numbers for x in problem.near(number) if not x.is_given]
         formulas = problem.formulas[:MAX_CANDIDATES] if any(map(variables_in, trees)) else []
         due = self.missing[:MAX_CANDIDATES] if among is None else among
@@ -127,7 +129,7 @@ class Comparison:
                     number
                 )
             else:
-                stated = () if self.problem.is_book else self.ledger.entries
+                stated = () if self.problem.is_book else self.ledger.definitions
                 is_distinctive = all(x.casefold() in own or x in stated for x in variables_in(tree))
             if own and not is_distinctive and isinstance(tree, Op) and tree.head == "+":
                 # As in v(s) + c/(1 - gamma), where the rise is what is asked.
@@ -140,8 +142,8 @@ class Comparison:
         self, quantities: Sequence[Quantity], said: Said
     ) -> tuple[Quantity, int | None] | None:
         """The quantity that the members equal by follow-through, and the line of the mistake."""
-        for quantity in quantities[:8]:
-            for value, origin in self.ledger.following.outcomes(quantity):
+        for quantity in quantities[:MAX_MEANT]:
+            for value, origin in self.ledger.follow_through.outcomes(quantity):
                 if self.fit(quantity, said, value) is Link.HOLDS:
                     return quantity, origin
         return None
@@ -150,8 +152,8 @@ class Comparison:
         """The quantity and the slip that give the members' value, or ([], '')."""
         ledger = self.ledger
         named = ledger.fitting(ledger.chain.head) if variables_in(said[0].trees[0]) else []
-        for quantity in quantities[:6]:
-            for slip, value in ledger.following.slips(quantity):
+        for quantity in quantities[:_MAX_SLIPPED]:
+            for slip, value in ledger.follow_through.slips(quantity):
                 is_named = quantity in named and self.fit(quantity, said, value) is Link.HOLDS
                 is_slip = is_named or self._is_distinctively_said(quantity, value, said)
                 if is_slip and not self.matching([quantity], said):

@@ -80,10 +80,10 @@ class Conditions:
             return self.relation(chain, meant)
         if is_numeral(left.trees[0]) or variables_in(run.value):
             return None
-        unknown, entry = chain.head or text(left.trees[0]), ledger.entries.get(chain.head)
-        if entry:  # an iteration may put the bound in for the unknown
-            ledger.entries[unknown] = replace(entry, values=(*entry.values[:1], run.value))
-        relation = op(chain.sign, Name(unknown), ledger.first(run.said[0].trees[0]))
+        unknown, defined = chain.head or text(left.trees[0]), ledger.definitions.get(chain.head)
+        if defined:  # an iteration may put the bound in for the unknown
+            ledger.definitions[unknown] = replace(defined, values=(*defined.values[:1], run.value))
+        relation = op(chain.sign, Name(unknown), ledger.likeliest(run.said[0].trees[0]))
         new = StatedCondition(
             unknown, relation, chain, run.origin, not is_numeral(run.last.trees[0])
         )

@@ -32,9 +32,7 @@ class Judge:
         self._later = Counter(chain.head for chain in chains)  # the heads that are yet to come
 
     def judge(self, chain: Chain, meant: Sequence[Quantity] = ()) -> None:
-        """Record a finding on each link. `meant` has the quantities that a first pass found it to
-        be about.
-        """
+        """Record a finding on each link. `meant` is what a first pass found the chain to be for."""
         self.ledger.begin(chain)
         self._later[chain.head] -= 1
         with suppress(ArithmeticError):
@@ -85,20 +83,20 @@ class Judge:
     def _head(self, chain: Chain, named: list[Quantity]) -> str:
         """The name that the chain defines, or '' if it tests a value that the name already has."""
         ledger, head, last = self.ledger, chain.head, chain.members[-1].trees
-        entry, is_indexed = ledger.entries.get(head), bool(symbol(head).indices)
-        is_given = entry.chain.is_bare if entry else ledger.is_given(head)
+        defined, is_indexed = ledger.definitions.get(head), bool(symbol(head).indices)
+        is_given = defined.chain.is_bare if defined else ledger.is_given(head)
         if chain.sign in INEQUALITIES:
-            is_known = not is_given and (entry or (is_indexed and ledger.fitting(head)))
+            is_known = not is_given and (defined or (is_indexed and ledger.fitting(head)))
             return "" if is_known and not named else head
         # After δ = 0.1, δ = 2 exp(-N) is an equation in N.
         may_be_equation = is_given and len(chain.members) == 2 and last and not is_indexed
         if may_be_equation and head not in variables_in(last[0]):
-            return "" if len(variables_in(ledger.first(last[0]))) == 1 else head
+            return "" if len(variables_in(ledger.likeliest(last[0]))) == 1 else head
         return head
 
     def _remember(self, member: Member) -> None:
         for tree in member.trees[:1]:
-            self.ledger.roundings.remember(self.ledger.first(tree))
+            self.ledger.roundings.remember(self.ledger.likeliest(tree))
 
     def _add(self, member: Member, finding: Finding | None) -> None:
         """Record a finding on a link, unless it already has a more serious one."""
@@ -116,6 +114,7 @@ class Judge:
         return results if any(self.problem.is_meant(head, x) for x in results) else []
 
     def _result(self, run: Run | None, named: list[Quantity], meant: list[Quantity]) -> None:
+        """Compare a run's value with the problem, and note it for the lines below."""
         if not run:
             return
         comparison, findings = self.comparison, self.findings

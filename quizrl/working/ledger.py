@@ -1,10 +1,9 @@
 """What each name may mean so far: by the author's own statements, or else by the problem."""
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain as joined
-from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ MAX_NODES = 2000
 
 
 @dataclass(frozen=True)
-class Binding:
+class Definition:
     """What the author has said that a name is."""
 
     values: tuple[Expr, ...]  # each fair one, the likeliest first
@@ -38,8 +37,8 @@ class Binding:
     formula: Expr | None = None  # as written, so that it follows the values of its names...
     basis: Expr | None = None  # ...which were these when it was last stated
 
-    def below_heading(self, is_from_top: bool) -> "Binding":
-        """The binding as a later exercise sees it: sure only if it is from the file's top."""
+    def below_heading(self, is_from_top: bool) -> "Definition":
+        """The definition as a later exercise sees it: sure only if it is from the file's top."""
         is_sure = self.is_sure and (is_from_top or self.chain.passage < 0)
         return replace(self, is_sure=is_sure, chain=replace(self.chain, passage=-1))
 
@@ -58,19 +57,17 @@ class Ledger:
     ) -> None:
         """`formula` reads the argument of a name."""
         self.problem, self.formula = problem, formula
-        self.following, self.roundings = FollowThrough(problem), Roundings(problem)
-        self.entries: dict[str, Binding] = {}
+        self.follow_through, self.roundings = FollowThrough(problem), Roundings(problem)
+        self.definitions: dict[str, Definition] = {}
         self.domains: dict[str, str] = {}  # of the variables that are bounded above
         self.chain = self.previous = Chain([], -1)  # the one that is being judged, and the last
         self._wrong: dict[Num, tuple[Expr, int]] = {}  # numbers: each one's right value, and origin
         self._stated: dict[str, dict[Expr, set[int]]] = {}  # anywhere: each number, and its lines
         self._functions: dict[str, str] = {}  # m_H(N), under m_H
         self._meanings: dict[str, Meaning] = {}
-        self._first: dict[
-            int, tuple[Expr, Expr]
-        ] = {}  # by a tree's id: it, and its `first` reading
+        self._likeliest: dict[int, tuple[Expr, Expr]] = {}  # by a tree's id: it, and that reading
         self._fitting: dict[str, list[Quantity]] = {}
-        self._active: list[str] = []  # the names whose formulas are being followed
+        self._active: list[str] = []  # the names whose formulas are being expanded
         for chain in (x for x in chains if x.is_bare):
             value = chain.members[1].trees[0]
             self._stated.setdefault(chain.head, {}).setdefault(value, set()).update(chain.lines)
@@ -81,15 +78,16 @@ class Ledger:
         self._forget_meanings()
 
     def _forget_meanings(self) -> None:
-        self._meanings, self._first = {}, {}
+        self._meanings, self._likeliest = {}, {}
 
-    def record(self, name: str, entry: Binding | None, formula: Expr | None = None) -> None:
-        self.entries.pop(name, None)
+    def record(self, name: str, defined: Definition | None, formula: Expr | None = None) -> None:
+        """Define the name anew, or with None forget it. A `formula` follows its names' values."""
+        self.definitions.pop(name, None)
         self._forget_meanings()
         parts = symbol(name)
-        if entry:
-            basis = formula and self.first(formula)
-            self.entries[name] = replace(entry, formula=formula, basis=basis)
+        if defined:
+            basis = formula and self.likeliest(formula)
+            self.definitions[name] = replace(defined, formula=formula, basis=basis)
             self._forget_meanings()
         if formula and parts.arguments and set(parts.arguments) <= set(variables_in(formula)):
             self._functions[str(parts._replace(arguments=()))] = name
@@ -104,7 +102,7 @@ class Ledger:
                 self._wrong[Num(abs(said))] = Num(exact if said >= 0 else -exact), origin
 
     def passage_of(self, name: str) -> int | None:
-        return self.entries[name].chain.passage if name in self.entries else None
+        return self.definitions[name].chain.passage if name in self.definitions else None
 
     def is_given(self, name: str) -> bool:
         return bool(found := self.fitting(name)) and all(x.is_given for x in found)
@@ -113,23 +111,30 @@ class Ledger:
         """Whether it is a book's name for a step that the author has not worked out."""
         return self.meaning(name).is_borrowed and not self.is_given(name)
 
-    def entry(self, name: str) -> Binding | None:
-        """The name's binding, brought up to date if the names in its formula have new values."""
-        entry = self.entries.get(name)
-        if not entry or not entry.formula or name in self._active or len(self._active) > MAX_DEPTH:
-            return entry
-        with self._following(name):
-            now, origin = self.first(entry.formula), self.origin([entry.formula])
-        is_same = now == entry.basis or (not entry.is_open and self.agree(now, entry.values[0]))
+    def definition(self, name: str) -> Definition | None:
+        """The name's definition, brought up to date if the names in its formula have new values."""
+        defined = self.definitions.get(name)
+        if (
+            not defined
+            or not defined.formula
+            or name in self._active
+            or len(self._active) > MAX_DEPTH
+        ):
+            return defined
+        with self._expanding(name):
+            now, origin = self.likeliest(defined.formula), self.origin([defined.formula])
+        is_same = now == defined.basis or (
+            not defined.is_open and self.agree(now, defined.values[0])
+        )
         if is_same or name in variables_in(now):
-            return entry
-        values = (now, *(x for x in entry.values if not variables_in(x)))
-        right = entry.right if origin is not None and not variables_in(entry.right) else now
-        origin = entry.origin if origin is None else origin
-        return replace(entry, values=values, right=right, origin=origin, is_open=True)
+            return defined
+        values = (now, *(x for x in defined.values if not variables_in(x)))
+        right = defined.right if origin is not None and not variables_in(defined.right) else now
+        origin = defined.origin if origin is None else origin
+        return replace(defined, values=values, right=right, origin=origin, is_open=True)
 
     @contextmanager
-    def _following(self, name: str) -> Iterator[None]:
+    def _expanding(self, name: str) -> Iterator[None]:
         self._active.append(name)
         try:
             yield
@@ -154,18 +159,22 @@ class Ledger:
 
     def _own(self, name: str) -> Meaning | None:
         """The values that the author has given the name. After prose, any of them may be meant."""
-        stated = list(islice(reversed(self._stated.get(name, {}).items()), MAX_READINGS))
+        stated = list(itertools.islice(reversed(self._stated.get(name, {}).items()), MAX_READINGS))
         beside = [x for x, lines in stated if lines & self.chain.lines and name != self.chain.head]
-        if not (entry := self.entry(name)):
+        if not (defined := self.definition(name)):
             return Meaning([*beside, *self._of_problem(name).values], False) if beside else None
-        values = [*entry.values, *beside, *([entry.right] if entry.origin is not None else [])]
+        values = [
+            *defined.values,
+            *beside,
+            *([defined.right] if defined.origin is not None else []),
+        ]
         given = [x.value for x in self.fitting(name) if x.is_given]
         values += given if len(given) < len(self.fitting(name)) else []  # a letter of two uses
-        if (is_near := entry.chain.passage == self.chain.passage) or entry.is_open:
-            return Meaning(values, entry.is_sure and is_near, entry.origin)
+        if (is_near := defined.chain.passage == self.chain.passage) or defined.is_open:
+            return Meaning(values, defined.is_sure and is_near, defined.origin)
         others = [*(x for x, _ in stated), *given]
         is_alone = all(number_of(x) == number_of(values[0]) for x in others)
-        return Meaning([*values, *others], entry.is_sure and is_alone, entry.origin)
+        return Meaning([*values, *others], defined.is_sure and is_alone, defined.origin)
 
     def _of_problem(self, name: str) -> Meaning:
         """The values that the problem gives the name. A lone letter must match exactly."""
@@ -175,7 +184,7 @@ class Ledger:
         if is_plain:
             fitting = [x for x in fitting if x.name == name and (x.is_given or not is_book)]
         fitting = fitting[:MAX_READINGS]
-        followed = [x for x in map(self.following.value, fitting) if x]
+        followed = [x for x in map(self.follow_through.value, fitting) if x]
         values = [x for x, _ in followed]
         values += [y for x in fitting for y in (x.value, x.unrounded) if y]
         is_varied = is_book and is_plain and len(set(values)) > 1
@@ -189,16 +198,16 @@ class Ledger:
     def _instance(self, name: str) -> Meaning | None:
         """`m_H(3)`, where the author has a formula for `m_H(N)` that is newer than any value."""
         general = self._functions.get(str(symbol(name)._replace(arguments=())), name)
-        entry, own = self.entries.get(general), self.entries.get(name)
-        if not (entry and entry.formula) or name == general or name in self._active:
+        defined, own = self.definitions.get(general), self.definitions.get(name)
+        if not (defined and defined.formula) or name == general or name in self._active:
             return None
-        is_older = own and own.chain.members[0].line >= entry.chain.members[0].line
+        is_older = own and own.chain.members[0].line >= defined.chain.members[0].line
         if is_older or not (at := self._arguments(name, general)):
             return None
-        with self._following(name):
-            value = self.first(substitute(entry.formula, at))
-        is_near = entry.chain.passage == self.chain.passage
-        return Meaning([value], is_near, entry.origin, is_instance=True)
+        with self._expanding(name):
+            value = self.likeliest(substitute(defined.formula, at))
+        is_near = defined.chain.passage == self.chain.passage
+        return Meaning([value], is_near, defined.origin, is_instance=True)
 
     def _arguments(self, name: str, general: str) -> dict[str, Expr]:
         """What `m_H(2N)` puts for each variable of `m_H(N)`, if it can be read."""
@@ -212,24 +221,26 @@ class Ledger:
     ) -> Iterator[list[Expr]]:
         """The trees under each choice of their names' values, the likeliest first."""
         if not fixed:  # most links hold at once, on trees that are already evaluated
-            yield [self.first(tree) for tree in trees]
+            yield [self.likeliest(tree) for tree in trees]
         names = list(dict.fromkeys(name for tree in trees for name in variables_in(tree)))
         options = [(fixed or {}).get(name) or self.meaning(name).values for name in names]
         turns = range(0 if fixed else 1, max(map(len, options), default=1))
         together = (tuple(xs[min(i, len(xs) - 1)] for xs in options) for i in turns)
         is_mixed = sum(len(xs) > 1 for xs in options) > 1
-        for choice in joined(together, islice(product(*options), 1, MAX_READINGS * is_mixed)):
+        for choice in itertools.chain(
+            together, itertools.islice(itertools.product(*options), 1, MAX_READINGS * is_mixed)
+        ):
             values = dict(zip(names, choice, strict=True))
             yield [_with_values(tree, values) if names else tree for tree in trees]
 
-    def first(self, tree: Expr) -> Expr:
+    def likeliest(self, tree: Expr) -> Expr:
         """The tree with each name's likeliest value put in."""
-        if not self._active and id(tree) in self._first:
-            return self._first[id(tree)][1]
+        if not self._active and id(tree) in self._likeliest:
+            return self._likeliest[id(tree)][1]
         values = {name: self.meaning(name).values[0] for name in variables_in(tree)}
         read = _with_values(tree, values) if values else tree
         if not self._active:
-            self._first[id(tree)] = tree, read
+            self._likeliest[id(tree)] = tree, read
         elif len(walk(read)) > MAX_NODES:
             raise TooHard("these formulas name each other too often")
         return read
@@ -237,18 +248,18 @@ class Ledger:
     def with_unknown(self, tree: Expr, name: str) -> Expr:
         """The tree's likeliest reading, with this name left as an unknown."""
         self._forget_meanings()
-        saved, self._meanings[name] = self.entries.pop(name, None), Meaning([Name(name)])
+        saved, self._meanings[name] = self.definitions.pop(name, None), Meaning([Name(name)])
         try:
-            return self.first(tree)
+            return self.likeliest(tree)
         finally:
             self._forget_meanings()
-            self.entries |= {name: saved} if saved else {}
+            self.definitions |= {name: saved} if saved else {}
 
     def right(self, tree: Expr) -> Expr:
         """The tree's likeliest reading, with every mistake and rounding undone."""
-        entries = ((name, self.entry(name)) for name in variables_in(tree))
+        definitions = ((name, self.definition(name)) for name in variables_in(tree))
         [read] = next(
-            self.readings([self.corrected(tree)], {x: [y.right] for x, y in entries if y})
+            self.readings([self.corrected(tree)], {x: [y.right] for x, y in definitions if y})
         )
         return read
 
@@ -263,7 +274,7 @@ class Ledger:
         named = [self.meaning(name).origin for tree in trees for name in variables_in(tree)]
         nodes = (x for tree in trees if self.corrected(tree) != tree for x in walk(tree))
         numbered = (found[1] for found in map(self._mistaken, nodes) if found)
-        return next((x for x in joined(named, numbered) if x is not None), None)
+        return next((x for x in itertools.chain(named, numbered) if x is not None), None)
 
     def corrected(self, tree: Expr) -> Expr:
         """The tree with the right value in place of each number that was got wrong."""

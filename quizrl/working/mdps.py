@@ -15,7 +15,7 @@ from quizrl.notation.inputs import read, read_option, read_table
 from quizrl.notation.names import canonical
 from quizrl.notation.symbols import symbol
 from quizrl.notation.tree import INFINITY, ZERO, Expr, Name, Num, Rational, joined, times, total
-from quizrl.reading.chains import Chain as Written
+from quizrl.reading.chains import Chain
 from quizrl.theory.bellman.backups import Backup, action_values, evaluate_policy, state_names
 from quizrl.theory.dp.sweeps import SWEEPS
 from quizrl.theory.policies.optimal import optimal_values
@@ -29,7 +29,7 @@ _VALUES = frozenset({"v", "V", "U", "q", "Q", "pi"})
 
 
 def problem_of(
-    posed: PosedMDP | PosedLetters, settings: Mapping[str, Any], chains: list[Written], title: str
+    posed: PosedMDP | PosedLetters, settings: Mapping[str, Any], chains: list[Chain], title: str
 ) -> SolvedProblem:
     """In letters, only a policy's values are compared."""
     if isinstance(posed, PosedLetters) and posed.policy:
@@ -63,7 +63,7 @@ def _notes(mdp: MDP) -> list[str]:
 class MDPCases:
     """Only what the working names is solved, since an MDP may be large."""
 
-    def __init__(self, posed: PosedMDP, settings: Mapping[str, Any], chains: list[Written]) -> None:
+    def __init__(self, posed: PosedMDP, settings: Mapping[str, Any], chains: list[Chain]) -> None:
         mdp = posed.mdp
         sweep = read("sweep", read_option, settings.get("sweep", SWEEPS[0]), SWEEPS)
         self.posed, self.in_place = posed, sweep == "in-place"
@@ -72,8 +72,7 @@ class MDPCases:
             start = MarkovChain(mdp, posed.policy).R if posed.policy else best
         self.start = read("start", read_table, start)
         self.gamma = Name("gamma", None if posed.gamma is None else Num(posed.gamma))
-        has_choice = any(len(row) > 1 for row in mdp.transitions.values())
-        self.policy = posed.policy or (None if has_choice else mdp.uniform())
+        self.policy = posed.policy or mdp.only_policy()
         written = [(x, chain.stage) for chain in chains for x in chain.symbols]
         said = {index.casefold() for x, _ in written for index in x.indices}
         is_small = len(mdp.states) <= _SMALL

@@ -1,4 +1,4 @@
-"""Binding the author's names by statements and equations, and checking each against those above."""
+"""Defining the author's names by statements and equations, each checked against those above."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from quizrl.reading.chains import Chain
 from quizrl.reading.members import is_numeral
 from quizrl.working.conditions import Conditions
 from quizrl.working.findings import ARITHMETIC, GIVEN, Finding, carried, doubt, shown_apart, wrong
-from quizrl.working.ledger import Binding, Ledger
+from quizrl.working.ledger import Definition, Ledger
 from quizrl.working.links import INEQUALITIES, Link, exactly
 from quizrl.working.problem import Quantity
 from quizrl.working.proof import ALGEBRA, best_link
@@ -29,8 +29,8 @@ class Names:
         if is_numeral(tree):
             return [tree]
         old, updated, free = (
-            ledger.entries.get(head),
-            ledger.first(tree),
+            ledger.definitions.get(head),
+            ledger.likeliest(tree),
             ledger.with_unknown(tree, head),
         )
         found = [] if head in variables_in(updated) else [updated]
@@ -43,9 +43,9 @@ class Names:
         return [x if variables_in(x) else exactly(compact(x)) for x in found]
 
     def statement(self, run: Run, values: list[Expr]) -> Finding:
-        """Bind the head of `head = ...`, and judge it against any formula above for that name."""
+        """Define the head of `head = ...`, and judge it against any formula above for that name."""
         ledger, chain, last = self.ledger, run.chain, run.last.trees[0]
-        head, old = chain.head, ledger.entry(chain.head)
+        head, old = chain.head, ledger.definition(chain.head)
         is_update = any(head in variables_in(x.trees[0]) for x in (run.said[0], run.last))
         right = values[0] if values and is_update else ledger.right(run.said[0].trees[0])
         finding = None if run.match else self._against_earlier(run, old)
@@ -66,25 +66,25 @@ class Names:
         elif is_update and old and not old.is_open:
             values = [*values, old.values[0]]  # the next line may go on with the update
         is_sure = not (run.last.is_loose or chain.is_heading)
-        entry = Binding(
+        defined = Definition(
             tuple(values), compact(right), chain, run.origin, not is_numeral(last), is_sure
         )
-        ledger.record(head, entry, formula)
+        ledger.record(head, defined, formula)
         for name in [x.name for x in chain.members[1:] if x.name and is_numeral(last)]:
             if Name(name) in ledger.meaning(name).values:  # as y in x = y = 3
-                ledger.record(name, replace(entry, is_sure=False))
+                ledger.record(name, replace(defined, is_sure=False))
         ledger.note_claim(values[0], right, run.origin)
         is_own = run.origin is None or run.is_broken or run.match
         return finding or (GIVEN if is_own else carried(run.origin or 0))
 
-    def _against_earlier(self, run: Run, old: Binding | None) -> Finding | None:
+    def _against_earlier(self, run: Run, old: Definition | None) -> Finding | None:
         ledger, chain, first = self.ledger, run.chain, run.said[0]
         head, meaning = chain.head, ledger.meaning(chain.head)
         if chain.sign == "←" or run.said[-1].is_loose:
             return None
         old = old if old and old.is_open and not meaning.is_instance else None
         if not (meaning.is_instance or old):
-            if head in variables_in(now := ledger.first(first.trees[0])):
+            if head in variables_in(now := ledger.likeliest(first.trees[0])):
                 return self._rearranged(chain, first.trees[0], now)
             return None if chain.in_prose else self.conditions.meeting(head, run.value)
         expected = [exactly(x) for x in (old or meaning).values]
@@ -112,7 +112,9 @@ class Names:
         if self.ledger.agree(Name(chain.head), now):
             return ARITHMETIC
         names = {chain.head, *variables_in(written)}
-        above = [x.chain for name in names if (x := self.ledger.entries.get(name)) and x.is_open]
+        above = [
+            x.chain for name in names if (x := self.ledger.definitions.get(name)) and x.is_open
+        ]
         near = (x for x in above if x.passage == chain.passage and not chain.in_prose)
         is_same = any(set(map(str, x.symbols)) == names for x in near)
         if is_same and degree(now, [chain.head]) > 1 and chain.head not in variables_in(written):
@@ -129,13 +131,13 @@ class Names:
         if any(member.sign in INEQUALITIES for member in chain.members) or len(chain.members) > 3:
             return None
         names = variables_in(relation := op("=", a.trees[0], b.trees[0]))
-        open_ = [x for x in names if (entry := ledger.entry(x)) and entry.is_open]
+        open_ = [x for x in names if (defined := ledger.definition(x)) and defined.is_open]
         if holds:
-            ledger.entries |= {x: replace(ledger.entries[x], chain=chain) for x in open_}
+            ledger.definitions |= {x: replace(ledger.definitions[x], chain=chain) for x in open_}
             return GIVEN if open_ else None
         indexed = [] if ledger.problem.is_book else [x for x in names if symbol(x).indices]
         steps = [x for x in indexed if ledger.fitting(x) and not ledger.is_given(x)]
-        if not (sought := steps[:1] or variables_in(ledger.first(relation)) or open_[:1]):
+        if not (sought := steps[:1] or variables_in(ledger.likeliest(relation)) or open_[:1]):
             return None
         right, origin = ledger.right(Name(sought[-1])), ledger.origin([relation])
         with_unknown = ledger.with_unknown(relation, sought[-1])
@@ -145,9 +147,9 @@ class Names:
         if not linear or self.conditions.above(linear[-1]):
             return self.conditions.relation(chain, meant) or GIVEN
         value = compact(isolate(with_unknown, linear[-1]))
-        standing = map(ledger.following.origin, ledger.problem.cases if steps else ())
+        standing = map(ledger.follow_through.origin, ledger.problem.cases if steps else ())
         origin = next((x for x in standing if x is not None), origin)
         origin, right = (b.line, right) if holds is False else (origin, right if steps else value)
-        entry = Binding((exactly(value),), right, chain, origin, is_open=True)
-        ledger.record(linear[-1], entry, value if variables_in(value) else None)
+        defined = Definition((exactly(value),), right, chain, origin, is_open=True)
+        ledger.record(linear[-1], defined, value if variables_in(value) else None)
         return GIVEN

@@ -14,14 +14,14 @@ def outcome_of(
     section: Section,
     setup: Setup,
     chains: Sequence[Chain],
-    runs: Sequence[JudgedChains],
+    judged: Sequence[JudgedChains],
     general: Sequence[PlacedFinding],
     hint: bool,
 ) -> ExerciseOutcome:
     """`general` has the findings that need no problem: on rules, and on matrices."""
     places, lines = setup.document.places, []
     verdicts = {x: [PlacedFinding(x, None, GIVEN)] * (x in setup.settings) for x in section.lines}
-    for verdict in [*general, *(x for run in runs for x in run.verdicts)]:
+    for verdict in [*general, *(x for each in judged for x in each.verdicts)]:
         verdicts.setdefault(verdict.line, []).append(verdict)
     shares: dict[int, dict[Chain, list[Member]]] = {}
     for chain in chains:
@@ -40,8 +40,11 @@ def outcome_of(
             message = said if hint else f"{said} {message}".strip()
         at, read = column if finding.is_fault else None, list(shares.get(index, {}).values())
         lines.append(Line(line, text, finding.verdict, message, at, cell, read))
-    heading, problems = section.heading, [run.problem for run in runs if run.problem.cases]
-    compared, is_begun = sum(run.compared for run in runs), len(section.rows) > 1 or bool(chains)
+    heading, problems = section.heading, [each.problem for each in judged if each.problem.cases]
+    compared, is_begun = (
+        sum(each.compared for each in judged),
+        len(section.rows) > 1 or bool(chains),
+    )
     kind = ((heading.kind if heading else "") or "exercise").rstrip("-").capitalize()
     unnumbered = f"at {place_of(*places[section.lines[0]][:2])}" if section.lines else ""
     return ExerciseOutcome(
@@ -49,9 +52,9 @@ def outcome_of(
         lines,
         problems[-1].title if problems else "",
         compared,
-        [name for run in runs for name in run.missing],
+        [name for each in judged for name in each.missing],
         [note for problem in problems for note in problem.notes],
         problems[-1].like if problems else "",
-        is_uncompared=bool(problems and is_begun) and not any(run.has_result for run in runs),
+        is_uncompared=bool(problems and is_begun) and not any(each.has_result for each in judged),
         book=problems[-1].title.partition(":")[0] if problems and problems[-1].is_book else "",
     )

@@ -14,7 +14,7 @@ from quizrl.working.choices import Choices
 from quizrl.working.findings import AGREES, Finding, LineVerdict
 from quizrl.working.instances import Vectors, at_time
 from quizrl.working.judge import Judge
-from quizrl.working.ledger import Binding, Ledger
+from quizrl.working.ledger import Definition, Ledger
 from quizrl.working.mixups import Mixups
 from quizrl.working.problem import Quantity, SolvedProblem
 
@@ -35,7 +35,7 @@ class JudgedChains:
         problem: SolvedProblem,
         chains: Sequence[Chain],
         reader: Reader,
-        above: Mapping[str, Binding],
+        above: Mapping[str, Definition],
     ) -> None:
         """`above` has the author's own names, as the lines above have left them."""
         self.problem, self._chains, self._reader, self._start = problem, chains, reader, above
@@ -59,8 +59,10 @@ class JudgedChains:
         is_essay = 2 * sum(chain.in_prose for chain in chains) > len(chains)
         if is_answered or (is_essay and not problem.cases):  # no result depends on what is in doubt
             self.verdicts = [x for x in self.verdicts if not x.finding.is_doubt]
-        own = judge.ledger.entries.items()
-        self.entries = {x: y for x, y in own if all(z.is_given for z in judge.ledger.fitting(x))}
+        own = judge.ledger.definitions.items()
+        self.definitions = {
+            x: y for x, y in own if all(z.is_given for z in judge.ledger.fitting(x))
+        }
 
     @property
     def first_fault(self) -> PlacedFinding | None:
@@ -74,7 +76,7 @@ class JudgedChains:
 
     def _one_pass(self, meant: Mapping[Chain, list[Quantity]]) -> Judge:
         ledger = Ledger(self.problem, self._chains, self._reader.formula)
-        ledger.entries = dict(self._start)
+        ledger.definitions = dict(self._start)
         judge, vectors = Judge(ledger, self._chains), Vectors(ledger)
         choices, self.verdicts = Choices(judge.comparison), []
         waiting = list(choices.found_in(self._reader.rows_of(self._chains)))[::-1]
@@ -88,7 +90,7 @@ class JudgedChains:
             _forget_sought(ledger, part := list(group))
             for chain in part:
                 judge_choices(line := chain.members[0].line)
-                if line <= self.problem.trial_line and any(ledger.following.origins.values()):
+                if line <= self.problem.trial_line and any(ledger.follow_through.origins.values()):
                     return judge
                 if self._is_rule(chain):
                     self.verdicts += self._as_rule(chain)
@@ -124,10 +126,10 @@ def _at(member: Member, finding: Finding) -> PlacedFinding:
 
 
 def _forget_sought(ledger: Ledger, part: Sequence[Chain]) -> None:
-    """Unbind each name for which a new part begins with an equation."""
+    """Forget each name for which a new part begins with an equation."""
     for chain in {x.head: x for x in reversed(part)}.values():
         trees = chain.members[-1].trees
         if chain.sign == "=" and trees and not is_numeral(trees[0]) and len(chain.members) == 2:
-            entry = ledger.entries.get(chain.head)
-            if entry and (entry.is_open or entry.chain.passage < 0):
+            defined = ledger.definitions.get(chain.head)
+            if defined and (defined.is_open or defined.chain.passage < 0):
                 ledger.record(chain.head, None)

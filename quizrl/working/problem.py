@@ -114,6 +114,7 @@ class Quantity:
         return bool(self.unrounded or (self.kind and self.kind.bound))
 
     def is_close(self, number: Rational, least: int = 1) -> bool:
+        """Whether the number is within 20% of its value, or within `least`."""
         own = number_of(self.value)
         return own is not None and (abs(own - number) <= least or 5 * abs(own - number) <= abs(own))
 

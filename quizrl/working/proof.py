@@ -44,7 +44,7 @@ def link_finding(
         return None
     x, y = next(ledger.readings(trees))
     if found is Link.DIFFERS:
-        is_sound = not any(ledger.following.origins.values())
+        is_sound = not any(ledger.follow_through.origins.values())
         is_wrong = is_sound and comparison.are_about_results(trees)
         is_wrong = is_wrong or _is_identity(a, b, x - y, ledger.chain, later)
         return (
@@ -72,7 +72,7 @@ def best_link(lefts: Sequence[Expr], sign: str, rights: Sequence[Expr], ledger: 
 
 def _rounds_bound(a: Member, b: Member, ledger: Ledger) -> bool:
     """Whether the link rounds a bound to a whole number, as in `M >= 10/3 ≈ 4`."""
-    x, y = number_of(ledger.first(a.trees[0])), number_of(b.trees[0])
+    x, y = number_of(ledger.likeliest(a.trees[0])), number_of(b.trees[0])
     whole = {">": Rational.ceil, "<": Rational.floor}.get(ledger.chain.sign[0])
     return bool(whole and x is not None and b.sign not in INEQUALITIES and whole(x) == y)
 
@@ -91,7 +91,7 @@ def _is_claim(a: Member, b: Member, comparison: Comparison) -> bool:
     """Whether a link between values is asserted of them, and is no definition or condition."""
     ledger, chain = comparison.ledger, comparison.ledger.chain
     names = variables_in(a.trees[0] - b.trees[0])
-    own = [name for name in names if name in ledger.entries]
+    own = [name for name in names if name in ledger.definitions]
     is_borrowed = any(ledger.meaning(name).is_borrowed for name in names)
     if names and b.sign in INEQUALITIES and chain.in_prose:
         return False

@@ -1,4 +1,4 @@
-"""Hindsight: which of the values in a working were meant as the problem's answers."""
+"""Which of the values in a working were meant as answers, as the whole of it shows."""
 
 from collections.abc import Iterator, Sequence
 
@@ -61,9 +61,7 @@ class Results:
         return number is None or any(x.is_close(number, 0) for x in givens)
 
     def _may_answer(self, run: Run) -> bool:
-        """Whether the run could be an answer. A small number that is only mentioned must end its
-        part.
-        """
+        """Whether it could be an answer. A small number that is not worked must end its part."""
         if run.last.is_loose and (run.chain.head or not self.problem.is_book):
             return False
         is_distinctive = run.is_distinctive and run.value not in self.ledger.roundings.givens
@@ -91,14 +89,12 @@ class Results:
         return any(self.ledger.agree(x, run.value) for x in self.problem.wrong_options)
 
     def suspects(self) -> dict[Chain, list[Quantity]]:
-        """The chains that give a wrong value for a quantity, each with the quantities it may be
-        for.
-        """
-        comparison, last = self.comparison, {_subject(run): run for run in self.runs}
+        """The chains that give a wrong answer, each with the quantities that it may be for."""
+        comparison, last = self.comparison, {_head_and_part(run): run for run in self.runs}
         for run in self.runs[-1:] if comparison.is_blank and comparison.missing else ():
             run.match = run.match if run.named else None  # to end with a step is to offer it
         unmatched = [x for x in self._unmatched if not x.last.is_loose]
-        found = {x.chain: self._by_name(x, last[_subject(x)] is x) for x in unmatched}
+        found = {x.chain: self._by_name(x, last[_head_and_part(x)] is x) for x in unmatched}
         for run in unmatched[-_MOST_SUSPECTS:] if comparison.missing else ():
             self.ledger.begin(run.chain)
             is_closing = self._closing[run.chain.part] is run and not is_whole(run.value)
@@ -171,7 +167,7 @@ class Results:
             elif run.match and run.match.kind and not problem.is_book:
                 last.pop(chain.part, None)
         for part, run in last.items():
-            due = [x for x in missing if not part or x.case.parts.get(x.name) in (part, "")]
+            due = [x for x in missing if not part or x.part in (part, "")]
             if due or (problem.is_open and not self.comparison.compared):
                 asks = f"It asks for {_listed(due)}." if due else has
                 what = f"is only the step {run.match.name}" if run.match else _FITS_NOTHING
@@ -199,11 +195,12 @@ class Results:
         return self._is_put_forward(run) or (is_near and self._may_answer(run))
 
     def _is_new(self, run: Run) -> bool:
+        """Whether no other run has worked out or matched its value."""
         earlier = (x.value for x in self.runs if x is not run and (x.match or x.is_worked))
         return not any(self.ledger.agree(x, run.value, "≈") for x in earlier)
 
 
-def _subject(run: Run) -> tuple[str, str]:
+def _head_and_part(run: Run) -> tuple[str, str]:
     return run.chain.head, run.chain.part
 
 
@@ -213,5 +210,6 @@ def _listed(quantities: Sequence[Quantity], most: int = 8) -> str:
 
 
 def _key(node: Expr) -> Expr:
+    """A numeral without its sign, by which a later use of it is found. Other nodes stay."""
     decimal = as_decimal(node)
     return Num(abs(decimal[0])) if decimal else node

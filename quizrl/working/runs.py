@@ -31,8 +31,8 @@ class Run:
     named: Sequence[Quantity] = ()  # what its head may stand for
     match: Quantity | None = None
     condition: "StatedCondition | None" = None  # the one above, which it solves
-    uses: list["Run"] = field(default_factory=list)
-    users: list["Run"] = field(default_factory=list)
+    uses: list["Run"] = field(default_factory=list)  # earlier ones, by their name or number
+    users: list["Run"] = field(default_factory=list)  # later ones that use it
 
     @property
     def last(self) -> Member:
@@ -83,7 +83,7 @@ def _run(
     for member in members:
         pieces += [] if member in links or not pieces[-1] else [[]]
         pieces[-1] += [member] if member.trees else []
-    valued = [x for x in pieces if x and number_of(ledger.first(x[-1].trees[0])) is not None]
+    valued = [x for x in pieces if x and number_of(ledger.likeliest(x[-1].trees[0])) is not None]
     if not (piece := (valued or pieces)[-1]):
         return None
     broken = next((i for i, x in enumerate(piece) if i and not links[x]), None)
@@ -93,4 +93,4 @@ def _run(
     trees = [x.trees[0] for x in piece if len(piece) > 1 or not is_numeral(x.trees[0])]
     origin = ledger.origin(trees) if broken is None else piece[broken].line
     said = numbers[:1] + precise or sound[-1:]
-    return Run(chain, piece, said, ledger.first(piece[-1].trees[0]), origin, broken is not None)
+    return Run(chain, piece, said, ledger.likeliest(piece[-1].trees[0]), origin, broken is not None)

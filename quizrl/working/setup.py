@@ -174,9 +174,7 @@ class Setup:
         return {"problem": (givens.family, seed, givens.data())}
 
     def _take_stated(self, index: int, line: str) -> None:
-        """Take in a row that states the rewards, the first reward's name, or that gamma is a
-        symbol.
-        """
+        """Take in `rewards = 1, 2`, `first = R0` or `gamma = symbolic`."""
         for found in _STATED.finditer(line):
             name, value = canonical(found[1]).lower(), found[3].strip(_QUOTES)
             setting: Settings = {}

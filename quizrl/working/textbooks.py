@@ -26,7 +26,7 @@ _IN_ANY_WORKING = set(map(Rational, range(3)))  # so these alone point to no exe
 
 
 class _Candidate(NamedTuple):
-    run: JudgedChains
+    judged: JudgedChains
     book: str
     is_named: bool  # the heading has its number
     is_sure: bool  # otherwise only a right result speaks for it
@@ -50,14 +50,14 @@ class Candidates:
         near = [x for x in shelf if x.number.startswith(start) and self._fits(x, DISTINCT_NUMBERS)]
         self._found: list[_Candidate] = []
         for exercise in named if any(map(self._fits, named)) else [*near[:2], *named]:
-            run, is_named = against(exercise, reader, rewards), exercise in named
+            judged, is_named = against(exercise, reader, rewards), exercise in named
             is_sure = is_named and bool(book or self._fits(exercise, DISTINCT_NUMBERS))
-            is_sure |= bool(run.compared) and self._fits(exercise)
+            is_sure |= bool(judged.compared) and self._fits(exercise)
             is_alike = chapter and exercise.number.startswith(start)
-            if is_sure or (is_alike and run.agreed and not run.problem.notes):
+            if is_sure or (is_alike and judged.agreed and not judged.problem.notes):
                 note = f"Taken to be {exercise.id}, by its heading and its numbers."
-                run.problem.notes = [note] * (not (book and is_named)) + [*run.problem.notes]
-                self._found.append(_Candidate(run, exercise.book, is_named, is_sure))
+                judged.problem.notes = [note] * (not (book and is_named)) + [*judged.problem.notes]
+                self._found.append(_Candidate(judged, exercise.book, is_named, is_sure))
 
     def best(self, likely: str = "") -> JudgedChains | None:
         """The section judged against the exercise that it fits best, if any.
@@ -67,10 +67,12 @@ class Candidates:
         """
 
         def is_taken(x: _Candidate) -> bool:
-            is_clean = likely in ("", x.book) and not x.run.first_fault
+            is_clean = likely in ("", x.book) and not x.judged.first_fault
             return x.is_sure or is_clean or (x.is_named and x.book == likely)
 
-        return max((x.run for x in self._found if is_taken(x)), key=lambda x: x.fit, default=None)
+        return max(
+            (x.judged for x in self._found if is_taken(x)), key=lambda x: x.fit, default=None
+        )
 
     def _fits(self, exercise: BookExercise, least: int = 1) -> bool:
         """Whether the working has all the exercise's numbers. Signs are ignored."""
@@ -91,12 +93,12 @@ def _is_named(exercise: BookExercise, heading: SectionTitle) -> bool:
 
 def against(exercise: BookExercise, reader: Reader, rewards: Rewards | None) -> JudgedChains:
     """The chains judged by the version of the exercise that fits them best."""
-    runs = []
+    versions = []
     for problem in _versions(exercise, reader.chains, rewards):
-        runs.append(run := JudgedChains(problem, reader.chains, reader, {}))
-        if run.compared and not run.first_fault:
+        versions.append(judged := JudgedChains(problem, reader.chains, reader, {}))
+        if judged.compared and not judged.first_fault:
             break
-    return max(runs, key=lambda x: x.fit)
+    return max(versions, key=lambda x: x.fit)
 
 
 def _versions(

@@ -37,8 +37,8 @@ _LISTS = ("[]", "()")
 _ENTRY_BY_ENTRY = ("if()", "round()", "sign()")
 
 
-class Place(NamedTuple):
-    """Where a piece of a formula is."""
+class Context(NamedTuple):
+    """The entry and the sums within which a piece of a formula is bound."""
 
     label: str  # of the entry that is being worked out, if any
     labels: Labels  # all of those
@@ -84,40 +84,40 @@ class Binding:
 
     def bound(self, tree: Expr, label: str = "", labels: Labels = ()) -> Expr:
         """The tree, or one entry of it. Only its outermost rounding or sign is left undone."""
-        place = Place(label, labels, self.free)
+        context = Context(label, labels, self.free)
         if isinstance(tree, Op) and tree.head in ("round()", "sign()"):
-            return self._stepped(tree, place)
-        return self._bound(tree, place)
+            return self._stepped(tree, context)
+        return self._bound(tree, context)
 
-    def _bound(self, tree: Expr, place: Place) -> Expr:
+    def _bound(self, tree: Expr, context: Context) -> Expr:
         self._work += 1
         if self._work > 10 * MAX_NODES:
             raise TooLarge("this has too many terms to write out")
         if isinstance(tree, Name):
-            return place.indices.get(tree.text) or self._number(tree.text, place)
+            return context.indices.get(tree.text) or self._number(tree.text, context)
         if not isinstance(tree, Op):
             return tree
-        if tree.head in _LISTS and place.label:
-            entry = tree.args[place.labels.index(place.label)]
-            return self._bound(entry, Place("", (), place.indices))
+        if tree.head in _LISTS and context.label:
+            entry = tree.args[context.labels.index(context.label)]
+            return self._bound(entry, Context("", (), context.indices))
         if tree.head in ("sum", "prod"):
-            return self._series(tree, place)
+            return self._series(tree, context)
         if tree.head == "entry":
-            return self._entry(tree, place)
+            return self._entry(tree, context)
         if tree.head == "lookup":
-            return self._bound(self._looked_up(tree), place)
+            return self._bound(self._looked_up(tree), context)
         if tree.head.endswith("()") and tree.head not in _LISTS:
-            return self._call(tree, place)
-        bound = Op(tree.head, tuple(self._bound(x, place) for x in tree.args))
-        is_indexed = any(isinstance(place.indices.get(name), Num) for name in names_in(tree))
+            return self._call(tree, context)
+        bound = Op(tree.head, tuple(self._bound(x, context) for x in tree.args))
+        is_indexed = any(isinstance(context.indices.get(name), Num) for name in names_in(tree))
         return _tidied(bound) if is_indexed else bound
 
-    def _number(self, typed: str, place: Place) -> Name:
+    def _number(self, typed: str, context: Context) -> Name:
         name = self.names.find(typed)
         if isinstance(meaning := self.names[name], Name):
             return meaning
-        if isinstance(meaning, Numbers) and place.label:
-            return meaning.entries[place.labels.index(place.label)]
+        if isinstance(meaning, Numbers) and context.label:
+            return meaning.entries[context.labels.index(context.label)]
         if isinstance(meaning, Numbers):
             remedy = f"Use an entry, such as {meaning.entries[0].text}, or sum({name})."
             raise InputError(f"{name} is a sequence. {remedy}")
@@ -127,11 +127,11 @@ class Binding:
         remedy = f"For a formula that depends on a word, write by: {name}, and its cases."
         raise InputError(f"{name} is not a number. {remedy}")
 
-    def _entry(self, tree: Op, place: Place) -> Expr:
+    def _entry(self, tree: Op, context: Context) -> Expr:
         name = names_in(tree.args[0])[0]
         if not isinstance(sequence := self.names[name], Numbers):
             raise InputError(f"{name} is not a sequence, so it has no entries.")
-        self.hidden.append(index := self._bound(tree.args[1], place))
+        self.hidden.append(index := self._bound(tree.args[1], context))
         if (label := str(_whole(index))) not in sequence.labelled:
             raise Undefined(f"there is no {name}_{label}")
         return sequence.labelled[label]
@@ -158,22 +158,22 @@ class Binding:
         meaning = self.names.declared.get(first.text) if isinstance(first, Name) else None
         return meaning if isinstance(meaning, Table) else None
 
-    def _call(self, tree: Op, place: Place) -> Expr:
+    def _call(self, tree: Op, context: Context) -> Expr:
         function, arguments = tree.head.removesuffix("()"), tree.args
-        if (table := self._table_of(tree)) and place.label:
-            row = list(table.rows.values())[place.labels.index(place.label)]
+        if (table := self._table_of(tree)) and context.label:
+            row = list(table.rows.values())[context.labels.index(context.label)]
             arguments = (Name(row.name), *arguments[1:])
         if function == "if":
-            self.tests.append(test := require_test(self._bound(arguments[0], place)))
-            return self._bound(arguments[1 if is_met(test) else 2], place)
+            self.tests.append(test := require_test(self._bound(arguments[0], context)))
+            return self._bound(arguments[1 if is_met(test) else 2], context)
         if function in ("round", "sign"):
-            self.hidden.append(stepped := self._stepped(tree, place))
+            self.hidden.append(stepped := self._stepped(tree, context))
             return Num(evaluate(stepped).number)
         whole = arguments[0] * arguments[1] if function == "dot" else joined("[]", arguments)
-        labels = self.labels(whole, place.indices)
+        labels = self.labels(whole, context.indices)
         if not labels:
             raise InputError(f"{function} needs a sequence, or a list such as [a, b].")
-        terms = [self._bound(whole, Place(x, labels, place.indices)) for x in labels]
+        terms = [self._bound(whole, Context(x, labels, context.indices)) for x in labels]
         if function == "count":
             self.tests += (tests := list(map(require_test, terms)))
             return lift(sum(map(is_met, tests)))
@@ -183,23 +183,23 @@ class Binding:
             return mean(terms) if function == "mean" else total(terms)
         return joined("*" if function == "prod" else function, terms)
 
-    def _stepped(self, tree: Op, place: Place) -> Op:
+    def _stepped(self, tree: Op, context: Context) -> Op:
         """A sign, or a rounding with its places. Either needs a number."""
-        evaluate(inner := self._bound(tree.args[0], place))
+        evaluate(inner := self._bound(tree.args[0], context))
         if tree.head == "sign()":
             return op("sign", inner)
-        places = _whole(self._bound(tree.args[1], place)) if tree.args[1:] else 0
+        places = _whole(self._bound(tree.args[1], context)) if tree.args[1:] else 0
         if not 0 <= places <= MAX_PLACES:
             raise InputError(f"round to between 0 and {MAX_PLACES} places.")
         return op("round", inner, places)
 
-    def _series(self, tree: Op, place: Place) -> Expr:
+    def _series(self, tree: Op, context: Context) -> Expr:
         """A sum or product. It is written out, unless its terms are plain arithmetic on numbers."""
         body, index = tree.args[0], names_in(tree.args[1])[0]
-        first, last = (self._bound(x, place) for x in tree.args[2:])
+        first, last = (self._bound(x, context) for x in tree.args[2:])
 
         def term(k: Expr) -> Expr:
-            return self._bound(body, place._replace(indices={**place.indices, index: k}))
+            return self._bound(body, context._replace(indices={**context.indices, index: k}))
 
         if not any(head == "entry" or head.endswith("()") for head in heads_in(body)):
             kept = op(tree.head, term(Name(index)), Name(index), first, last)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from quizrl.bank import givens
-from quizrl.bank.authored.formulas import Formula, blamed, limited
+from quizrl.bank.authored.formulas import Formula, errors_at, require_short
 from quizrl.bank.authored.names import Names, read_name
 from quizrl.bank.authored.ranges import is_range, read_set
 from quizrl.bank.authored.sequences import MAX_COUNT, Labels, Numbers, Table, counted, entry_name
@@ -89,11 +89,11 @@ class DrawnGivens:
 
     def _derive(self, name: str, names: Names) -> Name | Numbers:
         formula = self.derived[name]
-        with blamed(formula.spot, name):
+        with errors_at(formula.spot, name):
             labels = formula.labels(names)
             values = list(map(reduced, formula.values(names, labels)))
             for value in values:
-                limited(value)
+                require_short(value)
         if not labels:
             return Name(name, values[0])
         with formula.spot.at(f"{name}: "):

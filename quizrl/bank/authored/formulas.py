@@ -31,7 +31,7 @@ class Formula:
 
     def tree(self, names: Names) -> Expr:
         """As it is written."""
-        with self._told():
+        with self._with_line():
             trees = [grammar.read(x.data, names.vocabulary) for x in self.spot.listed(MAX_COUNT)]
         return joined("[]", trees)
 
@@ -40,7 +40,7 @@ class Formula:
 
     def labels(self, names: Names, wanted: Labels | None = None) -> Labels:
         """Those of its entries, if it is a sequence. It must then be as long as `wanted`."""
-        with self._told():
+        with self._with_line():
             labels = Binding(names).labels(self.tree(names))
             if labels and wanted is not None and len(labels) != len(wanted):
                 raise InputError(f"it has {len(labels)} entries. Give {len(wanted) or 'one'}.")
@@ -48,7 +48,7 @@ class Formula:
 
     def value(self, binding: Binding, label: str = "", labels: Labels = ()) -> Expr:
         """Its tree, or that of one entry, in which each name has its value."""
-        with self._told():
+        with self._with_line():
             if not is_value(bound := binding.bound(self.tree(binding.names), label, labels)):
                 raise InputError("give one formula, with no = or list in it.")
         return bound
@@ -61,15 +61,15 @@ class Formula:
     def test(self, binding: Binding) -> Op:
         """Its relations, with their values. Those on sequences must hold at every entry."""
         tree, labels = self.tree(binding.names), self.labels(binding.names)
-        with self._told():
+        with self._with_line():
             each = [binding.bound(require_test(tree), label, labels) for label in labels or ("",)]
             return require_test(joined("and", each))
 
-    def _told(self) -> AbstractContextManager[None]:
+    def _with_line(self) -> AbstractContextManager[None]:
         return self.spot.at(f"{self.owner}: ")
 
 
-def limited(value: Expr) -> None:
+def require_short(value: Expr) -> None:
     """Refuse a value that is too long to print or to type."""
     nodes = walk(value)
     is_long = any(isinstance(x, Num) and x.value.height_bits() > MAX_BITS for x in nodes)
@@ -78,8 +78,8 @@ def limited(value: Expr) -> None:
 
 
 @contextmanager
-def blamed(spot: Spot, owner: str, is_key: bool = True) -> Iterator[None]:
-    """Gives a formula with no value its line. On a student's values, the run only ends there."""
+def errors_at(spot: Spot, owner: str, is_key: bool = True) -> Iterator[None]:
+    """Put the spot's line on an arithmetic error. On a student's values, any error ends the run."""
     try:
         yield
     except InputError:

@@ -9,7 +9,7 @@ from quizrl.bank import givens
 from quizrl.bank.authored import parts
 from quizrl.bank.authored.binding import Binding, is_met
 from quizrl.bank.authored.drawn import DrawnGivens
-from quizrl.bank.authored.formulas import Formula, blamed
+from quizrl.bank.authored.formulas import Formula, errors_at
 from quizrl.bank.authored.names import NoValue
 from quizrl.bank.authored.placeholders import Filler
 from quizrl.bank.authored.script import Run, Script
@@ -77,7 +77,7 @@ class OwnFamily(Family):
         self.script.prepare(Sheet.plain(), filler)
         for condition in self.conditions:
             try:
-                with blamed(condition.spot, condition.owner):
+                with errors_at(condition.spot, condition.owner):
                     if not is_met(condition.test(Binding(filler.names))):
                         return condition
             except NoValue as error:

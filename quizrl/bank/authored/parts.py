@@ -9,7 +9,7 @@ from quizrl.answers import Choice, Condition, Equation, Expression, Integer, Kin
 from quizrl.answers.formula_kind import is_value
 from quizrl.bank import items
 from quizrl.bank.authored.binding import Binding, is_test
-from quizrl.bank.authored.formulas import Formula, limited
+from quizrl.bank.authored.formulas import Formula, require_short
 from quizrl.bank.authored.names import Names, read_name
 from quizrl.bank.authored.placeholders import Filler
 from quizrl.bank.authored.spots import Spot
@@ -42,10 +42,10 @@ _SHARED: Readers = {
     "weight": items.FIELDS["weight"],
     "points": lambda data: read_number(data, "(0,1000]"),
 }
-OF_STEP = ("formula", "slips", "at", "why")  # a part may have its step written in it
+_OF_STEP = ("formula", "slips", "at", "why")  # a part may have its step written in it
 _ASKING: Readers = {
     **_SHARED,
-    **dict.fromkeys(OF_STEP),
+    **dict.fromkeys(_OF_STEP),
     "step": read_strings,
     "wrong": None,
     **dict.fromkeys(("every", "may_repeat"), read_flag),
@@ -65,6 +65,11 @@ FIELDS: Readers = {**items.FIELDS, **_ASKING, "kind": None, "equation": None}
 class _Listed:
     spot: Spot
     settings: Mapping[str, Any]
+
+    @property
+    def own_step(self) -> dict[str, Any]:
+        """The settings of a step that is written in the part."""
+        return {name: x for name, x in self.spot.data.items() if name in _OF_STEP}
 
     @property
     def points(self) -> Rational | None:
@@ -107,10 +112,9 @@ class StepPart(_Listed):
         if len({kind.form.is_picked for kind in kinds}) > 1:
             raise self.spot["step"].error("ask for values and for choices in separate parts.")
         is_named = "step" in self.settings and not isinstance(kinds[0], Condition)
-        caption = None if is_named or len(asked) > 1 else "Answer:"
+        caption = "Answer:" if len(asked) == 1 and (kinds[0].lettered or not is_named) else None
         weight = 1 if kinds[0].form.is_picked else 2
         prompt = filler.markdown(self.spot["prompt"])
-        caption = "Answer:" if kinds[0].lettered and len(asked) == 1 else caption
         may_repeat = self.settings.get("may_repeat", any(_is_picked(steps[x]) for x in asked))
         return self._weighed(Part(prompt, asked, kinds, weight * len(asked), caption, may_repeat))
 
@@ -123,10 +127,11 @@ class StepPart(_Listed):
         if options := tuple(written.options if isinstance(written, Which) else step.options or ()):
             return Choice(options, every, lettered=not all(map(_is_label, options)))
         if value[0] not in YES_OR_NO or not (written or step.formula):
-            raise self.spot["step"].error(
-                f"{step.name} is no number, formula or argmax to ask for."
-            )
+            raise self._unaskable(step)
         return Choice(YES_OR_NO)
+
+    def _unaskable(self, step: Step) -> InputError:
+        return self.spot["step"].error(f"{step.name} is no number, formula or argmax to ask for.")
 
     def _value_kind(self, step: Step, value: Expr, domains: Mapping[str, str]) -> Kind[Any]:
         named = self.settings.get("kind")
@@ -134,9 +139,7 @@ class StepPart(_Listed):
             letter = step.goal.variable
             return Condition(variables={letter: domains.get(letter, "real")}, solved=True)
         if not is_value(value):
-            raise self.spot["step"].error(
-                f"{step.name} is no number, formula or argmax to ask for."
-            )
+            raise self._unaskable(step)
         if letters := variables_in(value):
             if named not in (None, "expression"):
                 raise self.spot["kind"].error(f"{step.name} is a formula. Leave out the kind.")
@@ -208,7 +211,9 @@ class OptionsPart(StepPart):
         values = [put_in(self._asked(names, steps))]
         for spot in self.spot["wrong"].listed(MAX_OPTIONS - 1):
             try:
-                limited(value := reduced(Formula(spot, "a wrong option").value(Binding(names))))
+                require_short(
+                    value := reduced(Formula(spot, "a wrong option").value(Binding(names)))
+                )
             except ArithmeticError:
                 value = values[0]
             values.append(value)
@@ -336,7 +341,7 @@ def read_part(spot: Spot, spare_name: str, has_family: bool) -> ListedPart:
     steps: Sequence[str] = found.get("step", (spare_name,))
     if not steps or ("formula" in found and len(steps) > 1):
         raise spot["step"].error("name one step, or a list of those under steps.")
-    if "formula" not in found and found.keys() & set(OF_STEP):
+    if "formula" not in found and found.keys() & set(_OF_STEP):
         raise spot.error("put a step's slips and why with its formula, under steps.")
     if (*spot.place, "prompt") in spot.document.remarked and found["prompt"][-1] not in ".?$":
         raise spot["prompt"].error("a # begins a comment. Put the prompt in quotes.")

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from quizrl.bank.authored import parts
-from quizrl.bank.authored.formulas import blamed
+from quizrl.bank.authored.formulas import errors_at
 from quizrl.bank.authored.names import Names, read_name
 from quizrl.bank.authored.parts import EquationPart, ListedPart, OptionsPart, StatedPart, StepPart
 from quizrl.bank.authored.placeholders import Filler
@@ -67,13 +67,11 @@ class Script:
         ]
         for part in listed:
             if isinstance(part, StepPart) and "formula" in part.settings:
-                own = {name: x for name, x in part.spot.data.items() if name in parts.OF_STEP}
-                add(part.steps[0], part.spot.holding(own))
+                add(part.steps[0], part.spot.holding(part.own_step))
         written = [x for x in listed if isinstance(x, EquationPart) and x.right]
         free = list(dict.fromkeys(name for part in written for name in part.unknowns))
         for part in written:
-            own = {name: x for name, x in part.spot.data.items() if name in parts.OF_STEP}
-            left, right = part.steps[0], part.spot.holding(own | {"formula": part.right})
+            left, right = part.steps[0], part.spot.holding(part.own_step | {"formula": part.right})
             if isinstance(steps.get(left), Unknown):
                 raise part.spot.error(f"{left} is under equations. Write only equation: {left}.")
             relation = read_relation(left, right, free)
@@ -205,7 +203,7 @@ class Run:
                 continue
             meaning = self.names[name]
             labels = tuple(meaning.labelled) if isinstance(meaning, Numbers) else ()
-            with blamed(check.spot, check.owner):
+            with errors_at(check.spot, check.owner):
                 trees = map(put_in, check.values(self.names, labels))
                 values = [[(x, float(evaluate(tree, x).number)) for x in points] for tree in trees]
             for entry, expected in zip(step_names(name, meaning), values, strict=True):
@@ -218,7 +216,7 @@ class Run:
             if not isinstance(key, Expr):
                 raise spot.error(f"{name} is not worked out, and only a value can have a check.")
             for point, value in expected:
-                with blamed(spot, name):
+                with errors_at(spot, name):
                     found = float(evaluate(key, point).number)
                 if not math.isclose(found, value, rel_tol=1e-9, abs_tol=1e-9 * (not found)):
                     trouble = f"{name} is {found:.10g}, but its check gives {value:.10g}."

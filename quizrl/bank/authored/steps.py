@@ -8,7 +8,7 @@ from typing import ClassVar, TypeAlias, TypeVar
 
 from quizrl.answers.kind import Words
 from quizrl.bank.authored.binding import Binding, is_met
-from quizrl.bank.authored.formulas import Formula, blamed, limited
+from quizrl.bank.authored.formulas import Formula, errors_at, require_short
 from quizrl.bank.authored.names import Meaning
 from quizrl.bank.authored.placeholders import Filler
 from quizrl.bank.authored.sequences import Labels, Numbers, entry_name
@@ -58,11 +58,11 @@ class WrittenStep(ABC):
 
     def record(self, sheet: Sheet, filler: Filler) -> Meaning:
         """Record the step, after any that it needs, and return what to go on with."""
-        with blamed(self.spot, self.name, sheet.is_key):
+        with errors_at(self.spot, self.name, sheet.is_key):
             meaning = self._record(sheet, filler)
             for name in step_names(self.name, meaning):
                 if name in sheet.steps and isinstance(value := sheet.steps[name].value, Expr):
-                    limited(value)
+                    require_short(value)
         sheet.rejoin()
         return meaning
 

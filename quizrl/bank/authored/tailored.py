@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from quizrl.bank.authored.formulas import blamed
+from quizrl.bank.authored.formulas import errors_at
 from quizrl.bank.authored.names import Meaning, Names, Wording
 from quizrl.bank.authored.parts import FamilyPart
 from quizrl.bank.authored.placeholders import Filler
@@ -137,7 +137,7 @@ class TailoredFamily(Family):
         self.original.solve(sheet)
         sheet.rejoin()
         filler = Filler(self._names(sheet))
-        with blamed(self.script.spot, "an added step", sheet.is_key):
+        with errors_at(self.script.spot, "an added step", sheet.is_key):
             self.script.record(sheet, filler, None if sheet.is_key else self.run)
         return filler
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from quizrl.mdp.diagram import MOST_DRAWN, arrows_figure
 from quizrl.mdp.letters import Candidate, PosedLetters
+from quizrl.mdp.model import outcome_count
 from quizrl.mdp.policy_file import write_policy
 from quizrl.mdp.report.cells import LEFT_OUT, mixture, name
 from quizrl.mdp.report.values import FULL, ReportView
@@ -73,7 +74,7 @@ class LetterReport:
 
     def document(self) -> Iterator[Block]:
         mdp = self.problem.mdp
-        if sum(len(xs) for row in mdp.arrows.values() for xs in row.values()) <= MOST_DRAWN:
+        if outcome_count(mdp.arrows) <= MOST_DRAWN:
             yield from (Heading("The MDP"), arrows_figure(mdp.arrows, mdp.outline.terminal))
         yield from self.blocks()
 
