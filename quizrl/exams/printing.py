@@ -36,7 +36,7 @@ _IF_TYPED = (
 )
 _ON_PAPER = (
     f"{PRECISION} Where a box has squares, tick your choice. To take a tick back, fill its square "
-    "in. Keep the corner marks and codes clean.",
+    "in. Keep the corner marks and codes clean. Use ink or a dark pencil.",
     _IF_TYPED,
 )
 

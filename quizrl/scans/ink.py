@@ -1,5 +1,6 @@
 """What is written in a box and around it, apart from what is printed."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,11 +16,15 @@ PER_MM = 8  # pixels
 SCALE = PER_MM / MM
 FAINT = 0.2  # the darkness of the faintest stroke
 TRACE = 0.09  # and of what may be one
+_PALEST = 0.04  # and of what may be one if it is long
 
 _AROUND = 7 * PER_MM  # that is looked at
 _ADRIFT = 3 * PER_MM  # that a box may be from where the marks put it, as on paper that curls
 _LINE = 3  # pixels to each side of a printed line's middle
 _SPECK = 8  # pixels of area
+_WORD = (40 * PER_MM, 10 * PER_MM)  # the width and height of a written word or number
+_MOST_DUST = 4  # specks in that area
+_WHITE = 250  # of 255
 
 
 class Blob(NamedTuple):
@@ -125,11 +130,21 @@ class Cutout:
 
     @property
     def has_traces(self) -> bool:
-        """Whether it has what pale pencil may leave: a faint stroke, or a trail of specks."""
+        """Whether it has what pale pencil may leave: a faint stroke, or a trail of specks.
+
+        A large box also gathers dust, which is specks that lie far apart. Those are passed over
+        unless the scanner has bleached the paper, and with it any pale ink between them.
+        """
         left, top, right, bottom = self.frame
-        inner = self.shade[top + 7 : bottom - 6, left + 7 : right - 6]
-        strokes = blobs(cv2.blur(inner, (3, 3)) > TRACE, 4 * _SPECK)[1]
-        return bool(strokes) or len(blobs(inner > 2 * FAINT, 1)[1]) > 4
+        inside = np.s_[top + 7 : bottom - 6, left + 7 : right - 6]
+        shade = self.shade[inside]
+        if _has_pale_stroke(shade):
+            return True
+        specks = blobs(shade > 2 * FAINT, 1)[1]
+        if len(specks) <= _MOST_DUST:
+            return False
+        is_bleached = np.median(self.grey[inside]) >= _WHITE
+        return bool(is_bleached) or _most_in_a_word(specks, shade.shape) > _MOST_DUST
 
     @property
     def overflows(self) -> bool:
@@ -164,6 +179,22 @@ class Cutout:
             *(middle(across, left), middle(down, top)),
             *(middle(across, left + width), middle(down, top + height)),
         )
+
+
+def _has_pale_stroke(shade: Pixels) -> bool:
+    """Whether it has a short trace, or a longer one that is just above the paper's own noise."""
+    smooth = cv2.blur(shade, (3, 3))
+    paper, rough = np.percentile(smooth[::3, ::3], (50, 84))  # a standard deviation apart
+    palest = max(_PALEST, paper + 4 * (rough - paper))
+    return bool(blobs(smooth > TRACE, 4 * _SPECK)[1] or blobs(smooth > palest, 8 * _SPECK)[1])
+
+
+def _most_in_a_word(specks: Sequence[Blob], shape: tuple[int, ...]) -> int:
+    """The most of these specks that an area of a word's size holds."""
+    points = np.zeros(shape, np.float32)
+    points[[x.top for x in specks], [x.left for x in specks]] = 1
+    counts = cv2.boxFilter(points, -1, _WORD, normalize=False, borderType=cv2.BORDER_CONSTANT)
+    return round(float(counts.max()))
 
 
 def trimmed(writing: Pixels) -> Pixels:

@@ -88,18 +88,19 @@ class PageReader:
             scan = scan._replace(transform=tuple(transform.ravel().tolist()))
             readings = [Reading(doubt="its page could not be read")] * len(places)
             with suppress(ArithmeticError, LookupError, ValueError, cv2.error):  # no ink ends a run
-                readings = [read_box(page.pixels, transform, x, model) for x in places]
-                if not places or not all(x.text for x in readings):
+                read = [read_box(page.pixels, transform, x, model) for x in places]
+                if not places or not all(x.text for x in read):
                     printed = self.folder / "papers" / f"{Student(paper).file_name}.pdf"
                     writing = writing_on(page.pixels, transform, layout, printed, scan.page)
                     scan = scan._replace(writing=writing)
+                readings = read  # only now, since a blank is none until the page has been searched
                 if scan.page == 1 and layout.id_field and layout.name_field and model:
                     own, name = (
                         Cutout(page.pixels, transform, x)
                         for x in (layout.id_field, layout.name_field)
                     )
                     match = match_id(own, name, self.roster, model)
-        boxes = tuple(ScannedBox(*x[:2], read) for x, read in zip(places, readings, strict=True))
+        boxes = tuple(ScannedBox(*x[:2], y) for x, y in zip(places, readings, strict=True))
         return scan._replace(state=State.PLACED, trouble="", boxes=boxes, match=match)
 
 

@@ -249,7 +249,7 @@ class Strokes:
             if (
                 is_level
                 and (sticks_out or is_long)
-                and min(above.sum(), below.sum()) > 0.07 * blob.area
+                and min(above.sum(), below.sum()) > 0.04 * blob.area
             ):
                 return blob.width / blob.height
         return 0

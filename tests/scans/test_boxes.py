@@ -12,12 +12,15 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from quizrl.answers import Form
 from quizrl.errors import InputError
 from quizrl.exams import store
+from quizrl.exams.layout import MM, BoxPlace
 from quizrl.exams.marks.grader import examiner, script_of
 from quizrl.exams.roster import Student
 from quizrl.exams.submissions import ANYTHING, Answer, Contents, Reading
-from quizrl.scans import recognizer
+from quizrl.render.rectangles import Rect
+from quizrl.scans import alignment, recognizer
 from quizrl.scans.numbers import read_number
 from quizrl.scans.pages import read_box
 
@@ -247,3 +250,47 @@ def test_a_mark_is_final_only_if_each_plausible_reading_earns_the_same(
         parts = examiner(database).mark(script)[0].parts
     assert " ".join(part.outcome for part in parts[:2]) == outcomes
     assert [part.unread for part in parts[:2]] == [(0,) if outcomes[0] == "p" else (), ()]
+
+
+@pytest.mark.parametrize("height", [60, 67, 74])
+def test_a_line_along_the_bar_of_a_lone_four_goes_to_a_person(read, height):
+    through = np.array([(-25, height), (90, height - 1)])
+    assert read("1a", lambda sheet, place, line, hand: [*line("4"), through]).doubt
+
+
+def read_essay(text="", shade=40, specks=(), paper=237):
+    """A box of 170 by 90 mm, scanned square. Specks are in mm from its top left."""
+    rng, rect = np.random.default_rng(5), Rect(*(n * MM for n in (20, 20, 190, 110)))
+    with pypdfium2.PdfDocument.new() as document:
+        sheet = pen.Sheet(document.new_page(210 * MM, 130 * MM), rng)
+    corners = alignment.corners(rect)
+    sheet.draw([[*corners, corners[0]]])
+    if text:
+        sheet.shade = shade
+        sheet.write(pen.line_of(text, pen.drawn_hand(rng), rng), rect, 4)
+    pixels = sheet.pixels * (paper / 255) + rng.normal(0, 3, sheet.pixels.shape)
+    for x, y in ((np.array(speck) + 20) * pen.DPI / 25.4 for speck in specks):
+        pixels[int(y) : int(y) + 2, int(x) : int(x) + 2] = 90
+    place = BoxPlace("1a", 0, 1, rect, Form.LINE.name, rect._replace(bottom=rect.top))
+    transform = np.diag([pen.DPI / 72] * 2 + [1])
+    return read_box(pixels.clip(0, 255).astype(np.uint8), transform, place, None)
+
+
+DUST = [(x, y) for x in range(10, 170, 30) for y in range(10, 90, 25)]
+
+
+def test_dust_in_a_large_box_is_no_writing():
+    assert read_essay(specks=DUST) == Reading()
+
+
+@pytest.mark.parametrize(
+    "pale",
+    [
+        {"text": "1", "shade": 215},
+        {"text": "2x", "shade": 235},
+        {"specks": [*DUST, *((80 + 4 * n, 45 + n % 3) for n in range(5))]},
+        {"specks": DUST, "paper": 255},  # all that a black and white scan may leave of pencil
+    ],
+)
+def test_pale_writing_in_a_large_box_is_never_a_blank(pale):
+    assert "pale writing" in read_essay(**{"specks": DUST} | pale).doubt

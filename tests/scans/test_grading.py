@@ -245,3 +245,13 @@ def test_without_the_printed_paper_no_empty_box_is_taken_for_a_blank(papers):
     given = exam.scanned(exam.sheets("20417", q1a="")[:1])
     (exam.folder / "papers" / "20417.pdf").unlink()
     assert verdicts(exam.folder, given)["20417"].startswith("pending right right")
+
+
+def test_no_box_is_a_blank_if_its_page_could_not_be_searched(papers, monkeypatch):
+    def failing(*_):
+        raise cv2.error
+
+    monkeypatch.setattr(pages, "writing_on", failing)
+    exam = papers()
+    given = exam.scanned(exam.sheets("20417", q1a="")[:1])
+    assert verdicts(exam.folder, given)["20417"].startswith("pending")
