@@ -1,7 +1,7 @@
 // A paper, or its worked solution. The two are laid out alike, so that Typst reuses the questions.
 #import "pieces.typ": *
 
-// Tells `render/pdf.py` where the body is, by a link that it then removes.
+// Tells `render/pdf_assembly.py` where the body is, by a link that it then removes.
 #let placed(name, body) = link("place:" + name, body)
 #let empty(name, width, height, ..style) = placed(name, box(width: width, height: height, ..style))
 

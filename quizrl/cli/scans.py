@@ -23,11 +23,11 @@ def scans_among(folder: Path, paths: Sequence[Path]) -> tuple[list[Path], list[P
     """The scans, and the other files. An exam that cannot be scanned has only the latter."""
     from quizrl.exams import store
     from quizrl.scans.key import NOT_SCANNABLE
-    from quizrl.scans.sources import SUFFIXES, parted
+    from quizrl.scans.sources import SUFFIXES, split_scans
 
     with store.opened(folder) as database:
         if database.copies():
-            return parted(paths)
+            return split_scans(paths)
     if paths and all(path.is_file() and path.suffix.lower() in SUFFIXES for path in paths):
         raise InputError(f"{paths[0]} cannot be graded. {folder} {NOT_SCANNABLE}")
     return [], list(paths)

@@ -9,18 +9,18 @@ from quizrl.mdp.gridworld import ARROWS
 _CELL = re.compile(r".*\(r([0-9])c([0-9])\)")
 
 
-class Button(NamedTuple):
+class ShownOption(NamedTuple):
     value: str
     markdown: str
     is_picked: bool
 
 
-def buttons(box: Box, text: str) -> list[Button]:
+def buttons(box: Box, text: str) -> list[ShownOption]:
     """The options of a box that holds this text. A box that is typed in has none."""
     kind = box.kind
     picked, arrows = kind.picked(text), {} if kind.lettered else ARROWS
     return [
-        Button(x.typed, f"{x.markdown} {arrows.get(x.text, '')}".strip(), x in picked)
+        ShownOption(x.typed, f"{x.markdown} {arrows.get(x.text, '')}".strip(), x in picked)
         for x in kind.buttons()
     ]
 

@@ -20,7 +20,7 @@ _OTHER_FILES = (".doc", ".docx", ".odt", ".rtf", ".pages", ".tex", ".png", ".jpg
 
 
 class Cover(NamedTuple):
-    """It has one of the two, or neither."""
+    """Markdown or a PDF. With neither, the paper has no cover."""
 
     text: str = ""  # Markdown
     encoded_pdf: str = ""  # in base64, as exam.db keeps it

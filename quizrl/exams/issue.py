@@ -62,9 +62,10 @@ def cover_of(source: BlueprintSource) -> Cover:
 
 
 def picks_for(source: BlueprintSource | None, seed: str | None, secret: str) -> Draws:
-    """What picks the families. In a user's own file that is its topics and lists of families alone.
+    """The draws that pick each question's family.
 
-    So a preview holds good, also after its wording and points are edited.
+    For a user's own file with no seed, they depend only on its topics and lists of families. So
+    the exam has its preview's families, even after its wording and points are edited.
     """
     if seed or not (source and source.is_own):
         return Draws(seed or secret)
@@ -84,7 +85,7 @@ def preview(blueprint: Blueprint, folder: Path, formats: Sequence[str]) -> Path:
         raise InputError(f"{folder} holds an exam, and is never overwritten. Choose another --out.")
     edition = edition_of(blueprint, secrets.token_hex(32), formats)
     questions = draw_paper(blueprint.slots, edition.secret, "preview")
-    plan = plan_for(edition, blueprint.slots)
+    plan = _class_plan(edition, blueprint.slots)
     printing.write_paper(folder, edition, Student("preview"), questions, plan)
     default = Settings().to_data()
     data: dict[str, object] = {
@@ -97,12 +98,12 @@ def preview(blueprint: Blueprint, folder: Path, formats: Sequence[str]) -> Path:
     paths = (folder / f"previewed{f'-{n}' if n > 1 else ''}.yaml" for n in count(1))
     path = next(x for x in paths if not x.exists() or _is_unedited(x.read_bytes()))
     images.save(json.dumps(data), folder)
-    write_whole(path, _stamp(text) + b"\n" + text)
+    write_whole(path, _preview_header(text) + b"\n" + text)
     return path
 
 
 def _cover_kept_in(folder: Path, cover: Cover) -> dict[str, str]:
-    """The setting for a blueprint in this folder, to which a PDF is copied."""
+    """The `cover` setting for a blueprint in this folder. A cover's PDF is copied there."""
     if not cover.encoded_pdf:
         return {"cover": cover.text} if cover.text else {}
     name = f"cover-{hashlib.sha256(cover.pdf).hexdigest()[:8]}.pdf"
@@ -110,14 +111,14 @@ def _cover_kept_in(folder: Path, cover: Cover) -> dict[str, str]:
     return {"cover": name}
 
 
-def _stamp(text: bytes) -> bytes:
+def _preview_header(text: bytes) -> bytes:
     digest = hashlib.sha256(text).hexdigest()[:8]
     return f"# From preview {digest}. Once you edit this file, no preview replaces it.".encode()
 
 
 def _is_unedited(data: bytes) -> bool:
     first, _, text = data.partition(b"\n")
-    return first == _stamp(text)
+    return first == _preview_header(text)
 
 
 def issue(
@@ -130,7 +131,10 @@ def issue(
     versions: int = 0,
     copies: int = 0,
 ) -> None:
-    """With `versions`, the students share so many lettered papers, and need not be known yet."""
+    """Write the exam's folder.
+
+    With `versions`, the students share so many lettered papers, and need not be known yet.
+    """
     clear_drafts(target := folder.resolve())
     taken = InputError(f"{folder} already exists, and is never overwritten. Choose another --out.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -151,7 +155,7 @@ def issue(
                 printing.write_blanks(draft, edition, list(database.points), students)
             for name, path in database.own_families().items():  # to be marked alike elsewhere
                 write_whole(draft / store.BANK / name, path.read_bytes())
-        printing.gather(draft, [] if versions else owners, [draft])
+        printing.merge_papers(draft, [] if versions else owners, [draft])
         if not target.is_dir():
             draft.rename(target)
         elif any(target.iterdir()):
@@ -180,7 +184,7 @@ def add_students(folder: Path, listed: Sequence[Student], progress: Progress) ->
         if new and not database.edition.versions:
             with staged(folder) as draft:
                 _add_papers(database, new, draft, progress)
-                printing.gather(draft, database.students(), [draft, folder])
+                printing.merge_papers(draft, database.students(), [draft, folder])
         elif new:
             with staged(folder) as draft:
                 printing.write_copies(database, draft)
@@ -193,9 +197,11 @@ def _add_papers(
     edition = database.edition
     seconds = len(owners) * len(edition.slots) * sum(map(_SECONDS.__getitem__, edition.formats))
     bank = database.bank()
-    plan = plan_for(edition, [Slot.from_data(slot, bank) for slot in edition.slots])
+    plan = _class_plan(edition, [Slot.from_data(slot, bank) for slot in edition.slots])
     made = mapped(
-        partial(_made, edition, plan, bank, database.folder, folder), owners, workers_for(seconds)
+        partial(_issued_paper, edition, plan, bank, database.folder, folder),
+        owners,
+        workers_for(seconds),
     )
     for owner, questions, (layout, notice) in progress.track(made, "Writing papers", len(owners)):
         database.add_paper(owner.id, questions)
@@ -205,7 +211,7 @@ def _add_papers(
             progress.notice(notice)
 
 
-def _made(
+def _issued_paper(
     edition: Edition, plan: Plan, bank: Path | None, exam: Path, folder: Path, owner: Student
 ) -> tuple[Student, list[StoredQuestion], printing.Written]:
     images.look_in(exam)
@@ -236,7 +242,7 @@ def _with_diagram(question: IssuedQuestion) -> IssuedQuestion:
     return replace(question, record=replace(question.record, figure=printed))
 
 
-def plan_for(edition: Edition, slots: Sequence[Slot]) -> Plan:
+def _class_plan(edition: Edition, slots: Sequence[Slot]) -> Plan:
     """The pages of every paper. It is from variants that nobody gets, so it tells of no key."""
     if not set(edition.formats) - {"html"}:
         return ()
@@ -265,7 +271,7 @@ def _model(family: type[Family], givens: str, seed: str) -> tuple[Variant, Outli
 
 
 def draw_paper(slots: Sequence[Slot], secret: str, owner: str) -> list[IssuedQuestion]:
-    """Each part asks for the same thing on every paper of one secret, so one rubric serves."""
+    """An owner's questions. A part asks for the same thing on every paper of one secret."""
     return [asked(x, variant_for(x, secret, owner, n), n) for n, x in enumerate(slots, start=1)]
 
 
@@ -277,7 +283,7 @@ def variant_for(slot: Slot, secret: str, owner: str, number: int) -> Variant:
 
 
 def asked(slot: Slot, variant: Variant, number: int) -> IssuedQuestion:
-    """The variant with the slot's title and points, unless it could not be marked."""
+    """The variant with the slot's title and points. Raises if its key cannot be typed."""
     record = replace(Record.of(variant), title=slot.title or slot.family.title)
     if (slot.fixed or slot.family.is_authored) and (part := unreadable_key(record)):
         raise InputError(

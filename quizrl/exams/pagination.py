@@ -37,7 +37,7 @@ Plan = Sequence[Sequence[Room]]  # of each question, its statement and then its 
 
 
 def rooms_of(parts: Sequence[SolvedPart], planned: Sequence[Room] | None) -> list[Room]:
-    """For a statement and each part. A rare variant has parts of other forms than its sample."""
+    """The room of a statement and of each part, even if the sample had other parts."""
     if planned is None:
         return [Room()] * (1 + len(parts))
     rooms = list(planned[:1])
@@ -70,7 +70,7 @@ def _height(blocks: Sequence[_Block], scale: float = 1) -> float:
 
 
 def _least(blocks: Sequence[_Block]) -> float:
-    """Their height on a full page of the sample itself."""
+    """Their height with the least room to work, and no allowance for a longer statement."""
     return _height(blocks, _LEAST) - sum(_GROWTH * x.printed for x in blocks if x.is_statement)
 
 

@@ -17,7 +17,8 @@ from quizrl.exams.roster import Student
 from quizrl.notation.printer import points
 from quizrl.notation.tree import Rational
 from quizrl.render.markdown import without_figures
-from quizrl.render.pdf import Typeset, pdf
+from quizrl.render.pdf import pdf
+from quizrl.render.pdf_assembly import Typeset
 from quizrl.render.pdf_pages import page_count
 from quizrl.render.rectangles import Rect
 from quizrl.render.typst_figures import diagram
@@ -38,7 +39,7 @@ class Front(NamedTuple):
 
 @dataclass(frozen=True)
 class Printed:
-    """A student's questions, or a version's."""
+    """A student's questions or a version's, and each PDF that is made of them."""
 
     settings: Settings
     version: str
@@ -208,7 +209,7 @@ def _ticked_boxes(label: str, part: SolvedPart) -> dict[str, object]:
 
 
 def captions_of(part: SolvedPart) -> list[str]:
-    """On paper. A lone box for a lettered option needs none, so it says how many to tick."""
+    """What is printed beside each box. For a lone box of options, that is how many to tick."""
     if part.is_prose:
         return [""]
     if part.options and len(part.boxes) == 1:

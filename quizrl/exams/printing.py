@@ -16,7 +16,8 @@ from quizrl.exams.spaces import Space, spaces_of
 from quizrl.exams.spreadsheets import POINTS, VERSION
 from quizrl.exams.store import MARKS, ExamStore
 from quizrl.files import write_whole
-from quizrl.render import pdf
+from quizrl.render.pdf import can_print
+from quizrl.render.pdf_assembly import Stamp, Typeset, collate, merge
 from quizrl.spreadsheets import write_workbook
 
 _COPIES = 30  # of lettered papers, for a class of unknown size
@@ -57,7 +58,7 @@ def plan_pages(
     spaces: Sequence[Sequence[Space]],
     on_paper: Sequence[str] = _ON_PAPER,
 ) -> Plan:
-    """For papers that are like the sample."""
+    """Where papers that are like the sample turn the page, and each part's room."""
     paper = Printed(edition.settings, edition.versions[:1], sample)
     return paginate(paper.heights(front_of(edition, on_paper)), spaces)
 
@@ -65,7 +66,7 @@ def plan_pages(
 def plan_alone(
     edition: Edition, questions: Sequence[IssuedQuestion], on_paper: Sequence[str]
 ) -> Plan:
-    """For a paper of which there is no other, such as a student's own mock exam."""
+    """As `plan_pages`, for a paper that is its own sample, such as a student's mock exam."""
     settings, total = edition.settings, sum(x.points for x in questions)
     minutes = [settings.minutes_for(x.points / total) for x in questions]
     each = zip(questions, minutes, strict=True)
@@ -106,7 +107,7 @@ def write_paper(
                 data = paper.solution(printed)
             else:
                 data = paper.paper(printed, front := front_of(edition, on_paper), plan)
-                layout = paper.layout(typeset := pdf.Typeset(data))
+                layout = paper.layout(typeset := Typeset(data))
                 if front.cover.encoded_pdf:
                     typeset.put_cover(front.cover.pdf)
                 code = copy_code(edition.code, owner.id, owner.id, layout)
@@ -122,10 +123,10 @@ def write_paper(
 
 
 def _printable(student: Student) -> Student:
-    """A name that no font has is left for the student to write, and never prints as boxes."""
-    if pdf.can_print(f"{student.id} {student.name}"):
+    """The student as the PDF names them. A name that no font has is left for them to write."""
+    if can_print(f"{student.id} {student.name}"):
         return student
-    return Student(student.id if pdf.can_print(student.id) else student.file_name)
+    return Student(student.id if can_print(student.id) else student.file_name)
 
 
 def write_sheets(
@@ -160,7 +161,7 @@ def write_blanks(
 
 
 def keep_layout(database: ExamStore, paper: str, layout: Layout) -> None:
-    """A student's own paper is its one copy."""
+    """Store a paper's layout and, if the paper is one student's, its single copy."""
     database.add_layout(paper, layout)
     if not database.edition.versions:
         code = copy_code(database.edition.code, paper, paper, layout)
@@ -188,20 +189,20 @@ def write_copies(database: ExamStore, target: Path, count: int = 0) -> None:
         for x in database.copies()
     )
     (target / "papers").mkdir(exist_ok=True)
-    pdf.collate(copies, target / "papers" / f"{ALL_PAPERS}.pdf")
+    collate(copies, target / "papers" / f"{ALL_PAPERS}.pdf")
 
 
-def gather(target: Path, students: Sequence[Student], folders: Sequence[Path]) -> None:
+def merge_papers(target: Path, students: Sequence[Student], folders: Sequence[Path]) -> None:
     """Put all papers that these folders have in one PDF for printing."""
     places = ([x / "papers" / f"{student.file_name}.pdf" for x in folders] for student in students)
     files = [path for paths in places if (path := next(filter(Path.exists, paths), None))]
     if len(files) > 1:
-        pdf.merge(files, target / "papers" / f"{ALL_PAPERS}.pdf")
+        merge(files, target / "papers" / f"{ALL_PAPERS}.pdf")
 
 
-def _stamps(code: str, layout: Layout, caption: str = "") -> list[pdf.Stamp]:
-    """For each page of the copy that has this code."""
+def _stamps(code: str, layout: Layout, caption: str = "") -> list[Stamp]:
+    """The stamp of each page of the copy that has this code."""
     return [
-        pdf.Stamp([(str(PageCode(code, page, n)), x) for n, x in enumerate(layout.codes)], caption)
+        Stamp([(str(PageCode(code, page, n)), x) for n, x in enumerate(layout.codes)], caption)
         for page in range(1, layout.pages + 1)
     ]

@@ -84,10 +84,8 @@ def with_spaces_gathered(document: YamlDocument, place: Place, entry: Any) -> An
 def lettered(table: Mapping[str, str], parts: int) -> dict[str, str]:
     """The table for a question of so many parts, where `-1` stands for the last."""
     letters = {str(index - parts): part_label(index) for index in range(parts)}
-    labels, table = (
-        [*letters.values(), EVERY_PART],
-        {letters.get(k, k): x for k, x in table.items()},
-    )
+    labels = [*letters.values(), EVERY_PART]
+    table = {letters.get(k, k): x for k, x in table.items()}
     for label in table:
         if label not in labels:
             raise InputError(f"space: {unknown('part', label, labels)}")
@@ -131,7 +129,7 @@ def _is_long(part: SolvedPart) -> bool:
 
 
 def _lines(record: Record, index: int, minutes: float) -> float:
-    """To write a part's working by hand. What shows little working may still take thought."""
+    """The lines that a part's working takes by hand, or more if it has many minutes."""
     part = record.parts[index]
     if part.is_prose:
         return max(4, 1 + ceil(len(part.key) / _LETTERS_A_LINE), min(2 * minutes, 14))
@@ -146,7 +144,7 @@ def _lines(record: Record, index: int, minutes: float) -> float:
 
 
 def _written_lines(solution: str) -> float:
-    """Of its displayed formulas. Its sentences explain, and a student writes none of them."""
+    """The lines that its displayed formulas take by hand. A student writes none of its prose."""
     lines = 0.0
     for latex, is_displayed in lifted(solution).formulas.values():
         if is_displayed:

@@ -127,7 +127,8 @@ def _parsed(script: Script, questions: Sequence[MarkedQuestion]) -> tuple[list[s
 
 def _test(question: MarkedQuestion, part: MarkedPart) -> dict[str, Any]:
     flag = "PENDING, for staff to mark: " if part.outcome == Outcome.PENDING else ""
-    lines = list(_feedback(question, part))
+    solution = question.record.solutions[question.parts.index(part)]
+    lines = list(_feedback(part, solution))
     return {
         "name": f"{flag}{part.label} {question.record.title}",
         "score": float(part.earned),
@@ -136,9 +137,7 @@ def _test(question: MarkedQuestion, part: MarkedPart) -> dict[str, Any]:
         "tags": [part.outcome],
         "output": "\n".join(lines),
         "visibility": "after_published",
-    } | _with_figures(
-        lines, part.part.answer, question.record.solutions[question.parts.index(part)]
-    )
+    } | _with_figures(lines, part.part.answer, solution)
 
 
 def _with_figures(lines: Sequence[str], *texts: str) -> dict[str, str]:
@@ -148,15 +147,14 @@ def _with_figures(lines: Sequence[str], *texts: str) -> dict[str, str]:
     return {"output": f"<pre>{text}</pre>{''.join(rows)}", "output_format": "html"} if rows else {}
 
 
-def _feedback(question: MarkedQuestion, part: MarkedPart) -> Iterator[str]:
+def _feedback(part: MarkedPart, solution: str) -> Iterator[str]:
     yield f"You typed: {part.typed[:2000]}"
     for mark in part.marks:
         read = f"read as {mark.read_as}, and " if mark.read_as else ""
         slip = f" Probably you {mark.slip}." if mark.slip else ""
         yield f"{mark.outcome.capitalize()}: {read}{mark.reason.rstrip('.')}.{slip}"
     yield f"\nAnswer: {plain(part.part.answer)}\n"
-    working = question.record.solutions[question.parts.index(part)]
-    yield from map(plain, working.split("\n\n"))
+    yield from map(plain, solution.split("\n\n"))
 
 
 if __name__ == "__main__":

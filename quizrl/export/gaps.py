@@ -55,9 +55,12 @@ class AskedVariant(NamedTuple):
     draws: Draws
 
 
-def laid_out(variants: Sequence[AskedVariant], lone_number: TakesNumber | None) -> list[Gaps]:
-    """`lone_number` is the test of a system that takes a number only as a question's one box."""
-    numbers = [dict(_number_gaps(asked, lone_number)) for asked in variants]
+def gaps_of(variants: Sequence[AskedVariant], lone_number: TakesNumber | None) -> list[Gaps]:
+    """The gaps of each variant of one question.
+
+    Give `lone_number` if the system takes a number only as a question's one box. It says which.
+    """
+    numbers = [dict(_numbers_by_place(asked, lone_number)) for asked in variants]
     listed = {place for each in numbers for place, gap in each.items() if gap is None}
     found = []
     for (parts, variant, draws), typed in zip(variants, numbers, strict=True):
@@ -66,7 +69,7 @@ def laid_out(variants: Sequence[AskedVariant], lone_number: TakesNumber | None) 
             rows.append([])
             for index, box in enumerate(part.boxes):
                 place = part.label, index, box.kind.name
-                gap = pick(part, box, variant, draws) if place in listed else typed[place]
+                gap = _drop_down_gap(part, box, variant, draws) if place in listed else typed[place]
                 if gap is None:
                     return [[] for _ in variants]
                 rows[-1].append(gap)
@@ -74,7 +77,7 @@ def laid_out(variants: Sequence[AskedVariant], lone_number: TakesNumber | None) 
     return found
 
 
-def _number_gaps(
+def _numbers_by_place(
     asked: AskedVariant, lone_number: TakesNumber | None
 ) -> Iterator[tuple[tuple[str, int, str], NumberGap | None]]:
     """Each box's place, and its number gap if it can have one."""
@@ -82,7 +85,7 @@ def _number_gaps(
     for part in asked.parts:
         for index, box in enumerate(part.boxes):
             is_listed = is_crowded or _may_be_infinite(part, box)
-            gap = None if is_listed else numeric(box, asked.variant)
+            gap = None if is_listed else _number_gap(box, asked.variant)
             is_taken = gap and (lone_number is None or lone_number(gap))
             yield (part.label, index, box.kind.name), gap if is_taken else None
 
@@ -97,7 +100,7 @@ def decimal(value: Rational) -> str:
     return f"{exact.normalize():f}"
 
 
-def numeric(box: Box, variant: Variant | None) -> NumberGap | None:
+def _number_gap(box: Box, variant: Variant | None) -> NumberGap | None:
     """A number gap, if the key is a number of a usual size and no slip is within its tolerance."""
     kind, key = box.kind, offer(box.key).number
     if kind.form != Form.NUMBER or key is None:
@@ -127,7 +130,9 @@ def _tolerance(kind: Kind[Any], value: Rational) -> Rational:
     return min(near, _BELOW_ONE) if value.q == 1 and not kind.approximate else near
 
 
-def pick(part: SolvedPart, box: Box, variant: Variant | None, draws: Draws) -> DropDownGap | None:
+def _drop_down_gap(
+    part: SolvedPart, box: Box, variant: Variant | None, draws: Draws
+) -> DropDownGap | None:
     """The key among wrong options, if any can be made. Of several right ones, one is offered."""
     kind = box.kind
     if kind.form.is_prose:

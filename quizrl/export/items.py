@@ -23,7 +23,7 @@ from quizrl.export.gaps import (
     Gaps,
     NumberGap,
     TakesNumber,
-    laid_out,
+    gaps_of,
 )
 from quizrl.notation.tree import Rational
 from quizrl.render import images
@@ -112,7 +112,7 @@ def questions(
         ]
         items = []
         for paper, (issued, _, _), found in zip(
-            papers, solved, laid_out(asked, lone_number), strict=True
+            papers, solved, gaps_of(asked, lone_number), strict=True
         ):
             made = corrections_on(issued, paper, marker.corrections)
             shares = corrected_points(number, issued.labels, issued.shares, made)
@@ -139,6 +139,8 @@ def _notices(items: Sequence[ExportedVariant]) -> Iterator[str]:
 
 
 def _read_back(labels: Sequence[str], found: Gaps) -> list[tuple[str, dict[str, str]]]:
+    """For each gap, its part's label and what each option in a download would be if typed."""
+
     def options(gap: Gap) -> dict[str, str]:
         listed = gap.options if isinstance(gap, DropDownGap) else ()
         return {spelling(x.shown): x.typed for x in listed if x.shown != x.typed}

@@ -12,16 +12,23 @@ from quizrl.render import images
 from quizrl.render.figures import Figure
 from quizrl.render.latex_characters import escaped
 from quizrl.render.latex_math import latex_math
-from quizrl.render.markdown import DISPLAY_HOLE, HOLE, Figures, Lifted, lifted, syntax_tree
+from quizrl.render.markdown import (
+    DISPLAY_HOLE,
+    Figures,
+    Lifted,
+    between_holes,
+    lifted,
+    syntax_tree,
+    table_cells,
+)
 from quizrl.render.mathml import math_tree
 from quizrl.render.pdf import svg_as_pdf
 from quizrl.render.typst_figures import diagram
-from quizrl.render.typst_markup import width_of
+from quizrl.render.typst_markup import UNSPLIT_ROWS, width_of
 from quizrl.render.widths import width
 
 _LINE = 38  # em, which a page's line is sure to hold
 _WRAPPED = 30  # letters of a cell, past which it wraps if its table is too wide
-_UNSPLIT_ROWS = 22
 _DEEPEST = 3  # lists within lists. LaTeX has four levels of each kind, and six in all
 _COMMANDS = {"strong": "textbf", "em": "emph"}
 _LISTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote"}
@@ -74,7 +81,7 @@ class LatexWriter:
         if figure.legend:
             picture += f"\n\\legend{{{self.line(figure.legend)}}}"
         table = self.prose(figure.table)
-        if table and placed["room"] and figure.table.count("\n") <= _UNSPLIT_ROWS:
+        if table and placed["room"] and figure.table.count("\n") <= UNSPLIT_ROWS:
             return Latex(f"\\beside{{{placed['room']:.0f}pt}}{{{picture}}}\n{{{table}}}")
         return Latex(f"{picture}\n{table}")
 
@@ -109,16 +116,17 @@ class _Blocks:
             case "paragraph" | "inline":
                 return self.inside(node)
             case "text":
-                return _text(node.content)
+                return between_holes(node.content, escaped)
             case "softbreak":
                 return "\n"
             case "hardbreak":
                 return "\\leavevmode\\newline\n"
             case "code_inline":
-                return rf"\texttt{{{_text(node.content)}}}"
+                return rf"\texttt{{{between_holes(node.content, escaped)}}}"
             case "fence" | "code_block":
                 lines = (
-                    _text(x.expandtabs(4).replace(" ", "\xa0")) for x in node.content.splitlines()
+                    between_holes(x.expandtabs(4).replace(" ", "\xa0"), escaped)
+                    for x in node.content.splitlines()
                 )
                 return (
                     "{\\ttfamily " + "\\newline\n".join(rf"\mbox{{}}{x}" for x in lines) + "\\par}"
@@ -128,7 +136,7 @@ class _Blocks:
             case "hr":
                 return r"\rule{\linewidth}{0.4pt}"
             case "table":
-                return self.table([row for part in node.children for row in part.children])
+                return self.table(table_cells(node))
             case name if name in _COMMANDS:
                 return rf"\{_COMMANDS[name]}{{{self.inside(node)}}}"
             case name if name in _LISTS:
@@ -138,7 +146,7 @@ class _Blocks:
     def listed(self, node: SyntaxTreeNode) -> str:
         inner, name = _Blocks(self.parts, self.depth + 1), _LISTS[node.type]
         items = [node] if name == "quote" else node.children
-        bodies = [_unopened(inner.inside(item, "\n\n")) for item in items]
+        bodies = [_guarded(inner.inside(item, "\n\n")) for item in items]
         if self.depth >= _DEEPEST:
             return "\n\n".join(bodies)
         start = int(node.attrs.get("start", 1))
@@ -148,11 +156,10 @@ class _Blocks:
             [rf"\begin{{{name}}}", *(bodies if name == "quote" else lines), rf"\end{{{name}}}"]
         )
 
-    def table(self, rows: list[SyntaxTreeNode]) -> str:
-        cells = [[cell.children[0] for cell in row.children] for row in rows]
-        lines = [_unopened(" & ".join(map(self.cell, row))) + r" \\" for row in cells]
+    def table(self, cells: list[list[SyntaxTreeNode]]) -> str:
+        lines = [_guarded(" & ".join(map(self.cell, row))) + r" \\" for row in cells]
         spec = self.columns(list(zip(*cells, strict=True)))
-        is_long = len(rows) > _UNSPLIT_ROWS
+        is_long = len(cells) > UNSPLIT_ROWS
         name, rule = ("longtable", r"\hline\endhead") if is_long else ("tabular", r"\hline")
         body = [
             rf"\begin{{{name}}}{{{spec}}}\hline",
@@ -184,12 +191,6 @@ class _Blocks:
         return self.parts.filled(node.content, lambda latex, _: f"${latex}$")
 
 
-def _text(content: str) -> str:
-    pieces = HOLE.split(content)
-    pieces[::2] = map(escaped, pieces[::2])
-    return "".join(pieces)
-
-
-def _unopened(written: str) -> str:
-    """So that an item or a row is not taken for an option of the command before it."""
+def _guarded(written: str) -> str:
+    """With `{}` before a leading `[` or `*`, which the command before it would take as its own."""
     return "{}" * written.startswith(("[", "*")) + written

@@ -5,20 +5,13 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from quizrl.render.latex_characters import alphabet_of, escaped, symbol
-from quizrl.render.mathml import APPLY_FUNCTION, space_width
+from quizrl.render.mathml import APPLY_FUNCTION, NO_FENCE, space_width
 
-_NO_FENCE = "\u2063"
 _OPERATORS = "arg cos det dim exp gcd inf lim ln log max min Pr sin sup tan tanh".split()
 _WITH_LIMITS = "det gcd inf lim max min Pr sup sum prod bigcup bigcap".split()
 _FENCES = "()[]{}|‖⌊⌋⌈⌉⟨⟩"
-_SPACES = {
-    -3: r"\!",
-    3: r"\,",
-    4: r"\:",
-    5: r"\;",
-    18: r"\quad",
-    36: r"\qquad",
-}  # in 18ths of an em
+# By 18ths of an em.
+_SPACES = {-3: r"\!", 3: r"\,", 4: r"\:", 5: r"\;", 18: r"\quad", 36: r"\qquad"}
 _SIZES = {"1.2em": r"\big", "1.623em": r"\Big", "2.047em": r"\bigg", "2.470em": r"\Bigg"}
 _SCRIPTS = {
     "msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^",
@@ -103,7 +96,7 @@ def _name(text: str, is_upright: bool) -> str:
 
 
 def _operator(node: Element, text: str) -> str:
-    if text in (APPLY_FUNCTION, _NO_FENCE):
+    if text in (APPLY_FUNCTION, NO_FENCE):
         return ""
     written = _name(text, is_upright=True)
     if text in _FENCES and (size := _SIZES.get(node.get("minsize", ""))):
@@ -160,7 +153,7 @@ def _row(children: list[Element]) -> str:
         first, *inner, last = children
         if len(inner) == 1 and inner[0].get("linethickness") == "0" and first.text == "(":
             return r"\binom{{{}}}{{{}}}".format(*map(latex_math, inner[0]))
-        left, right = ("." if x.text == _NO_FENCE else symbol(x.text or "") for x in (first, last))
+        left, right = ("." if x.text == NO_FENCE else symbol(x.text or "") for x in (first, last))
         return _joined([rf"\left{left}", _row(inner), rf"\right{right}"])
     pieces = []
     for child, after in zip(children, [*children[1:], None], strict=False):
@@ -174,7 +167,7 @@ def _row(children: list[Element]) -> str:
 
 def _is_fence(node: Element) -> bool:
     is_growing = node.get("stretchy") != "false" and "minsize" not in node.attrib
-    return node.tag == "mo" and (node.text or "?") in _FENCES + _NO_FENCE and is_growing
+    return node.tag == "mo" and (node.text or "?") in _FENCES + NO_FENCE and is_growing
 
 
 def _table(node: Element) -> str:

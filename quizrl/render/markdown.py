@@ -133,6 +133,19 @@ def syntax_tree(frame: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(_PARSER.parse(frame))
 
 
+def table_cells(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
+    """What each cell holds, by row. The header is the first."""
+    rows = (row for section in table.children for row in section.children)
+    return [[cell.children[0] for cell in row.children] for row in rows]
+
+
+def between_holes(content: str, write: Callable[[str], str]) -> str:
+    """A frame's text with `write` applied to all but its holes."""
+    pieces = HOLE.split(content)
+    pieces[::2] = [piece and write(piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
 @lru_cache(maxsize=1024)
 def _frame_html(frame: str, inline: bool) -> str:
     """With `inline`, the first paragraph runs on from what is before it."""

@@ -9,6 +9,7 @@ from math_core import LatexError, LatexToMathML
 from quizrl.errors import InputError
 
 APPLY_FUNCTION = "\u2061"
+NO_FENCE = "\u2063"  # what `\left.` and `\right.` become
 
 # What papers take from amsmath and other packages, and the converter knows by another name.
 _MACROS = {

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from quizrl.render import images
 from quizrl.render.document import Block, Grid, Heading
-from quizrl.render.markdown import DISPLAY_HOLE, Lifted, lifted, syntax_tree
+from quizrl.render.markdown import DISPLAY_HOLE, Lifted, lifted, syntax_tree, table_cells
 from quizrl.render.pictures import WALL
 from quizrl.render.plain_text import plain, text_of
 
@@ -63,8 +63,7 @@ def _grid(grid: Grid) -> str:
 
 def _block(node: SyntaxTreeNode, parts: Lifted) -> RenderableType:
     if node.type == "table":
-        lines = (row for section in node.children for row in section.children)
-        header, *rows = [[text_of(cell, parts) for cell in line.children] for line in lines]
+        header, *rows = [[text_of(cell, parts) for cell in row] for row in table_cells(node)]
         table = Table(box=box.SIMPLE_HEAD, show_edge=False)
         for title, *cells in zip(header, *rows, strict=True):
             is_numeric = all(_NUMERIC.fullmatch(cell) for cell in cells)

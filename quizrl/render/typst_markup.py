@@ -14,7 +14,15 @@ from markdown_it.tree import SyntaxTreeNode
 
 from quizrl.errors import InputError
 from quizrl.render import images
-from quizrl.render.markdown import HOLE, Figures, Lifted, lifted, syntax_tree
+from quizrl.render.markdown import (
+    HOLE,
+    Figures,
+    Lifted,
+    between_holes,
+    lifted,
+    syntax_tree,
+    table_cells,
+)
 from quizrl.render.mathml import math_tree
 from quizrl.render.typst_math import string, typst_math
 from quizrl.render.widths import text_width, width
@@ -28,7 +36,7 @@ _WRAPPERS = {
 }
 _LINE = 40  # em, which a page's line is sure to hold
 _UNBROKEN = 20  # em. A formula in a sentence may be broken only if it is longer
-_UNSPLIT_ROWS = 22
+UNSPLIT_ROWS = 22  # the most that a table has and is kept on one page
 _LINE_HEIGHT, _PROMPT_WIDTH, _TEXT_WIDTH = 4.7, 150, 170  # mm
 _TEXT_FONT = 0.88  # how wide its letters are, beside those of formulas
 _BREAKS_AT = re.compile(r"[-+=<>]|\\(cdot|le|ge|ne|in|to|times|approx|mid|cup|cap)\b")
@@ -50,7 +58,7 @@ class _Formula(NamedTuple):
 def typst(text: str) -> Prose:
     parts = lifted(text)
     are_small = not parts.figures and all(
-        len(table) <= _UNSPLIT_ROWS and _table_width(table, parts) < _LINE
+        len(table) <= UNSPLIT_ROWS and _table_width(table, parts) < _LINE
         for table in _tables(parts.frame)
     )
     markup = parts.filled(_frame(parts.frame, are_small), lambda *x: _formula(*x).markup, _row)
@@ -60,7 +68,7 @@ def typst(text: str) -> Prose:
 
 
 def _row(figures: Figures) -> str:
-    """`pdf` lays each image's file where this looks for it."""
+    """The markup of a row of figures. `pdf` puts their files where it names them."""
     boxes = []
     for _, name in figures.links:
         wide, _ = images.named(name).size
@@ -73,7 +81,7 @@ def _row(figures: Figures) -> str:
 
 @lru_cache(maxsize=1024)
 def width_of(text: str) -> float:
-    """Of a table or a line, in em."""
+    """The printed width of a table or a line of Markdown, in em."""
     parts = lifted(text)
     if tables := _tables(parts.frame):
         return max(_table_width(table, parts) for table in tables)
@@ -107,12 +115,7 @@ def _table_width(table: _Table, parts: Lifted) -> float:
 @lru_cache(maxsize=1024)
 def _tables(frame: str) -> list[_Table]:
     nodes = syntax_tree(frame).walk() if "|" in frame else ()
-    return [_rows(node) for node in nodes if node.type == "table"]
-
-
-def _rows(table: SyntaxTreeNode) -> _Table:
-    rows = (row for part in table.children for row in part.children)
-    return [[cell.children[0] for cell in row.children] for row in rows]
+    return [table_cells(node) for node in nodes if node.type == "table"]
 
 
 @lru_cache(maxsize=1024)
@@ -151,7 +154,7 @@ class _Writer:
                 start = int(node.attrs.get("start", 1))
                 return f"#enum(start: {start}, {', '.join(map(self.block, node.children))});"
             case "table":
-                return self.table(_rows(node))
+                return self.table(table_cells(node))
             case "heading":
                 return f"#titled({int(node.tag[1])})[{self.inside(node)}];"
             case "hr":
@@ -171,6 +174,4 @@ class _Writer:
 
 def _text(content: str, form: str) -> str:
     """The text between its holes goes into this form."""
-    pieces = HOLE.split(content)
-    pieces[::2] = [piece and form.format(string(piece)) for piece in pieces[::2]]
-    return "".join(pieces)
+    return between_holes(content, lambda text: form.format(string(text)))

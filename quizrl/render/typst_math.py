@@ -4,7 +4,7 @@ import re
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from quizrl.render.mathml import APPLY_FUNCTION, space_width
+from quizrl.render.mathml import APPLY_FUNCTION, NO_FENCE, space_width
 
 _KNOWN_ATTRIBUTES = {
     "display", "displaystyle", "scriptlevel", "stretchy", "lspace", "rspace", "movablelimits",
@@ -22,7 +22,6 @@ _ACCENTS = {
     },
     "munder": {"̲": "underline", "⏟": "underbrace"},
 }  # fmt: skip
-_NO_FENCE = "\u2063"
 _PADDING = re.compile(r"(padding-(left|right):[0-9.]+(em)?;)+")
 _OPENING, _CLOSING = "([{⌊⌈|‖⟨", ")]}⌋⌉|‖⟩"
 
@@ -94,7 +93,7 @@ def _glyphs(text: str) -> str:
 
 
 def _operator(node: Element, text: str) -> str:
-    if text in (APPLY_FUNCTION, _NO_FENCE, ""):
+    if text in (APPLY_FUNCTION, NO_FENCE, ""):
         return "#h(0.167em);" if node.get("lspace", "0") != "0" else ""
     if node.get("lspace") == node.get("rspace") == "0" and text in "|‖/":
         return f'class("normal", {_glyphs(text)})'
@@ -105,13 +104,13 @@ def _row(children: list[Element]) -> str:
     if len(children) > 2 and _is_fence(children[0], _OPENING) and _is_fence(children[-1], _CLOSING):
         if len(children) == 3 and children[1].get("linethickness") == "0":
             return f"binom({_emit(children[1][0])}, {_emit(children[1][1])})"
-        ends = [_glyphs((x.text or "").strip(_NO_FENCE)) for x in (children[0], children[-1])]
+        ends = [_glyphs((x.text or "").strip(NO_FENCE)) for x in (children[0], children[-1])]
         return f"lr({ends[0]}{_row(children[1:-1])}{ends[1]})"
     return "".join(map(_emit, children)).strip()
 
 
 def _is_fence(node: Element, signs: str) -> bool:
-    signs += _NO_FENCE
+    signs += NO_FENCE
     return node.tag == "mo" and (node.text or "?") in signs and node.get("stretchy") != "false"
 
 

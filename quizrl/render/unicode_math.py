@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from quizrl.render.mathml import APPLY_FUNCTION, math_tree
+from quizrl.render.mathml import APPLY_FUNCTION, NO_FENCE, math_tree
 
 _LOWER = dict(zip("0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 _UPPER = dict(zip("0123456789+−nkidtN′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵏⁱᵈᵗᴺ′", strict=True))
@@ -28,7 +28,7 @@ def _emit(node: Element) -> str:
             return " " if node.get("lspace") else ""
         is_sign = text in "+−" and node.get("rspace") == "0"  # or in a fraction or a script
         spaced = f" {text} " if text in _SPACED and not is_sign else text
-        return {",": ", ", ":": ": ", "∣": "|", "⋅": "·", "∗": "*", "\u2063": ""}.get(text, spaced)
+        return {",": ", ", ":": ": ", "∣": "|", "⋅": "·", "∗": "*", NO_FENCE: ""}.get(text, spaced)
     if tag in ("mi", "mn", "mtext"):
         return text
     if tag == "mspace":

@@ -16,28 +16,9 @@ From those, each copy that has a student is made into one ordinary submission, w
 whenever they change. Marking tries each box's rivals (`exams/marks/rivals.py`), and leaves it
 pending unless all earn the same points. So which boxes need a person is known after marking.
 
-    with store.opened(folder, writing=True) as database:
-        scans = ScanStore(database)
-
-        scans.unplaced()                 the scans whose page is not known, each with its `trouble`
-        scans.repeated()                 for each page that was scanned twice, its scans
-        scans.missing()                  each begun copy's pages that have no scan
-        scans.unconfirmed()              the copies whose student is not known, with candidates
-        scans.doubts(student)            the boxes that the last marking left to a person
-        scans.copy_of(student)           their `Copy`, for `scans.pages` and `scans.layout`
-        scans.box(copy, "2b", 0)         the scan, place and readings of one box
-        scans.image_path(scan)           the page as it came
-
-        settle.place(scans, scan, copy, page)      say which page a scan is, and read its boxes
-        settle.discard(scans, scan)                and `settle.restore`
-        settle.choose(scans, scan)                 discard the other scans of its page
-        settle.confirm_student(scans, copy, id)    with "" to take that back
-        settle.confirm_box(scans, scan, "2b", 0, "3/4")    with None to take that back
-
-    returns.grade(folder, progress, only_changed=True)     then marks the papers that changed
-
-`pictures.picture(scans, scan, rect)` is a JPEG of the straightened page, or of a rectangle of it.
-It, `settle.place` and `intake` need the extra `quizrl[scan]`. The rest does not.
+`ScanStore` lists what is left for a person, and `settle` has their decisions. After one,
+`returns.grade(folder, progress, only_changed=True)` marks the papers that changed.
+`pictures`, `settle.place` and `intake` need the extra `quizrl[scan]`. The rest does not.
 `examples/simulated_scans.py` fills in an exam's papers and scans them, for tests.
 
 | File | Job |

@@ -28,7 +28,7 @@ def corners(rect: Rect) -> Pixels:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
 
 
-def mapped(transform: Pixels, points: Pixels) -> Pixels:
+def transformed(transform: Pixels, points: Pixels) -> Pixels:
     return cv2.perspectiveTransform(points.reshape(-1, 1, 2), transform).reshape(-1, 2)
 
 
@@ -80,7 +80,7 @@ class PageImage:
                 near = cv2.blur(straightened(self.pixels, transform, window, scale), (blur, blur))
                 sharp = cv2.addWeighted(near, 2, cv2.GaussianBlur(near, (0, 0), 4), -1, 0)
                 for code, points in _codes_in(near) or _codes_in(sharp):
-                    return [FoundCode(code, mapped(transform, points / scale + window[:2]))]
+                    return [FoundCode(code, transformed(transform, points / scale + window[:2]))]
         return []
 
     def transform(self, layout: Layout, page: int, codes: Sequence[FoundCode]) -> Pixels | None:
@@ -91,7 +91,7 @@ class PageImage:
         middles = np.concatenate([_outline(x.grown(-2 * MM, -2 * MM)) for x in layout.codes])
 
         def fit(transform: Pixels, points: Pixels = outlines) -> float:
-            x, y = (mapped(transform, points) * self.scale).round().astype(int).T
+            x, y = (transformed(transform, points) * self.scale).round().astype(int).T
             seen = (x >= 0) & (y >= 0) & (x < inked.shape[1]) & (y < inked.shape[0])
             return float(inked[y[seen], x[seen]].sum() / len(points))
 
@@ -103,7 +103,7 @@ class PageImage:
         if codes:  # it is seen at so steep an angle that a code does not lead to the far marks
             place, seen = corners(layout.codes[codes[0].code.corner]), codes[0].corners
             side = np.ptp(seen[:, 0])
-            tried = [x for x in tried if np.abs(mapped(x, place) - seen).max() < side / 2]
+            tried = [x for x in tried if np.abs(transformed(x, place) - seen).max() < side / 2]
         return max(
             (x for x in tried if fit(x) > 0.5),
             key=lambda x: fit(x) + fit(x, middles) / 10,
@@ -116,12 +116,12 @@ class PageImage:
         """Each transform that agrees with the codes, with a bonus for the marks that it uses."""
         printed = np.concatenate([corners(layout.codes[x.code.corner]) for x in codes])
         seen = np.concatenate([x.corners for x in codes]).astype(np.float32)
-        rough = _square(cv2.estimateAffinePartial2D(printed, seen, method=cv2.LMEDS)[0])
+        rough = _homogeneous(cv2.estimateAffinePartial2D(printed, seen, method=cv2.LMEDS)[0])
         yield rough, 0
         scale, marks = float(np.hypot(*rough[0, :2])), _centres(layout)
         blots = self._blots(layout.marks[0].width * scale)
         nearest = []
-        for expected in mapped(rough, marks):
+        for expected in transformed(rough, marks):
             distances = np.linalg.norm(blots - expected, axis=1)
             near = [n for n in np.argsort(distances)[:3] if distances[n] < 90 * MM * scale]
             nearest.append([*near, -1])
@@ -134,9 +134,12 @@ class PageImage:
                 tried = [cv2.getPerspectiveTransform(*pairs)]
             else:
                 every = np.concatenate([pairs[0], printed]), np.concatenate([pairs[1], seen])
-                tried = [_square(cv2.getAffineTransform(*pairs)), cv2.findHomography(*every)[0]]
+                tried = [
+                    _homogeneous(cv2.getAffineTransform(*pairs)),
+                    cv2.findHomography(*every)[0],
+                ]
             for transform in (x for x in tried if x is not None):
-                error = np.abs(mapped(transform, printed) - seen).max() / scale
+                error = np.abs(transformed(transform, printed) - seen).max() / scale
                 if error < _CODE_SLACK:
                     yield transform, 0.1 * used.sum() - 0.1 * error / _CODE_SLACK
 
@@ -180,7 +183,7 @@ def _codes_in(pixels: Pixels) -> list[FoundCode]:
     return found
 
 
-def _square(affine: Pixels) -> Pixels:
+def _homogeneous(affine: Pixels) -> Pixels:
     return np.vstack([affine, [0, 0, 1]])
 
 

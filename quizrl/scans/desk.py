@@ -17,7 +17,7 @@ from quizrl.notation.tokens import MAX_LENGTH
 from quizrl.render.rectangles import Rect
 from quizrl.scans import settle
 from quizrl.scans.extra import needing_extra
-from quizrl.scans.store import FoundBox, Scan, ScanStore, State
+from quizrl.scans.store import Scan, ScannedBox, ScanStore, State, candidates_on
 from quizrl.scans.strays import WRITING_ABOVE, strays_of
 
 BLANK = "-"  # as a person says that a box holds nothing
@@ -38,6 +38,12 @@ class Window(NamedTuple):
         return ",".join(str(round(side)) for side in self.rect)
 
 
+class FoundBox(NamedTuple):
+    scan: Scan
+    place: BoxPlace
+    box: ScannedBox
+
+
 class Crop(NamedTuple):
     standing: Standing
     found: FoundBox
@@ -51,7 +57,7 @@ class Crop(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What to offer. Where nothing could be read that is nothing, and never a blank."""
+        """The reading to offer: `BLANK` for an empty box, and "" for one that is unread."""
         box = self.found.box
         return box.reading.text or ("" if self.doubt and box.confirmed is None else BLANK)
 
@@ -69,7 +75,7 @@ class Crop(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """A new reading would make the rulings on its part lapse, so it covers those too."""
+        """A digest of its confirmed reading, and of the rulings that a new one would void."""
         logged = [x.id for x in self.standing.logged(self.found.box.label)]
         return stamp_of(self.found.scan.id, self.found.box.confirmed, logged)
 
@@ -225,7 +231,7 @@ class ScanDesk:
 
     def owner(self, copy: Copy) -> Owner:
         fronts, layout = self.scans.pages(copy).get(1, []), self._layout(copy)
-        ids = dict.fromkeys(x for scan in fronts for x in scan.match.candidates)
+        ids = candidates_on(fronts)
         fields = None
         if fronts and layout.name_field and layout.id_field:
             rect = layout.name_field._replace(right=layout.id_field.right)

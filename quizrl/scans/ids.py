@@ -51,7 +51,9 @@ def match_id(
     scores = np.zeros(len(roster))
     np.maximum.at(scores, list(owners), each)
     names, best = _name_scores(written_name, roster, model), int(scores.argmax())
-    named = np.clip(names / names.max(), 1 / _NAME_ODDS, 1) if names.max() > 0.01 else names * 0 + 1
+    named = np.ones(len(roster))  # each one's odds by the name, if that can be read
+    if names.max() > 0.01:
+        named = np.clip(names / names.max(), 1 / _NAME_ODDS, 1)
     text = texts[int(each.argmax())]
     others = (
         x for n, x in zip(owners, texts, strict=True) if n != best and named[n] * 10 > named[best]

@@ -23,7 +23,7 @@ from quizrl.scans.store import Scan, ScanStore, State
 from quizrl.scans.submissions import update
 
 _BATCH = 24  # pages that are committed together
-_ROUGH = "rough"
+_NO_MODEL_TAG = "rough"  # ends the stored key of a page that was read with no recognizer
 _SECONDS = 0.2  # about what one page takes
 
 
@@ -55,7 +55,7 @@ def take_in(
             progress.notice(message)
         new = [page for page in every if page.key not in done]
         if not reader.model:  # so that they are read again once there is one
-            new = [page._replace(key=f"{page.key} {_ROUGH}") for page in new]
+            new = [page._replace(key=f"{page.key} {_NO_MODEL_TAG}") for page in new]
         new = list({page.key: page for page in new if page.key not in done}.values())
         read = mapped(partial(_read, reader), new, workers_for(len(new) * _SECONDS))
         results, counts = iter(progress.track(read, "Reading scans", len(new))), Counter[State]()
@@ -95,7 +95,7 @@ def _keep(
     progress: Progress,
     keeps_images: bool,
 ) -> list[State]:
-    """An image is on disk before the row that names it."""
+    """Store a batch, each image before the row that names it, and return the new states."""
     kept = []
     for key, result in batch:
         if isinstance(result, InputError):
@@ -106,7 +106,7 @@ def _keep(
             if keeps_images:
                 write_whole(scans.image_path(scan), image)
             kept.append(scans.keep(scan))
-        elif (old.copy, old.page) == (scan.copy, scan.page) and _was_rough(scans, key):
+        elif (old.copy, old.page) == (scan.copy, scan.page) and _was_read_without_model(scans, key):
             boxes = (
                 x._replace(read=new.read) for x, new in zip(old.boxes, scan.boxes, strict=True)
             )
@@ -116,7 +116,6 @@ def _keep(
     return [scan.state for scan in kept]
 
 
-def _was_rough(scans: ScanStore, key: str) -> bool:
-    """Whether this page was read before without the recognizer."""
+def _was_read_without_model(scans: ScanStore, key: str) -> bool:
     query = "SELECT 1 FROM scan_sources WHERE digest = ?"
-    return bool(scans.run(query, (f"{key} {_ROUGH}",)).fetchone())
+    return bool(scans.run(query, (f"{key} {_NO_MODEL_TAG}",)).fetchone())

@@ -11,7 +11,7 @@ from quizrl.exams.submissions import ANYTHING, Reading
 from quizrl.scans.digits import OTHER
 from quizrl.scans.images import Pixels
 from quizrl.scans.recognizer import Recognizer, View, likeliest
-from quizrl.scans.strokes import Fraction, Strokes
+from quizrl.scans.strokes import StackedFraction, Strokes
 
 # What the recognizer, which knows every script, takes each symbol for.
 _ALPHABET = {
@@ -42,19 +42,11 @@ _LEAST_FIT = 0.1  # of the recognizer's belief, which numbers must have
 _FIRM = 0.3  # likewise, which the likeliest must have for its list of rivals to be trusted
 _FAINTEST = 5e-5  # the odds of a rival that is kept
 _MOST_RIVALS = 12
-_LOOK_ALIKES = (
-    ("5", "9"),
-    ("3", "9"),
-    ("4", "9"),
-    ("7", "1"),
-    ("1", "7"),
-    ("4", "1"),
-)  # seen, meant
+# Each is the digit that is seen, and one that may be meant.
+_LOOK_ALIKES = (("5", "9"), ("3", "9"), ("4", "9"), ("7", "1"), ("1", "7"), ("4", "1"))
 _FALLIBLE = 0.04  # the chance that the recognizer has missed what the second opinion sees
 _SLASH = 0.15  # with no recognizer, the weight of taking a straight stroke for a slash
-_UNMATCHED = (
-    0.7  # the second opinion's support for a text that has more or fewer signs than the ink
-)
+_UNMATCHED = 0.7  # the second opinion's support for a text with another count of signs
 
 
 def read_number(writing: Pixels, model: Recognizer | None) -> Reading:
@@ -114,7 +106,7 @@ def _signs(text: str) -> str:
     return re.sub("^-|[.,]", "", text)
 
 
-def _fractions(fraction: Fraction, model: Recognizer | None) -> dict[str, float]:
+def _fractions(fraction: StackedFraction, model: Recognizer | None) -> dict[str, float]:
     sign, weight = "-" * fraction.is_negative, (1, 0.5, 0.03)[fraction.touching]
     pairs = product(_texts(fraction.top, model).items(), _texts(fraction.bottom, model).items())
     texts = {f"{sign}{a}/{b}": weight * p * q for (a, p), (b, q) in pairs}

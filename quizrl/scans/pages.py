@@ -53,12 +53,11 @@ class PageReader:
         except InputError as error:
             return error
         digest = hashlib.sha256(pixels.tobytes()).hexdigest()[:24]
-        return self._identified(Scan(digest, source, State.UNPLACED), PageImage(pixels)), as_jpeg(
-            pixels
-        )
+        scan = self._identified(Scan(digest, source, State.UNPLACED), PageImage(pixels))
+        return scan, as_jpeg(pixels)
 
     def read_again(self, scan: Scan, image: Path, layout: Layout, paper: str) -> Scan:
-        """As the page that a person says it is. A code on it may still help to align it."""
+        """Read a scan as the page that a person says it is. Its codes may help to align it."""
         page = PageImage(stored_pixels(image))
         codes = page.codes(self.common)
         return self._placed(scan, page, layout, paper, codes if _are_of_one_page(codes) else [])
@@ -93,7 +92,7 @@ class PageReader:
                     printed = self.folder / "papers" / f"{Student(paper).file_name}.pdf"
                     writing = writing_on(page.pixels, transform, layout, printed, scan.page)
                     scan = scan._replace(writing=writing)
-                readings = read  # only now, since a blank is none until the page has been searched
+                readings = read  # a blank counts only once the whole page has been searched
                 if scan.page == 1 and layout.id_field and layout.name_field and model:
                     own, name = (
                         Cutout(page.pixels, transform, x)

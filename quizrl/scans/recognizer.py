@@ -80,7 +80,8 @@ class Recognizer:
                 settings = yaml.load(path.with_name(_CHARACTERS).read_bytes(), yaml.CBaseLoader)
                 characters = settings["PostProcess"]["character_dict"]
             self.characters = ["", *(normalize("NFKC", x) for x in characters), " "]
-            [_] = {self._steps(np.zeros((_HEIGHT, _HEIGHT))).shape[1], len(self.characters)}
+            if self._steps(np.zeros((_HEIGHT, _HEIGHT))).shape[1] != len(self.characters):
+                raise ValueError("it has other characters than are listed")
         except Exception as error:  # onnxruntime has errors of its own
             raise InputError(
                 f"{path} is no PP-OCR recognizer with its {_CHARACTERS} beside it ({error!r:.80})."

@@ -58,7 +58,8 @@ def give_back(
     begun = {copy.student: copy for copy in scans.begun()}
     if not (folder.exists() or (begun and is_wanted)):
         return {}
-    from quizrl.render import pdf  # slow to import
+    from quizrl.render.pdf import printable  # slow to import
+    from quizrl.render.pdf_assembly import digest_in
 
     def paper(score: Score) -> _Paper:
         copy, path = begun[score.student.id], folder / f"{score.student.file_name}.pdf"
@@ -69,7 +70,7 @@ def give_back(
 
     stale, files = [], {}
     for one in (paper(score) for score in scores if score.student.id in begun):
-        if pdf.digest_in(one.path) == one.digest:
+        if digest_in(one.path) == one.digest:
             files[one.score.student.id] = one.path
         else:
             stale.append(one.score)
@@ -91,7 +92,7 @@ def give_back(
         progress.notice(f"There is no marked PDF for {ids[0]}{others}: {trouble}")
     for score in stale:
         comments = " ".join(part.comment for part in score.parts.values())
-        if pdf.printable(comments).count("?") > comments.count("?"):
+        if printable(comments).count("?") > comments.count("?"):
             progress.notice(
                 f"No font here has all of a comment to {score.student.id}, so their marked PDF "
                 "has ? in it. Reword the comment, or send their page in results/feedback too."
@@ -114,7 +115,8 @@ def _write(exam: Path, examiner: Examiner, paper: _Paper) -> tuple[str, Path | s
 
 
 def _pdf(exam: Path, examiner: Examiner, paper: _Paper) -> bytes:
-    from quizrl.render import pdf
+    from quizrl.render.pdf import pdf, printable
+    from quizrl.render.pdf_assembly import over_images
 
     with needing_extra():
         from quizrl.scans.pictures import page_jpeg
@@ -130,18 +132,18 @@ def _pdf(exam: Path, examiner: Examiner, paper: _Paper) -> bytes:
         }
         for n in numbers
     ]
-    typeset = pdf.pdf(
+    typeset = pdf(
         "returned.typ",
         title=examiner.settings.title,
         size=layout.size,
-        student=pdf.printable(f"{score.student.name} {score.student.id}".strip()),
+        student=printable(f"{score.student.name} {score.student.id}".strip()),
         total=f"{to_hundredths(score.total)} of {to_hundredths(score.most)}",
         pending=score.pending,
         pages=pages,
         questions=[_question(n, x, examiner.settings.paper) for n, x in enumerate(questions, 1)],
     )
     scans = (page_jpeg(exam, sure[n], layout.size) if n in sure else None for n in numbers)
-    return pdf.over_images(typeset, scans, layout.size, paper.digest)
+    return over_images(typeset, scans, layout.size, paper.digest)
 
 
 def _lack(page: int, is_repeated: bool) -> str:

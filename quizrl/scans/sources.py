@@ -25,8 +25,8 @@ class ScanFile(NamedTuple):
     path: Path
 
 
-def parted(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
-    """Those that are scans, and the others, which may be typed answers."""
+def split_scans(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The paths that hold scans, and the others, which may be typed answers."""
     scans, others = list[Path](), list[Path]()
     for given in paths:
         found = {path: _holds_scans(path) for path in expanded(given)}

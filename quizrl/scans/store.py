@@ -1,7 +1,7 @@
 """The scans of an exam, and what is left for a person to settle."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from quizrl.errors import InputError
-from quizrl.exams.layout import BoxPlace, Copy, Layout
+from quizrl.exams.layout import Copy, Layout
 from quizrl.exams.store import ExamStore
 from quizrl.exams.submissions import Reading
 from quizrl.render.rectangles import Rect
@@ -62,12 +62,6 @@ class Unconfirmed(NamedTuple):
     candidates: tuple[str, ...]
 
 
-class FoundBox(NamedTuple):
-    scan: Scan
-    place: BoxPlace
-    box: ScannedBox
-
-
 _COLUMNS = ", ".join(f'"{name}"' for name in Scan._fields)
 
 
@@ -83,9 +77,6 @@ class ScanStore:
     def keep_copy(self, copy: Copy) -> None:
         self.database.keep_copy(copy)
         self.copies[copy.code] = copy
-
-    def copy_of(self, student: str) -> Copy | None:
-        return next((x for x in self.copies.values() if x.student == student), None)
 
     def copy_named(self, name: str) -> Copy:
         for copy in self.copies.values():
@@ -132,24 +123,18 @@ class ScanStore:
         codes = {code for (code,) in rows}
         return [copy for code, copy in self.copies.items() if code in codes]
 
-    def box(self, copy: Copy, label: str, number: int) -> FoundBox | None:
-        """In the earliest scan of its page, if there is one."""
-        places = (x for x in self.layout(copy).boxes if (x.label, x.number) == (label, number))
-        for place in places:
-            for scan in self.pages(copy).get(place.page, ()):
-                [box] = (x for x in scan.boxes if (x.label, x.number) == (label, number))
-                return FoundBox(scan, place, box)
-        return None
-
     def unplaced(self) -> list[Scan]:
+        """The scans whose page is not known, each with its `trouble`."""
         return self.in_state(State.UNPLACED)
 
     def repeated(self) -> list[list[Scan]]:
+        """For each page that was scanned more than once, its scans."""
         query = "SELECT copy, page FROM scans WHERE state = ? GROUP BY 1, 2 HAVING count(*) > 1"
         rows = self.run(query, (State.PLACED,)).fetchall()
         return [self.pages(self.copies[code])[page] for code, page in rows]
 
     def missing(self) -> dict[Copy, list[int]]:
+        """Each begun copy's pages that have no scan."""
         query = "SELECT page FROM scans WHERE copy = ? AND state = ?"
         found = {}
         for copy in self.begun():
@@ -159,26 +144,24 @@ class ScanStore:
         return found
 
     def unconfirmed(self) -> list[Unconfirmed]:
-        """With no roster, they are marked meanwhile under their `stand_in`."""
+        """The copies whose student is not known. With no roster, they have a `stand_in`."""
         found = []
         for copy in self.begun() if self.database.edition.versions else ():
             if not copy.confirmed and copy.student in ("", stand_in(copy)):
                 fronts = self.pages(copy).get(1, [])
-                ids = dict.fromkeys(x for scan in fronts for x in scan.match.candidates)
-                found.append(Unconfirmed(copy, fronts[0] if fronts else None, tuple(ids)))
+                found.append(
+                    Unconfirmed(copy, fronts[0] if fronts else None, candidates_on(fronts))
+                )
         return found
-
-    def doubts(self, student: str) -> list[FoundBox]:
-        """Of every form. A `place.form` that is long holds a formula or words."""
-        if not (copy := self.copy_of(student)):
-            return []
-        marks = self.database.last_marks(student)
-        found = (self.box(copy, label, n) for label, part in marks.items() for n in part.unread)
-        return [x for x in found if x and x.box.confirmed is None]
 
     def _where(self, condition: str, *values: str) -> Iterator[Scan]:
         query = f"SELECT {_COLUMNS} FROM scans WHERE {condition} ORDER BY page, id"
         return map(_scan, self.run(query, values).fetchall())
+
+
+def candidates_on(fronts: Iterable[Scan]) -> tuple[str, ...]:
+    """The ids that these scans of a copy's first page may show, each once."""
+    return tuple(dict.fromkeys(x for scan in fronts for x in scan.match.candidates))
 
 
 def image_path(exam: Path, scan: Scan) -> Path:

@@ -17,7 +17,7 @@ _LEAST_SUPPORT = 0.003
 _SIZE = 64  # pixels of a digit's height, in a line that is set afresh
 
 
-class Fraction(NamedTuple):
+class StackedFraction(NamedTuple):
     touching: int  # how many of its two numbers touch its bar
     is_negative: bool
     top: "Strokes"
@@ -254,8 +254,8 @@ class Strokes:
                 return blob.width / blob.height
         return 0
 
-    def fraction(self) -> Fraction | None:
-        """If it is one over a bar. Digits may touch the bar."""
+    def fraction(self) -> StackedFraction | None:
+        """Its two halves, if it is a fraction over a bar. Digits may touch the bar."""
         for bar, level in self._bars():
             labels, found = blobs((self.ink > 0) & ~bar, 3)
             columns, height = np.nonzero(bar.any(axis=0))[0], len(bar)
@@ -280,7 +280,7 @@ class Strokes:
                     any(whole[labels == x.label].any() for x in half if x.height > 4)
                     for half in halves
                 )
-                return Fraction(
+                return StackedFraction(
                     touching, bool(sides["before"]), *(Strokes(self.ink * x) for x in masks)
                 )
         return None

@@ -29,10 +29,10 @@ def resubmit(scans: ScanStore, code: str) -> None:
 
 
 def _owners(scans: ScanStore) -> dict[str, str]:
-    """By code. Handwriting can look just like a classmate's id, so being sure is not enough.
+    """Each copy's student or "", by the copy's code.
 
-    No other copy may seem to be that student's, and each classmate whose id it might be must have
-    another copy.
+    Handwriting can look just like a classmate's id, so a sure match is not enough. No other copy
+    may seem to be that student's, and each classmate whose id it might be must have another copy.
     """
     matches = defaultdict[str, list[IdMatch]](list)
     for scan in scans.fronts():

@@ -14,7 +14,7 @@ from PIL import Image
 from quizrl.exams import store
 from quizrl.scans import intake, pages, settle
 from quizrl.scans.pictures import picture
-from quizrl.scans.store import ScanStore, State
+from quizrl.scans.store import ScanStore
 
 
 def verdicts(*args):
@@ -150,8 +150,9 @@ def test_a_box_that_a_person_confirms_is_marked_as_typed_and_that_can_be_undone(
     for text, expected in (("28", "wrong carried carried"), (None, "pending pending")):
         with store.opened(exam.folder, writing=True) as database:
             scans = ScanStore(database)
-            assert [x.place.label for x in scans.doubts("20417")] == ["1a"] * bool(text)
-            scan, place, _ = scans.box(scans.copy_of("20417"), "1a", 0)
+            marks = database.last_marks("20417")
+            assert [k for k, x in marks.items() if x.unread] == ["1a"] * bool(text)
+            [scan], place = scans.fronts(), database.layout("20417").boxes[0]
             settle.confirm_box(scans, scan, "1a", 0, text)
             crop = Image.open(io.BytesIO(picture(scans, scan, place.rect, dpi=72)))
         assert crop.size == (round(place.rect.width), round(place.rect.height))
@@ -180,7 +181,7 @@ def test_a_tiny_or_dark_image_is_listed_and_not_taken_for_empty(papers, tmp_path
     Image.new("RGB", (900, 1200)).save(tmp_path / "dark.jpg")
     run("grade", exam.folder, tmp_path / "tiny.png", tmp_path / "dark.jpg")
     with store.opened(exam.folder) as database:
-        assert len(ScanStore(database).in_state(State.UNPLACED)) == 2
+        assert len(ScanStore(database).unplaced()) == 2
 
 
 def test_a_cover_is_scanned_for_its_id_though_it_has_squares_like_the_marks(papers, tmp_path):
@@ -236,7 +237,7 @@ def test_writing_on_a_spare_page_holds_only_the_empty_boxes_until_they_are_confi
     assert verdicts(exam.folder, given)["20417"] == "pending right right right right pending right"
     with store.opened(exam.folder, writing=True) as database:
         scans = ScanStore(database)
-        settle.confirm_box(scans, scans.box(scans.copy_of("20417"), "1a", 0).scan, "1a", 0, "")
+        settle.confirm_box(scans, next(scans.fronts()), "1a", 0, "")
     assert verdicts(exam.folder)["20417"].startswith("wrong right right")
 
 
