@@ -106,7 +106,7 @@ def grades(folder: Path, canvas: int | None, moodle: int | None) -> None:
     if canvas is not None and moodle is not None:
         raise InputError("give --canvas or --moodle, but not both.")
     hosted = Course(folder)
-    Marker(hosted).settle()
+    Marker(hosted, is_awaited=True).settle()
     with hosted.opened() as rows:
         if (number := moodle if canvas is None else canvas) is None:
             return click.echo(gradebook.spreadsheet(rows), nl=False)

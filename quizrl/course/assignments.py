@@ -12,7 +12,6 @@ from quizrl.course.folder import Course
 from quizrl.course.people import named
 from quizrl.course.records import Assignment, Extension, Person
 from quizrl.course.store import CourseStore
-from quizrl.course.windows import window_of
 from quizrl.errors import InputError
 from quizrl.exams import issue, store
 from quizrl.exams.blueprint import BlueprintSource
@@ -142,16 +141,12 @@ def reopen(rows: CourseStore, assignment: Assignment, person: Person, minutes: i
 
 def still_working(rows: CourseStore, assignment: Assignment) -> list[Person]:
     """Those who are sitting the exam, or whose own extension has not run out."""
-    extended, working = rows.extensions(assignment.number), []
-    for person in rows.students():
-        attempt = rows.attempt(assignment.number, person.number)
-        window = window_of(rows, assignment, person)
-        has_time = window.due is not None and rows.now <= window.due
-        if assignment.is_exam and attempt:
-            working += [] if attempt.closed else [person]
-        elif has_time and person.number in extended and extended[person.number].due:
-            working.append(person)
-    return working
+    extended = rows.extensions(assignment.number)
+    working = {who for who, own in extended.items() if own.due and rows.now <= own.due}
+    if assignment.is_exam:
+        working -= rows.beginners(assignment.number)
+        working |= {x.person for x in rows.open_attempts(assignment.number)}
+    return [x for x in rows.students() if x.number in working]
 
 
 def release(rows: CourseStore, assignment: Assignment) -> None:

@@ -2,9 +2,11 @@
 
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,12 +19,18 @@ from quizrl.course.windows import window_of
 from quizrl.database import StorageError, exclusive
 from quizrl.exams import store
 from quizrl.exams.marks import grader
-from quizrl.exams.marks.scores import to_hundredths
+from quizrl.exams.marks.examiner import Examiner
+from quizrl.exams.marks.scores import Score, scored, to_hundredths
+from quizrl.exams.marks.script import Script
 from quizrl.exams.submissions import Origin, Submission, Timing
+from quizrl.parallel import mapped, workers_for
+from quizrl.render import images
 
 T = TypeVar("T")
 
 _BATCH = 50  # students whose rows are written at a time
+_MARKED_AT_ONCE = 10  # scripts that are sent to one process
+_SECONDS_EACH = 0.003  # about what marking a question takes
 _PAUSE = 1  # second between rounds
 _LOCK = ".marking"
 _SOURCE = "the course's pages"
@@ -38,8 +46,10 @@ class _Seen:
 
 
 class Marker:
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    """One that `is_awaited` uses every core. A server's leaves them to the students."""
+
+    def __init__(self, course: Course, is_awaited: bool = False) -> None:
+        self.course, self._is_awaited = course, is_awaited
         self._seen: dict[int, _Seen] = {}
         self._drawn: dict[int, set[str]] = {}  # who has a paper, by assignment
         self._failing: set[str] = set()
@@ -154,7 +164,7 @@ class Marker:
         return Submission(person.id, regrades.with_requests(contents, attempt), origin)
 
     def _mark(self, assignment: Assignment, filed: Mapping[int, int]) -> list[Person]:
-        """Mark the papers that were `filed`, and those whose rulings have changed. Gives those."""
+        """Mark the papers that were `filed` or ruled on. Returns who was only ruled on."""
         number, folder = assignment.number, self.course.exam_folder(assignment.number)
         seen = self._seen.setdefault(number, _Seen())
         modified, looked = (folder / store.FILE_NAME).stat().st_mtime_ns, time.time_ns()
@@ -163,23 +173,22 @@ class Marker:
         with self.course.opened() as rows:
             people, totals = rows.people(), rows.totals(number)
         with store.opened(folder, snapshot=True) as snapshot:
-            checksums, examiner = snapshot.checksums(), grader.examiner(snapshot)
-            bases = snapshot.last_bases()
+            checksums, bases = snapshot.checksums(), snapshot.last_bases()
             changed = (x for x in people if checksums.get(x.id) != seen.checksums.get(x.id))
             stale = list({*changed, *(x for x in people if x.number in filed)})
-            for batch in _batches(stale):
-                scores = [grader.current_score(snapshot, examiner, x.student) for x in batch]
-                if new := [x for x in scores if x and x.basis != bases.get(x.student.id)]:
+            scores = _scores(snapshot, stale, self._is_awaited)
+            for batch in _batches(zip(stale, scores, strict=True)):
+                if new := [x for who, x in batch if x and x.basis != bases.get(who.id)]:
                     with store.opened(folder, writing=True) as database:
                         for score in new:
                             database.keep_score(score)
                 with self.course.opened(writing=True) as rows:
-                    for person, found in zip(batch, scores, strict=True):
+                    for person, found in batch:
                         old = totals.get(person.number)
                         version = filed.get(person.number, old.version if old else 0)
                         if found:
-                            points = map(to_hundredths, (found.total, found.most))
-                            total = (next(points), next(points), found.pending, version)
+                            points, most = to_hundredths(found.total), to_hundredths(found.most)
+                            total = points, most, found.pending, version
                             rows.keep_total(Total(number, person.number, *total))
                         elif old:
                             rows.drop_total(number, person.number)
@@ -188,8 +197,34 @@ class Marker:
         return [x for x in stale if x.number not in filed]
 
 
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+def _scores(
+    database: store.ExamStore, people: Sequence[Person], is_awaited: bool
+) -> Iterator[Score | None]:
+    """Each one's kept score if it still holds, or else a new one. None if they have no work."""
+    works = {x.student: grader.work_of(database, x.student) for x in people}
+    present = {x: work for x, work in works.items() if grader.is_markable(database, x, work)}
+    bases = {x: grader.basis_of(database, x, work) for x, work in present.items()}
+    last = database.last_bases()
+    stale = {x: work for x, work in present.items() if last.get(x.id) != bases[x]}
+    seconds = len(stale) * len(database.edition.slots) * _SECONDS_EACH
+    scripts = _batches((grader.script_of(database, *x) for x in stale.items()), _MARKED_AT_ONCE)
+    marking = partial(_marked, database.folder, grader.examiner(database))
+    new = chain.from_iterable(mapped(marking, scripts, workers_for(seconds) if is_awaited else 1))
+    for student in works:
+        if student in stale:
+            yield next(new)._replace(basis=bases[student])
+        else:
+            yield database.last_score(student, bases[student]) if student in present else None
+
+
+def _marked(folder: Path, examiner: Examiner, scripts: Sequence[Script]) -> list[Score]:
+    images.look_in(folder)
+    return [scored(script, examiner.mark(script)) for script in scripts]
+
+
+def _batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def run(folder: Path) -> None:

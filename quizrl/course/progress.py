@@ -42,10 +42,11 @@ def positions(
     attempts, extensions = {x.person: x for x in rows.attempts(number)}, rows.extensions(number)
     grades = gradebook.column_of(rows, assignment, students).grades
     unmarked = rows.unmarked(number)
+    begun = ((x, attempts[x.number]) for x in students if x.number in attempts)
+    sat = sittings.sittings_of(rows, assignment, begun) if assignment.is_exam else {}
     for person in students:
         attempt, own = attempts.get(person.number), extensions.get(person.number, Extension())
-        is_sat = attempt and assignment.is_exam
-        sitting = sittings.sitting_of(rows, assignment, person) if is_sat else None
+        sitting = sat.get(person.number)
         stage = _stage(attempt, sitting, rows.now)
         grade = None if stage == Stage.SITTING else grades.get(person.number)
         is_waiting = person.number in unmarked

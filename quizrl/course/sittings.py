@@ -6,14 +6,14 @@ at the end, the grace runs from when it `recovered`, so that open pages can send
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from quizrl.course.records import Assignment, Attempt, Person
+from quizrl.course.records import Assignment, Attempt, Extension, Person
 from quizrl.course.store import CourseStore, Coursework
-from quizrl.course.windows import window_of
+from quizrl.course.windows import Window, window_of, window_with
 from quizrl.errors import InputError
 from quizrl.exams.paper import StoredQuestion
 from quizrl.exams.submissions import Answer, Contents
@@ -74,8 +74,22 @@ def sitting_of(rows: CourseStore, assignment: Assignment, person: Person) -> Sit
     """None if they have not begun."""
     if not (attempt := rows.attempt(assignment.number, person.number)):
         return None
-    ends = window_of(rows, assignment, person).end(attempt.started)
-    recovered = rows.setting("recovered")
+    return _sitting(attempt, window_of(rows, assignment, person), rows.setting("recovered"))
+
+
+def sittings_of(
+    rows: CourseStore, assignment: Assignment, attempts: Iterable[tuple[Person, Attempt]]
+) -> dict[int, Sitting]:
+    """By the person's number. The course's rows are read once for them all."""
+    extensions, recovered, found = rows.extensions(assignment.number), rows.setting("recovered"), {}
+    for person, attempt in attempts:
+        window = window_with(extensions.get(person.number, Extension()), assignment, person)
+        found[person.number] = _sitting(attempt, window, recovered)
+    return found
+
+
+def _sitting(attempt: Attempt, window: Window, recovered: str) -> Sitting:
+    ends = window.end(attempt.started)
     since = max(ends, datetime.fromisoformat(recovered)) if recovered else ends
     return Sitting(attempt, ends, since + GRACE)
 
@@ -103,12 +117,14 @@ def with_form(work: Coursework, form: str) -> Sitting | None:
 
 def overdue(rows: CourseStore, assignment: Assignment) -> list[Sitting]:
     """The sittings that are still open, although no draft can count any more."""
-    found = []
-    for attempt in rows.attempts(assignment.number, only_open=True) if assignment.is_exam else ():
-        person = rows.person(attempt.person)
-        sitting = person and sitting_of(rows, assignment, person)
-        found += [sitting] if sitting and sitting.last_arrival < rows.now else []
-    return found
+    if not assignment.is_exam:
+        return []
+    terms, extensions = assignment.terms, rows.extensions(assignment.number).values()
+    is_due = any(x and x < rows.now for x in (terms.due, *(own.due for own in extensions)))
+    begun_by = rows.now if is_due else rows.now - timedelta(minutes=terms.time)
+    attempts = rows.open_attempts(assignment.number, begun_by)
+    owned = ((who, x) for x in attempts if (who := rows.person(x.person)))
+    return [x for x in sittings_of(rows, assignment, owned).values() if x.last_arrival < rows.now]
 
 
 def close_overdue(rows: CourseStore, assignment: Assignment) -> None:
@@ -118,16 +134,15 @@ def close_overdue(rows: CourseStore, assignment: Assignment) -> None:
 
 def resume(
     rows: CourseStore, assignment: Assignment, person: Person, even_if_handed_in: bool
-) -> bool:
-    """Open a closed sitting again, if it has time left. Returns whether it did."""
+) -> None:
+    """Open a closed sitting again, if it has time left."""
     sitting = sitting_of(rows, assignment, person)
     if not sitting or not sitting.attempt.closed or assignment.is_released:
-        return False
+        return
     attempt = sitting.attempt
     if sitting.ends <= rows.now or (attempt.data["is_handed_in"] and not even_if_handed_in):
-        return False
+        return
     rows.keep_attempt(replace(attempt, closed=None, data={**attempt.data, "is_handed_in": False}))
-    return True
 
 
 def note_recovery(rows: CourseStore) -> None:

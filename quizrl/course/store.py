@@ -92,9 +92,15 @@ class CourseStore:
         row = self.run(query, (assignment, person)).fetchone()
         return _attempt(row) if row else None
 
-    def attempts(self, assignment: int, only_open: bool = False) -> list[Attempt]:
-        query = "SELECT * FROM attempts WHERE assignment = ? AND (closed IS NULL OR NOT ?)"
-        return list(map(_attempt, self.run(query, (assignment, only_open))))
+    def attempts(self, assignment: int) -> list[Attempt]:
+        query = "SELECT * FROM attempts WHERE assignment = ?"
+        return list(map(_attempt, self.run(query, (assignment,))))
+
+    def open_attempts(self, assignment: int, begun_by: datetime | None = None) -> list[Attempt]:
+        """The sittings that are not closed: all, or those that began by then."""
+        query = "SELECT * FROM attempts WHERE assignment = ? AND closed IS NULL"
+        query += " AND coalesce(julianday(started) <= julianday(?), 1)"
+        return list(map(_attempt, self.run(query, (assignment, begun_by and begun_by.isoformat()))))
 
     def attempts_with(self, assignment: int, name: str) -> list[Attempt]:
         """Those whose data has this field, and perhaps others. No other attempt is parsed."""

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from quizrl.course.records import Assignment, Person
+from quizrl.course.records import Assignment, Extension, Person
 from quizrl.course.store import CourseStore
 
 
@@ -30,7 +30,11 @@ class Window(NamedTuple):
 
 
 def window_of(store: CourseStore, assignment: Assignment, person: Person) -> Window:
-    terms, own = assignment.terms, store.extension(assignment.number, person.number)
+    return window_with(store.extension(assignment.number, person.number), assignment, person)
+
+
+def window_with(own: Extension, assignment: Assignment, person: Person) -> Window:
+    terms = assignment.terms
     due, length = own.due or terms.due, timedelta(minutes=terms.time)
     closes = due
     if due and not assignment.is_exam:

@@ -30,5 +30,6 @@ def write_results(folder: Path, database: ExamStore, graded: Graded, pages: Path
     for name, rows in uploads.items():
         (folder / name).write_bytes(write_table(rows).encode())
     write_workbook(folder / "grades.xlsx", grades, [16, 24, 12], numbers=True)
-    (folder / "report.html").write_bytes(report(database, graded).encode())
+    text = report(database, scores, len(graded.absent), len(graded.unread))
+    (folder / "report.html").write_bytes(text.encode())
     return (column.remark or gradebooks.moodle_remark(scores)) if scores else ""

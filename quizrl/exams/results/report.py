@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quizrl.exams.labels import question_of
-from quizrl.exams.marks.scores import Graded, Score, columns, to_hundredths
+from quizrl.exams.marks.scores import PartScore, Score, columns, to_hundredths
 from quizrl.exams.results import statistics
 from quizrl.exams.store import ExamStore
 from quizrl.render.templates import environment
@@ -28,14 +28,13 @@ class PartStatistics(NamedTuple):
     pending: int
 
 
-def report(database: ExamStore, graded: Graded) -> str:
-    scores = graded.scores
+def report(database: ExamStore, scores: Sequence[Score], absent: int, unread: int = 0) -> str:
     values = _analysis(database, scores) if scores else {}
     return _TEMPLATES.get_template("report.html").render(
         title=database.edition.settings.title,
         marked=len(scores),
-        absent=len(graded.absent),
-        unread=len(graded.unread),
+        absent=absent,
+        unread=unread,
         provisional=sum(bool(score.pending) for score in scores),
         corrections=list(database.corrections().values()),
         fewest=statistics.FEWEST,
@@ -69,7 +68,7 @@ def _analysis(database: ExamStore, scores: Sequence[Score]) -> dict[str, Any]:
         },
         "bins": np.bincount(tenths, minlength=10).tolist(),
         "alpha": statistics.reliability(by_question[:, question_worth.any(axis=0)]),
-        "items": list(_items(labels, titles, scores, earned, worth)),
+        "items": list(_items(labels, titles, cells, earned, worth)),
         "slips": _slips(scores).most_common(_MOST_SLIPS),
         "gaps": gaps,
         "compared": compared,
@@ -81,23 +80,23 @@ def _analysis(database: ExamStore, scores: Sequence[Score]) -> dict[str, Any]:
 def _items(
     labels: Sequence[str],
     titles: Sequence[str],
-    scores: Sequence[Score],
+    cells: Sequence[Sequence[PartScore | None]],
     earned: statistics.Scores,
     worth: statistics.Scores,
 ) -> Iterator[PartStatistics]:
     """The statistics of each part, leaving out pending answers."""
-    for column, label in enumerate(labels):
-        parts = [score.parts.get(label) for score in scores]
-        rows = [i for i, x in enumerate(parts) if x and x.points and x.outcome != Outcome.PENDING]
+    for column, (label, parts) in enumerate(zip(labels, zip(*cells, strict=True), strict=True)):
+        is_pending = np.array([bool(x) and x.outcome == Outcome.PENDING for x in parts])
+        rows = (worth[:, column] != 0) & ~is_pending
         number = question_of(label)
         yield PartStatistics(
             label,
             titles[number - 1] if column == 0 or question_of(labels[column - 1]) != number else "",
             float(worth[:, column].max()),
-            float((earned[rows, column] / worth[rows, column]).mean()) if rows else None,
+            float((earned[rows, column] / worth[rows, column]).mean()) if rows.any() else None,
             statistics.discrimination(earned[rows], column),
             sum(not part.typed for part in parts if part),
-            sum(part.outcome == Outcome.PENDING for part in parts if part),
+            int(is_pending.sum()),
         )
 
 

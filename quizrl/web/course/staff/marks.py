@@ -48,9 +48,16 @@ def _graded(first: Callable[[store.ExamStore], object] | None = None) -> Graded:
 
 @routes.get("/report")
 def report() -> str:
-    graded = _graded()
+    """It shows the marker's scores, as the gradebook does."""
+    with course().opened() as rows:
+        students, totals = rows.students(), rows.totals(g.number)
+        waiting = rows.unmarked(g.number)
     with store.opened(course().exam_folder(g.number)) as database:
-        return staff_page("report", report=main_of(class_report(database, graded)))
+        bases, sat = database.last_bases(), (x for x in students if x.number in totals)
+        marked = [y for x in sat if (y := database.last_score(x.student, bases.get(x.id, "")))]
+        absent = sum(x.number not in totals and x.number not in waiting for x in students)
+        text = class_report(database, marked, absent)
+    return staff_page("report", report=main_of(text), waiting=len(waiting))
 
 
 @routes.get("/parts.csv")

@@ -28,6 +28,8 @@ from quizrl.web.course.visitors import course
 
 routes = Blueprint("students", __name__, url_prefix="/progress")
 
+_LISTED = 100  # students on a page
+
 
 class Saved(NamedTuple):
     """What a sitting has saved."""
@@ -53,11 +55,15 @@ def listing() -> str:
     with course().opened() as rows:
         everyone = positions(rows, assignment_in(rows), students := rows.students())
         found = set(people.matching(students, request.args.get("q", "")))
-        chosen = (x for x in everyone if x.person in found and stage in ("", x.stage))
-        listed = [(x, _saved(rows, x)) for x in chosen]
+        chosen = [x for x in everyone if x.person in found and stage in ("", x.stage)]
+        starts = range(0, len(chosen), _LISTED)
+        start = asked if (asked := request.args.get("start", 0, type=int)) in starts else 0
+        listed = [(x, _saved(rows, x)) for x in chosen[start : start + _LISTED]]
     reached = {stage, *(x.stage for x in everyone)}
     stages = {"": "Everyone"} | {x.value: x.capitalize() for x in Stage if x in reached}
-    return staff_page("progress", listed=listed, stage=stage, stages=stages, time=rows.now)
+    pages = {x: f"{x + 1}–{min(x + _LISTED, len(chosen))}" for x in starts}
+    shown = {"listed": listed, "stage": stage, "stages": stages, "start": start, "pages": pages}
+    return staff_page("progress", time=rows.now, **shown)
 
 
 @routes.get("/<int:number>")
