@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from quizrl.bank import Draws
@@ -21,6 +20,7 @@ from quizrl.exams.decisions import Ruling
 from quizrl.exams.marks.examiner import Examiner
 from quizrl.exams.marks.script import MarkedQuestion, Script
 from quizrl.exams.paper import Edition, IssuedQuestion, StoredQuestion
+from quizrl.exams.pdfs import Printed
 from quizrl.exams.roster import Student
 from quizrl.exams.submissions import Answer, Contents
 from quizrl.notation.tree import Rational
@@ -28,6 +28,7 @@ from quizrl.practice import drafts, schedule
 from quizrl.practice.store import Draft, Store
 from quizrl.worksheet.marking import Outcome
 
+_STUDENT = Student("mock")
 _GRACE = timedelta(seconds=1)  # since a page gives each draft a later time than the last
 
 
@@ -139,13 +140,11 @@ class Mock:
         if solved and not self.is_over:
             raise InputError("the solutions come once the paper is handed in.")
         edition = Edition("", self.settings, [], ["pdf"], self.formulas)
-        with TemporaryDirectory() as folder:
-            by_hand = [printing.PRECISION]  # nothing on it is typed
-            plan = printing.plan_alone(edition, self.questions, by_hand)
-            printing.write_paper(
-                Path(folder), edition, Student("mock"), self.questions, plan, by_hand
-            )
-            return Path(folder, "solutions" if solved else "papers", "mock.pdf").read_bytes()
+        paper, by_hand = Printed(self.settings, "", self.questions), [printing.PRECISION]
+        if solved:
+            return paper.solution(_STUDENT)
+        plan = printing.plan_alone(edition, self.questions, by_hand)
+        return paper.paper(_STUDENT, printing.front_of(edition, by_hand), plan)
 
     def save(self, store: Store) -> None:
         self.number = store.put_mock(self.number, asdict(self) | {"number": None})
@@ -154,7 +153,8 @@ class Mock:
 def begin(store: Store, source: BlueprintSource, bank: Path | None) -> Mock:
     secret = secrets.token_hex(16)
     plan = read_blueprint(source, Draws(secret), bank)
-    stored = [list(question.stored()) for question in issue.draw_paper(plan.slots, secret, "mock")]
+    questions = issue.draw_paper(plan.slots, secret, issue.NOBODY)  # it need be like no other paper
+    stored = [list(question.stored()) for question in questions]
     formulas = list(issue.edition_of(plan, secret, ()).formulas)
     rules, now = plan.settings.to_data(), store.now
     mock = Mock(None, rules, formulas, stored, now.isoformat())
@@ -172,5 +172,6 @@ def opened(store: Store, number: int) -> Mock:
 def with_form(store: Store, form: str) -> Mock | None:
     """The mock exam whose drafts go by this name, unless it is handed in."""
     named = re.fullmatch("mock-([1-9][0-9]{0,17})", form)
-    data = named and store.mock(int(named[1]))
-    return opened(store, int(named[1])) if named and data and not data["is_over"] else None
+    if named and (data := store.mock(number := int(named[1]))) and not data["is_over"]:
+        return Mock(**data | {"number": number})
+    return None

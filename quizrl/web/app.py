@@ -16,9 +16,11 @@ from quizrl.bank.author_errors import blame
 from quizrl.errors import InputError
 from quizrl.exams.desk.standings import Desk
 from quizrl.files import MAX_YAML_BYTES
+from quizrl.notation.polynomials import load_sympy
 from quizrl.practice.store import Account
 from quizrl.web import books, drafts, exercises, mocks, progress, solving, staff, topics, workings
 from quizrl.web.assets import with_assets
+from quizrl.web.calculators import is_calculator
 from quizrl.web.pages import Frame, account, page
 
 HOST, PORT = "127.0.0.1", 8470
@@ -116,14 +118,18 @@ def bound_socket(host: str, port: int | None) -> socket.socket:
 def bind_server(app: Flask, port: int | None) -> tuple[Any, str]:
     """A server that is ready to `run`, and its address."""
     bound = bound_socket(HOST, port)
-    Thread(target=_warm_up, daemon=True).start()
     token = app.config.get("TOKEN")
+    Thread(target=_warm_up, args=[not token], daemon=True).start()
     limit = 2 * (MAX_YAML_BYTES if token else workings.MAX_REQUEST_BYTES)  # the app refuses first
     server = create_server(app, sockets=[bound], threads=8, max_request_body_size=limit)
     query = f"?token={token}" if token else ""
     return server, f"http://{HOST}:{bound.getsockname()[1]}/{query}"
 
 
-def _warm_up() -> None:
-    for name in catalog.family_ids():
-        catalog.load(name)
+def _warm_up(is_trainer: bool) -> None:
+    """Do now what would slow the first use of a page."""
+    families = list(map(catalog.load, catalog.family_ids()))
+    if is_trainer:
+        load_sympy()
+        for family in families:
+            is_calculator(family)

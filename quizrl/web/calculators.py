@@ -9,9 +9,9 @@ the answer.
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, product
 from typing import Any
@@ -100,14 +100,13 @@ class FamilyCalculator(Calculator):
 
     def _result(self, data: Data) -> Result:
         first, *others = self._selections(data)
-        asked = set(map(_identity, first.parts))
-        more = {
-            _identity(part): (part, working)
-            for variant in others
-            for part, working in zip(variant.parts, variant.solutions(), strict=True)
-            if _identity(part) not in asked
-        }
-        return Result(first, list(more.values()))
+        asked, more = set(_questions(first)), []
+        for variant in others:
+            questions = _questions(variant)
+            new = [place for place, x in enumerate(questions) if x not in asked]
+            asked.update(questions)
+            more += _solved_parts(variant, new) if new else []
+        return Result(first, more)
 
     def _selections(self, data: Data) -> list[Variant]:
         """The variant for each choice of the selectors that suits these givens. One must."""
@@ -124,14 +123,14 @@ class FamilyCalculator(Calculator):
 
     def _variant(self, data: Data) -> Variant:
         variant = Variant.of(self.family, data, None)
-        _ = variant.parts  # so that givens which leave an asked step out are refused here
+        _ = variant.question  # so that givens which leave an asked step out are refused here
         return variant
 
     def _only_selects(self, option: Given[Any], examples: Sequence[Data]) -> bool:
         """Whether the option leaves the statement the same, and the key of any one prompt."""
         trials = [list(self._varied(example, option)) for example in examples]
         for variants in trials:
-            keys = {_identity(part) for variant in variants for part in variant.parts}
+            keys = {x for variant in variants for x in _questions(variant)}
             if len({variant.statement for variant in variants}) > 1 or len(dict(keys)) < len(keys):
                 return False
         return any(variants[1:] for variants in trials)
@@ -168,9 +167,21 @@ def is_calculator(family: type[Family]) -> bool:
     return has_required or any(x.is_main for x in calculator(family).fields.values())
 
 
-def _identity(part: SolvedPart) -> tuple[str, str]:
-    """Its prompt and its key. A lettered key is left out, since the options are shuffled."""
-    return part.prompt, "" if part.options else part.key
+def _questions(variant: Variant) -> list[tuple[str, Hashable]]:
+    """Each part's prompt and the values that it asks for, other than lettered options."""
+    steps, parts = variant.worksheet.steps, variant.question.parts
+    values = (
+        tuple(steps[name].value for name, kind in x.boxes if not kind.lettered) for x in parts
+    )
+    return [(part.prompt, own) for part, own in zip(parts, values, strict=True)]
+
+
+def _solved_parts(variant: Variant, places: Sequence[int]) -> list[tuple[SolvedPart, str]]:
+    """Only these parts, each with the working that it has in the whole problem."""
+    question, workings = variant.question, variant.solutions()
+    narrowed = Variant(variant.family, variant.worksheet)
+    narrowed.question = replace(question, parts=[question.parts[x] for x in places])
+    return [(part, workings[x]) for part, x in zip(narrowed.parts, places, strict=True)]
 
 
 def _read_by_solver(problem: Family) -> set[str]:

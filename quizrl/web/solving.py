@@ -31,6 +31,7 @@ from quizrl.web.pasted_mdps import MAX_UPLOAD, as_file, as_pasted, assumptions
 routes = Blueprint("solving", __name__, url_prefix="/solve")
 
 _USUAL_SWEEPS = "3"
+_QUICKLY_DRAWN = 12  # outcomes
 
 
 @routes.post("")
@@ -64,7 +65,8 @@ def mdp() -> str:
 
 
 def _page(form: dict[str, str], solution: dict[str, Any]) -> str:
-    return page("solve", form=form, examples=MDPS, **{"blocks": [], "notes": []} | solution)
+    unsolved = {"blocks": [], "notes": [], "lacks_pictures": False}
+    return page("solve", form=form, examples=MDPS, **unsolved | solution)
 
 
 def _solved_mdp(form: dict[str, str]) -> dict[str, Any]:
@@ -84,12 +86,22 @@ def _solved_mdp(form: dict[str, str]) -> dict[str, Any]:
         sweeps=read("sweeps", read_whole, count, 1, MAX_SWEEPS) if show in SWEEPS else 0,
         in_place=show == "in-place",
     )
+    model = problem.mdp if isinstance(problem.mdp, MDP) else problem.mdp.outline
+    is_slow = _QUICKLY_DRAWN < _outcomes(model) <= MOST_DRAWN and not model.layout
+    lacks_pictures = is_slow and "pictures" not in request.args
+    document = list(asked.blocks() if is_slow else asked.document())
+    if is_slow and not lacks_pictures:  # they go last, so that they move nothing when they come
+        document += [block for block in asked.document() if block not in document]
     blocks = [
         ("Cut", str(item).removesuffix(FULL)) if str(item).endswith(FULL) else (kind, item)
-        for kind, item in tagged_blocks(list(asked.document()))
+        for kind, item in tagged_blocks(document)
     ]
-    model = problem.mdp if isinstance(problem.mdp, MDP) else problem.mdp.outline
-    return {"blocks": blocks, "notes": list(assumptions(model, problem.gamma))}
+    notes = list(assumptions(model, problem.gamma))
+    return {"blocks": blocks, "notes": notes, "lacks_pictures": lacks_pictures}
+
+
+def _outcomes(model: MDP) -> int:
+    return sum(len(x) for row in model.transitions.values() for x in row.values())
 
 
 @routes.route("/family", methods=["GET", "POST"])
@@ -125,7 +137,6 @@ def _shown(result: Result) -> dict[str, Any]:
     notes = [variant.note] if variant.note else []
     if isinstance(model := variant.family.values.get("mdp"), MDP):
         notes += assumptions(model, variant.family.values.get("gamma"))
-        outcomes = sum(len(x) for row in model.transitions.values() for x in row.values())
-        if record.figure and outcomes > MOST_DRAWN:
+        if record.figure and _outcomes(model) > MOST_DRAWN:
             folded, record = record.figure.table, replace(record, figure=None)
     return {"record": record, "folded": folded, "more": result.more, "notes": notes}

@@ -11,3 +11,12 @@
   // A file is solved as soon as it is chosen.
   mdp.form.elements.file?.addEventListener("change", () => mdp.form.requestSubmit());
 }
+
+// A larger MDP's diagram and plot take longer than its values, so they follow.
+if (document.querySelector("#pictures")) {
+  fetch("/solve?pictures").then(async (reply) => {
+    const whole = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const isSame = whole.querySelector("#mdp").innerHTML === document.querySelector("#mdp").innerHTML; // another tab may have solved another
+    if (isSame) document.querySelector("#solution").replaceWith(whole.querySelector("#solution"));
+  }).catch(() => {});
+}

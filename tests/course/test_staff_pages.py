@@ -266,3 +266,14 @@ def test_staff_are_told_when_an_exam_shares_its_concept_questions(hosted, staff)
     assert warned() == [1, 3]
     hosted.release(3)
     assert warned() == []
+
+
+def test_a_large_class_is_listed_a_page_at_a_time(hosted, staff):
+    hosted.assign(TWO_PARTS, "--exam")
+    roster = "\n".join(["id", *(f"t{n}" for n in range(101))])
+    post(staff, "/staff/people/roster", 200, roster=(io.BytesIO(roster.encode()), "class.csv"))
+    first = staff.get("/staff/1/progress?q=t").text
+    [(link, words)] = re.findall(r'<a href="(\?.*?)">(.*?)</a>', first)
+    second = staff.get("/staff/1/progress" + link.replace("&amp;", "&")).text
+    assert words == "101–103" and [x.count('scope="row"') for x in (first, second)] == [100, 3]
+    assert ">t100<" in second

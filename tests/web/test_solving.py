@@ -189,3 +189,15 @@ def test_the_cliff_is_seen_whole_beside_the_form(page):
     page.fill("[name=mdp]", (ROOT / "examples/cliff.yaml").read_text("utf-8"))
     page.click("button:text-is('Solve')")
     assert page.locator(".diagram .scroll").first.evaluate("x => x.scrollWidth <= x.clientWidth")
+
+
+def test_a_larger_mdp_s_diagram_follows_its_values(page):
+    rows = (f"  s{n}: {{go: [[1/2, s{(n + 1) % 7}, 1], [1/2, s{n}, 0]]}}" for n in range(7))
+    page.goto("/solve")
+    page.fill("[name=mdp]", "\n".join(["gamma: 0.9", "transitions:", *rows]))
+    page.click("button:text-is('Solve')")
+    expect(page.locator("#solution .diagram svg")).to_be_visible()
+    expect(page.locator("#solution .plot")).to_be_visible()
+    first = page.request.get("/solve").text()
+    assert "<svg" not in first.partition("<main")[2] and "Show the diagram" in first
+    assert page.locator("#solution h2").first.inner_text() != "The MDP"
