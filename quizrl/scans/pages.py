@@ -53,12 +53,11 @@ class PageReader:
         except InputError as error:
             return error
         digest = hashlib.sha256(pixels.tobytes()).hexdigest()[:24]
-        return self._identified(Scan(digest, source, State.UNPLACED), PageImage(pixels)), as_jpeg(
-            pixels
-        )
+        scan = self._identified(Scan(digest, source, State.UNPLACED), PageImage(pixels))
+        return scan, as_jpeg(pixels)
 
     def read_again(self, scan: Scan, image: Path, layout: Layout, paper: str) -> Scan:
-        """As the page that a person says it is. A code on it may still help to align it."""
+        """Read a scan as the page that a person says it is. Its codes may help to align it."""
         page = PageImage(stored_pixels(image))
         codes = page.codes(self.common)
         return self._placed(scan, page, layout, paper, codes if _are_of_one_page(codes) else [])
@@ -88,18 +87,19 @@ class PageReader:
             scan = scan._replace(transform=tuple(transform.ravel().tolist()))
             readings = [Reading(doubt="its page could not be read")] * len(places)
             with suppress(ArithmeticError, LookupError, ValueError, cv2.error):  # no ink ends a run
-                readings = [read_box(page.pixels, transform, x, model) for x in places]
-                if not places or not all(x.text for x in readings):
+                read = [read_box(page.pixels, transform, x, model) for x in places]
+                if not places or not all(x.text for x in read):
                     printed = self.folder / "papers" / f"{Student(paper).file_name}.pdf"
                     writing = writing_on(page.pixels, transform, layout, printed, scan.page)
                     scan = scan._replace(writing=writing)
+                readings = read  # a blank counts only once the whole page has been searched
                 if scan.page == 1 and layout.id_field and layout.name_field and model:
                     own, name = (
                         Cutout(page.pixels, transform, x)
                         for x in (layout.id_field, layout.name_field)
                     )
                     match = match_id(own, name, self.roster, model)
-        boxes = tuple(ScannedBox(*x[:2], read) for x, read in zip(places, readings, strict=True))
+        boxes = tuple(ScannedBox(*x[:2], y) for x, y in zip(places, readings, strict=True))
         return scan._replace(state=State.PLACED, trouble="", boxes=boxes, match=match)
 
 
