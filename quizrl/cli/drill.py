@@ -57,7 +57,7 @@ def _ask(prompt: str, box: Box | None = None) -> str:
 
 def _changed(account: Account, current: Exercise, change: Callable[[Exercise], None]) -> Exercise:
     with account.opened() as progress:
-        change(current := exercise.at(progress, current.form))
+        change(current := exercise.make_current(progress, current.form))
         current.save(progress)
     return current
 
@@ -65,7 +65,7 @@ def _changed(account: Account, current: Exercise, change: Callable[[Exercise], N
 def _fill(account: Account, current: Exercise, place: int, text: str) -> None:
     """Save one box before the next is asked. The browser shows it too."""
     with account.opened() as progress:
-        current = exercise.at(progress, current.form)
+        current = exercise.make_current(progress, current.form)
         current.fill(place, text)
         current.save(progress)
         drafts.enter(progress, current.form, {current.box_names[place]: text})

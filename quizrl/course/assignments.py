@@ -99,7 +99,7 @@ def set_hidden(rows: CourseStore, assignment: Assignment, is_hidden: bool) -> No
 def delete(course: Course, number: int) -> None:
     """Only one that is hidden, and that holds no work or mark."""
     with course.opened(writing=True) as rows:
-        if rows.beginners(number) or rows.totals(number):
+        if rows.begun_by(number) or rows.totals(number):
             raise InputError("students have worked on it, so it can be withdrawn but not deleted.")
         if (assignment := rows.assignment(number)) and not assignment.is_hidden:
             raise InputError("students can see it. Withdraw it first.")
@@ -144,7 +144,7 @@ def still_working(rows: CourseStore, assignment: Assignment) -> list[Person]:
     extended = rows.extensions(assignment.number)
     working = {who for who, own in extended.items() if own.due and rows.now <= own.due}
     if assignment.is_exam:
-        working -= rows.beginners(assignment.number)
+        working -= rows.begun_by(assignment.number)
         working |= {x.person for x in rows.open_attempts(assignment.number)}
     return [x for x in rows.students() if x.number in working]
 
@@ -159,6 +159,6 @@ def release(rows: CourseStore, assignment: Assignment) -> None:
     rows.keep_assignment(replace(assignment, is_released=True))
 
 
-def withdraw(rows: CourseStore, assignment: Assignment) -> None:
+def unrelease(rows: CourseStore, assignment: Assignment) -> None:
     """Hide the marks and solutions again."""
     rows.keep_assignment(replace(assignment, is_released=False))

@@ -40,7 +40,7 @@ class Course:
 
     @contextmanager
     def opened(self, writing: bool = False) -> Iterator[CourseStore]:
-        """The time is read once it is this block's turn, so the times of writes are in order."""
+        """A transaction. Its `now` is read after the lock is taken, so writes are in time order."""
         with self._file.opened(writing) as connection:
             yield CourseStore(connection, self.clock())
 

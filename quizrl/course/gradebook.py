@@ -8,7 +8,7 @@ from quizrl.course.store import CourseStore
 from quizrl.errors import InputError
 from quizrl.exams.marks.scores import Graded, Score, to_hundredths
 from quizrl.exams.results import gradebooks
-from quizrl.spreadsheets import as_text, write_table
+from quizrl.spreadsheets import write_table
 
 
 class Grade(NamedTuple):
@@ -76,16 +76,16 @@ def gradebook_of(rows: CourseStore) -> Gradebook:
 def spreadsheet(rows: CourseStore) -> str:
     """As CSV. No work is an empty cell, and `provisional` names the marks that are not final."""
     book = gradebook_of(rows)
-    titles = [as_text(f"{x.assignment.title} (out of {x.most})") for x in book.columns]
+    titles = [f"{x.assignment.title} (out of {x.most})" for x in book.columns]
     header = ["student", "name", "email", *titles, "total", "max", "provisional"]
-    table: list[Sequence[object]] = [header]
+    table: list[Sequence[str | float]] = [header]
     for person, cells, total in book.lines:
         pairs = zip(book.columns, cells, strict=True)
         unsure = "; ".join(its.assignment.title for its, x in pairs if x and not x.is_final)
-        who = map(as_text, (person.id, person.name, person.student.email))
+        who = person.id, person.name, person.student.email
         points = (x.points if x else "" for x in cells)
-        table.append([*who, *points, total, book.most, as_text(unsure)])
-    return write_table(table)
+        table.append([*who, *points, total, book.most, unsure])
+    return gradebooks.for_people(table)
 
 
 def upload(rows: CourseStore, assignment: Assignment, system: str) -> tuple[str, list[str]]:
@@ -104,10 +104,8 @@ def upload(rows: CourseStore, assignment: Assignment, system: str) -> tuple[str,
         column = gradebooks.canvas_column(assignment.title, graded)
         table, remark = gradebooks.canvas(column, scores), column.remark
     else:
-        table, remark = (
-            gradebooks.moodle(assignment.title, scores),
-            gradebooks.moodle_remark(scores),
-        )
+        table = gradebooks.moodle(assignment.title, scores)
+        remark = gradebooks.moodle_remark(scores)
     left = len(students) - len(scores)
     left_out = f"Students left out, with no work or with answers pending: {left}." if left else ""
     return write_table(table), list(filter(None, (remark, left_out)))

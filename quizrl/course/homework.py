@@ -112,7 +112,7 @@ class Homework:
     def counted(self) -> list[MarkedQuestion]:
         """The variant of each question that counts, marked."""
         with self._marks() as marks:
-            return [self._shown(marks.marked(*x)) for x in self._counted_runs.items()]
+            return [self._with_keys_hidden(marks.marked(*x)) for x in self._counted_runs.items()]
 
     def is_counted(self, number: int) -> bool:
         """Whether the question's current variant is the one that counts."""
@@ -121,9 +121,9 @@ class Homework:
     def marked(self, number: int) -> MarkedQuestion:
         """The question's current variant."""
         with self._marks() as marks:
-            return self._shown(marks.marked(number, self.run(number)))
+            return self._with_keys_hidden(marks.marked(number, self.run(number)))
 
-    def _shown(self, question: MarkedQuestion) -> MarkedQuestion:
+    def _with_keys_hidden(self, question: MarkedQuestion) -> MarkedQuestion:
         """Until release, no reason shows the key, as a counterexample does."""
         if self.assignment.is_released:
             return question
@@ -155,7 +155,7 @@ class Homework:
         return self.window.is_open(self.now) and not is_done and self.tries_left(number, part) > 0
 
     def may_start_afresh(self, number: int, question: MarkedQuestion) -> bool:
-        """Not before the current variant is begun, and not where staff would mark twice."""
+        """Whether the current variant is begun, lacks points, and has nothing for staff to mark."""
         run = self.run(number)
         is_allowed = self.assignment.terms.fresh_variants and self.window.is_open(self.now)
         is_allowed = is_allowed and len(self.runs[number]) < MOST_VARIANTS
@@ -179,7 +179,9 @@ class Homework:
         if any(troubles := _troubles(part, boxes)):
             return _unclear(boxes, troubles)
         with self._marks() as marks:
-            tried = self._shown(marks.marked(number, run, {label: Answer.in_boxes(boxes)}))
+            tried = self._with_keys_hidden(
+                marks.marked(number, run, {label: Answer.in_boxes(boxes)})
+            )
         found = next(x.marks for x in tried.parts if x.label == label)
         doubts = [x.reason if x.outcome == Outcome.PENDING else "" for x in found]
         with self._changing(number) as (work, latest):
@@ -262,7 +264,7 @@ def ways_to_pick(kind: Kind[Any]) -> int:
 
 @lru_cache(maxsize=4096)
 def _hints(stored: StoredQuestion, bank: Path | None) -> dict[str, list[str]]:
-    """None, if the family has gone or changed."""
+    """Each part's hints, by its label. Empty if the family has gone or changed."""
     record, variant, _ = current(json.loads(stored.record), bank)
     labels = stored.having(record).labels
     return dict(zip(labels, keyless_hints(variant), strict=False)) if variant else {}

@@ -39,8 +39,8 @@ class Prices:
     def priced(self, place: int, check: Check) -> Try:
         time = datetime.fromisoformat(check.time)
         costs = {
-            _counted(check.hints, "hint"): self.of_hints(check.hints),
-            f"being {_counted(self.days_late(time), 'day')} late": self.of_delay(time),
+            _plural(check.hints, "hint"): self.of_hints(check.hints),
+            f"being {_plural(self.days_late(time), 'day')} late": self.of_delay(time),
         }
         kept = ALL
         for share in costs.values():
@@ -49,7 +49,7 @@ class Prices:
         return Try(place, tuple(check.boxes), str(kept), told)
 
 
-def _counted(count: int, noun: str) -> str:
+def _plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 

@@ -104,7 +104,7 @@ class Marker:
             return rows.assignments()
 
     def _close_overdue(self) -> None:
-        """If course.db could not be written last time, students could not save either."""
+        """Close the sittings whose time is up. After a failure to write, their grace restarts."""
         was_blocked, self._is_blocked = self._is_blocked, True
         with self.course.opened() as rows:
             due = [x for x in rows.assignments() if sittings.overdue(rows, x)]
@@ -120,13 +120,13 @@ class Marker:
         decided = self._mark(assignment, self._file(assignment))
         if assignment.is_exam:
             return
-        if outdone := [x for x in decided if self._is_outdone(assignment, x)]:
+        if outdone := [x for x in decided if self._has_better_variant(assignment, x)]:
             with self.course.opened(writing=True) as rows:
                 for person in outdone:
                     rows.mark_again(assignment.number, person.number)
             self._mark(assignment, self._file(assignment))
 
-    def _is_outdone(self, assignment: Assignment, person: Person) -> bool:
+    def _has_better_variant(self, assignment: Assignment, person: Person) -> bool:
         """Whether staff's decisions have made another variant of their homework the best."""
         with self.course.opened() as rows:
             own = runs.runs_of(rows.attempt(assignment.number, person.number))

@@ -169,7 +169,7 @@ def _features(stored: dict[str, Any], bank: Path | None) -> Iterator[Hashable]:
 
 @dataclass(frozen=True)
 class PracticeAccount(Account):
-    """It keeps what it has read of the assignments, so it serves one request."""
+    """A student's practice in a course. Its syllabus caches, so make one for each request."""
 
     syllabus: CourseSyllabus
 

@@ -38,7 +38,7 @@ def regrades_of(folder: Path, person: Person, attempt: Attempt | None) -> dict[s
 
 
 def may_ask(part: MarkedPart, earlier: Mapping[str, Regrade]) -> bool:
-    """Once for each answer that has lost points, and not while an earlier request waits."""
+    """Whether it has lost points, and no request about it waits or was about this same answer."""
     old = earlier.get(part.label)
     is_new = not old or (old.is_answered and old.request.typed != part.typed)
     return is_new and part.outcome != Outcome.PENDING and bool(part.points) and part.share < 1

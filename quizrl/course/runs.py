@@ -92,9 +92,7 @@ def with_form(work: Coursework, form: str) -> Run | None:
     assignment = work.course.assignment(int(named[1])) if named else None
     if not (named and assignment) or assignment.is_exam:
         return None
-    runs, number = (
-        runs_of(work.course.attempt(assignment.number, work.person.number)),
-        int(named[2]),
-    )
+    number = int(named[2])
+    runs = runs_of(work.course.attempt(assignment.number, work.person.number))
     is_current = number in runs and form == form_of(assignment.number, number, runs)
     return runs[number][-1] if is_current else None

@@ -121,8 +121,8 @@ def overdue(rows: CourseStore, assignment: Assignment) -> list[Sitting]:
         return []
     terms, extensions = assignment.terms, rows.extensions(assignment.number).values()
     is_due = any(x and x < rows.now for x in (terms.due, *(own.due for own in extensions)))
-    begun_by = rows.now if is_due else rows.now - timedelta(minutes=terms.time)
-    attempts = rows.open_attempts(assignment.number, begun_by)
+    before = rows.now if is_due else rows.now - timedelta(minutes=terms.time)
+    attempts = rows.open_attempts(assignment.number, before)
     owned = ((who, x) for x in attempts if (who := rows.person(x.person)))
     return [x for x in sittings_of(rows, assignment, owned).values() if x.last_arrival < rows.now]
 

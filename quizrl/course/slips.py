@@ -20,7 +20,7 @@ class Place(NamedTuple):
     label: str = ""
 
 
-class _Made(NamedTuple):
+class _Occurrence(NamedTuple):
     slip: str  # its id
     sentence: str
     person: int
@@ -42,7 +42,7 @@ def weekly(course: Course, weeks_ago: int = 0) -> list[ClassSlip]:
     with course.opened() as rows:
         students = {x.number for x in rows.students()}
     made = (*_in_homework(course), *_in_practice(course, end - 2 * WEEK))
-    week, before = defaultdict[str, list[_Made]](list), defaultdict[str, set[int]](set)
+    week, before = defaultdict[str, list[_Occurrence]](list), defaultdict[str, set[int]](set)
     for one in sorted((x for x in made if x.person in students), key=lambda x: x.time):
         if end - WEEK < one.time <= end:
             week[one.slip].append(one)
@@ -52,7 +52,7 @@ def weekly(course: Course, weeks_ago: int = 0) -> list[ClassSlip]:
     return sorted(found, key=lambda x: (-x.students, -x.times, x.sentence))
 
 
-def _summed(cases: list[_Made], students_before: int) -> ClassSlip:
+def _summed(cases: list[_Occurrence], students_before: int) -> ClassSlip:
     by_place = defaultdict[Place, set[int]](set)
     for case in cases:
         by_place[case.place].add(case.person)
@@ -61,14 +61,14 @@ def _summed(cases: list[_Made], students_before: int) -> ClassSlip:
     return ClassSlip(cases[-1].sentence, students, len(cases), students_before, places)
 
 
-def _in_homework(course: Course) -> Iterator[_Made]:
+def _in_homework(course: Course) -> Iterator[_Occurrence]:
     with course.opened() as rows:
         homework = [x for x in rows.assignments() if not x.is_exam]
     for assignment in homework:
         yield from _in_assignment(course, assignment)
 
 
-def _in_assignment(course: Course, assignment: Assignment) -> Iterator[_Made]:
+def _in_assignment(course: Course, assignment: Assignment) -> Iterator[_Occurrence]:
     with course.opened() as rows:
         attempts = rows.attempts(assignment.number)
     for attempt in attempts:
@@ -76,10 +76,12 @@ def _in_assignment(course: Course, assignment: Assignment) -> Iterator[_Made]:
         for check in (check for run in tried for check in run.checks if check.slips):
             time = datetime.fromisoformat(check.time)
             place = Place(assignment.title, assignment.number, check.label)
-            yield from (_Made(*slip, attempt.person, time, place) for slip in check.slips.items())
+            yield from (
+                _Occurrence(*slip, attempt.person, time, place) for slip in check.slips.items()
+            )
 
 
-def _in_practice(course: Course, since: datetime) -> Iterator[_Made]:
+def _in_practice(course: Course, since: datetime) -> Iterator[_Occurrence]:
     for user, family, time, slips in attempts_since(course.folder / practice.FILE_NAME, since):
         for slip, sentence in slips.items():
-            yield _Made(slip, sentence, int(user), time, Place(catalog.title(family)))
+            yield _Occurrence(slip, sentence, int(user), time, Place(catalog.title(family)))

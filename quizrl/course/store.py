@@ -96,18 +96,18 @@ class CourseStore:
         query = "SELECT * FROM attempts WHERE assignment = ?"
         return list(map(_attempt, self.run(query, (assignment,))))
 
-    def open_attempts(self, assignment: int, begun_by: datetime | None = None) -> list[Attempt]:
-        """The sittings that are not closed: all, or those that began by then."""
+    def open_attempts(self, assignment: int, before: datetime | None = None) -> list[Attempt]:
+        """The sittings that are not closed: all, or those that began no later than `before`."""
         query = "SELECT * FROM attempts WHERE assignment = ? AND closed IS NULL"
         query += " AND coalesce(julianday(started) <= julianday(?), 1)"
-        return list(map(_attempt, self.run(query, (assignment, begun_by and begun_by.isoformat()))))
+        return list(map(_attempt, self.run(query, (assignment, before and before.isoformat()))))
 
     def attempts_with(self, assignment: int, name: str) -> list[Attempt]:
         """Those whose data has this field, and perhaps others. No other attempt is parsed."""
         query = "SELECT * FROM attempts WHERE assignment = ? AND instr(data, ?)"
         return list(map(_attempt, self.run(query, (assignment, f'"{name}":'))))
 
-    def beginners(self, assignment: int) -> set[int]:
+    def begun_by(self, assignment: int) -> set[int]:
         """The numbers of those who have an attempt."""
         rows = self.run("SELECT person FROM attempts WHERE assignment = ?", (assignment,))
         return {person for (person,) in rows}

@@ -107,7 +107,7 @@ def assign(course: Course, upload: Upload, is_exam: bool, title: str = "") -> As
     return added
 
 
-def put_by(course: Course, upload: Upload) -> str:
+def keep_unfinished(course: Course, upload: Upload) -> str:
     """Keep it for a day, since a browser cannot send the same files again. Gives its token."""
     folder, token = course.folder / _UNFINISHED, secrets.token_hex(16)
     for old in folder.glob("*.zip"):
@@ -119,7 +119,7 @@ def put_by(course: Course, upload: Upload) -> str:
 
 
 def kept(course: Course, token: str) -> Upload | None:
-    """The upload that was `put_by`, or that of the assignment whose number this is."""
+    """The upload that was `keep_unfinished`, or that of the assignment whose number this is."""
     if re.fullmatch("[0-9a-f]{32}", token):
         path = course.folder / _UNFINISHED / f"{token}.zip"
     elif re.fullmatch("[0-9]{1,9}", token):

@@ -27,7 +27,7 @@ class Subject(NamedTuple):
     seed: str | None = None
 
 
-class _Shown:
+class _Previewed:
     """A question as it is previewed. Its HTML has no number, so it serves in any place."""
 
     def __init__(self, slot: Slot, number: int, identity: int, secret: str) -> None:
@@ -58,7 +58,7 @@ class LivePaper:
     def __init__(self, subject: Subject, secret: str) -> None:
         self.subject, self.secret = subject, secret
         self._plan: Blueprint | None = None
-        self._shown: list[_Shown] = []
+        self._shown: list[_Previewed] = []
         self._tried: Tried = {}
         self._identities = count()
 
@@ -75,7 +75,7 @@ class LivePaper:
             with source.document.at(("questions", slot.entry)):
                 if not (old and old.secret == secret and _is_same(old.slot, slot)):
                     identity = old.identity if old else next(self._identities)
-                    old = _Shown(slot, number, identity, secret)
+                    old = _Previewed(slot, number, identity, secret)
                 shown.append(old)
                 made.append(old.html(plan))
         paper = Printed(plan.settings, "", [x.question for x in shown])
@@ -104,12 +104,14 @@ def _is_same(old: Slot, new: Slot) -> bool:
     return old.family is new.family and old.to_data() == new.to_data()
 
 
-def _paired(slots: Sequence[Slot], before: Sequence[_Shown]) -> list[tuple[Slot, _Shown | None]]:
+def _paired(
+    slots: Sequence[Slot], before: Sequence[_Previewed]
+) -> list[tuple[Slot, _Previewed | None]]:
     """Each slot with the question that it was: one that is just the same, or else of its family.
 
     So a question keeps its draw as it is edited or moved, and as others come and go.
     """
-    left, found = list(before), dict[int, _Shown]()
+    left, found = list(before), dict[int, _Previewed]()
     for key in (Slot.to_data, lambda x: (x.family.id, x.title), lambda x: x.family.id):
         keys = [key(x.slot) for x in left]
         for index, slot in enumerate(slots):

@@ -66,11 +66,11 @@ def work(pipe: Connection, subject: Subject, secret: str) -> None:
                 else:
                     made = Made(pdf=paper.pdf(job.draw, job.solved))
             except Exception as error:
-                made = Made(error=_told(error))
+                made = Made(error=_error_message(error))
             pipe.send(made)
 
 
-def _told(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError) and error.filename:

@@ -219,7 +219,7 @@ def with_form(store: Store, form: str) -> Exercise | None:
     return next((x for x in found if x.form == form), None)
 
 
-def at(store: Store, form: str) -> Exercise:
+def make_current(store: Store, form: str) -> Exercise:
     """The exercise whose open part has this name, which becomes the current one."""
     exercise, old = with_form(store, form), stored(store)
     if exercise is None:
@@ -280,7 +280,7 @@ def _aside(store: Store) -> list[Exercise]:
 
 
 def _put_aside(store: Store, exercise: Exercise | None) -> None:
-    """One that is not begun stays until the next, as a browser may still hold drafts for it."""
+    """Keep it for later. Earlier ones that were not begun go, but a browser may yet begin this."""
     if exercise and not exercise.is_done:
         begun = [x for x in _aside(store) if x.is_begun(store)]
         store.put("aside", [x.to_data() for x in (*begun, exercise)])

@@ -72,7 +72,7 @@ class Store:
         self._connection, self._user, self.now, self._folder = connection, user, now, folder
 
     def _json(self, data: object) -> str:
-        """Its figures are saved beside the file, so they outlast their blueprint."""
+        """The data as JSON. Figures that it names are copied beside the file."""
         text = json.dumps(data)
         if self._folder:
             images.save(text, self._folder)

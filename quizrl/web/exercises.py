@@ -31,7 +31,10 @@ def act() -> ResponseReturnValue:
 
 @once
 def _act(progress: Store) -> str:
-    current, action = exercise.at(progress, request.form.get("form", "")), request.form.get("do")
+    current, action = (
+        exercise.make_current(progress, request.form.get("form", "")),
+        request.form.get("do"),
+    )
     if action == "self-mark":
         current.self_mark(len(request.form.getlist("covered")))
     else:

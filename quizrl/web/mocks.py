@@ -15,7 +15,7 @@ from quizrl.notation.inputs import read, read_whole
 from quizrl.practice import exercise, mock
 from quizrl.practice.focus import Focus
 from quizrl.practice.store import Store
-from quizrl.web.pages import account, once, page, posted, previewed, sitting_page
+from quizrl.web.pages import account, once, page, posted_boxes, previewed, sitting_page
 from quizrl.web.topics import shipped
 
 routes = Blueprint("mocks", __name__, url_prefix="/mock")
@@ -80,10 +80,9 @@ def paper(number: int) -> str:
 
 @routes.post("/<int:number>/hand-in")
 def hand_in(number: int) -> ResponseReturnValue:
-    """A page with no script has saved no drafts, so the boxes that it posts count too."""
     with account().opened() as progress:
         sitting = mock.opened(progress, number)
-        sitting.hand_in(progress, {box: text for box in sitting.box_names if (text := posted(box))})
+        sitting.hand_in(progress, posted_boxes(sitting.box_names))
     return redirect(f"/mock/{number}", 303)
 
 

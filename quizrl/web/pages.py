@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple
@@ -87,6 +87,11 @@ def once(action: Callable[..., str]) -> Callable[..., Response]:
 def posted(box: str) -> str:
     """The text of a box in the posted form. Picked options are joined as they would be typed."""
     return ", ".join(request.form.getlist(box)).replace("\r\n", "\n")[: MAX_LENGTH + 1]
+
+
+def posted_boxes(names: Iterable[str]) -> dict[str, str]:
+    """Those that have text. A page with no script saves no drafts, so these count too."""
+    return {box: text for box in names if (text := posted(box))}
 
 
 def sentence(text: str) -> str:

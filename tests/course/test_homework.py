@@ -186,7 +186,7 @@ def test_solutions_wait_for_release_and_close_the_work_for_good(hosted):
     answer = solver.form("1c", "14")
     hosted.release(1)
     assert "Worked solution" in solver.page and agreed(hosted, solver) == 2
-    hosted.change(assignments.withdraw, 1)
+    hosted.change(assignments.unrelease, 1)
     assert solver.post(answer).status_code == 409 and "Worked solution" not in solver.page
     assert Solver(hosted, "s2").is_open("1c")
 

@@ -70,7 +70,7 @@ class Tool:
             rows = LtiStore(course)
             if rows.platform() != platform or not rows.spend(state, logins.expiry(state)):
                 raise Refused(f"this launch has been used. {logins.AGAIN}")
-            site = _note(rows, launch)
+            site = _record_launch(rows, launch)
         with self.course.opened() as course:
             person = _admitted(LtiStore(course), site, launch)
             assert site
@@ -81,7 +81,7 @@ def assignment_named(rows: CourseStore, number: str) -> Assignment | None:
     return next((x for x in rows.assignments() if str(x.number) == number), None)
 
 
-def _note(rows: LtiStore, launch: Launch) -> Site | None:
+def _record_launch(rows: LtiStore, launch: Launch) -> Site | None:
     """Keep what the launch tells of its user and LMS course. Gives that, if it is connected."""
     context, member, sites = launch.context, launch.member, rows.sites()
     same = (x for x in sites if x.context.id == context.id)

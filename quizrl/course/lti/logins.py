@@ -31,7 +31,7 @@ class Login:
     browser_secret: str = field(repr=False)
 
 
-def check_login(platform: Platform, asked: Mapping[str, str]) -> None:
+def _check_login(platform: Platform, asked: Mapping[str, str]) -> None:
     client = asked.get("client_id") or platform.client_id
     if (asked.get("iss"), client) != (platform.issuer, platform.client_id):
         raise Refused(
@@ -46,7 +46,7 @@ def begin(
     platform: Platform, own: Addresses, asked: Mapping[str, str], secret: bytes, now: float
 ) -> Login:
     """The answer to a platform's request to log in."""
-    check_login(platform, asked)
+    _check_login(platform, asked)
     browser_secret = secrets.token_urlsafe(32)
     state = f"{int(now)}-{_digest(browser_secret)}"
     query = {

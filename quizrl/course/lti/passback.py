@@ -30,7 +30,7 @@ class Mark(NamedTuple):
         return f"gradebook {self.site.number}", own if self.column else making
 
 
-class Standing(NamedTuple):
+class Delivery(NamedTuple):
     """How far a released assignment's marks have got."""
 
     assignment: Assignment
@@ -63,7 +63,7 @@ def due(rows: LtiStore, site: Site) -> list[Mark]:
     return [x for x in owed if waiting.isdisjoint(x.jobs)]
 
 
-def standing(rows: LtiStore, assignment: Assignment) -> Standing:
+def delivery(rows: LtiStore, assignment: Assignment) -> Delivery:
     jobs, placed = rows.jobs(), marks(rows, assignment)
     in_lms, reasons = {x.person for x in placed}, {}
     grades = gradebook.grades(rows.course, assignment)
@@ -80,4 +80,4 @@ def standing(rows: LtiStore, assignment: Assignment) -> Standing:
     missing: dict[str, list[Person]] = {}
     for person, reason in reasons.items():
         missing.setdefault(reason, []).append(person)
-    return Standing(assignment, len(grades) - len(reasons), missing)
+    return Delivery(assignment, len(grades) - len(reasons), missing)

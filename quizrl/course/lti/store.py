@@ -56,7 +56,7 @@ class LtiStore:
         if not (old and new and old.issuer == new.issuer):
             self.run("DELETE FROM lti_users")
         self.course.keep_setting("lti_platform", json.dumps(asdict(new)) if new else "")
-        self.hurry()
+        self.make_jobs_due()
 
     def spend(self, state: str, expires: float) -> bool:
         """Note that a login has been answered. Returns whether this is the first time."""
@@ -175,8 +175,7 @@ class LtiStore:
         row = (name, self.now + pause, before + 1, trouble)
         self.run("REPLACE INTO lti_jobs VALUES (?, ?, ?, ?)", row)
 
-    def hurry(self) -> None:
-        """Make every job due now."""
+    def make_jobs_due(self) -> None:
         self.run("DELETE FROM lti_jobs")
 
 

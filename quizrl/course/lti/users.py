@@ -31,7 +31,7 @@ class Claim(NamedTuple):
 
 
 def follow_roster(rows: LtiStore, site: Site, members: Sequence[Member]) -> None:
-    """Those who were never on it stay: an administrator, or one who came after it was fetched."""
+    """Add the roster's members, and drop those it has lost. Users it never listed are kept."""
     join(rows, site, members, is_listed=True)
     leave(rows, site.number, rows.listed(site.number) - {x.id for x in members})
 

@@ -6,7 +6,7 @@ from quizrl.exams.marks.scores import Graded, columns
 from quizrl.exams.results import gradebooks
 from quizrl.exams.results.report import report
 from quizrl.exams.store import ExamStore
-from quizrl.spreadsheets import as_text, write_table, write_workbook
+from quizrl.spreadsheets import write_table, write_workbook
 
 
 def write_results(folder: Path, database: ExamStore, graded: Graded, pages: Path | None) -> str:
@@ -20,8 +20,7 @@ def write_results(folder: Path, database: ExamStore, graded: Graded, pages: Path
         **({"changes.csv": gradebooks.changed(graded.changes)} if graded.changes else {}),
     }
     for name, rows in for_people.items():
-        cells = ([as_text(x) if isinstance(x, str) else x for x in row] for row in rows)
-        (folder / name).write_bytes(write_table(cells).encode("utf-8-sig"))
+        (folder / name).write_bytes(gradebooks.for_people(rows).encode("utf-8-sig"))
     column = gradebooks.canvas_column(title, graded)
     uploads = {
         "canvas.csv": gradebooks.canvas(column, scores),

@@ -3,14 +3,14 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from quizrl.exams.marks.scores import Change, Graded, PartScore, Score, to_hundredths
 from quizrl.exams.paper import Edition
 from quizrl.exams.roster import ASSIGNMENTS, CANVAS_ID, Student
-from quizrl.spreadsheets import as_text, fold
+from quizrl.spreadsheets import as_text, fold, write_table
 from quizrl.worksheet.marking import Outcome
 
 Rows: TypeAlias = Iterator[Sequence[str | float]]
@@ -21,6 +21,11 @@ _POSSIBLE = re.compile(r"[0-9]{1,6}([.,][0-9]{1,2})?")
 # What an id may not be in an upload, where it cannot be guarded with a quote.
 _FORMULA = re.compile(r"[=+\-@＝＋－＠].*[^\w@.+-].*|=.*", re.DOTALL)
 _QUIZ_MAXIMUM, _ITEM_MAXIMUM = 10, 100  # of a new Moodle quiz, and of any other new item
+
+
+def for_people(rows: Iterable[Sequence[str | float]]) -> str:
+    """As CSV, in which no text can be taken for a formula."""
+    return write_table([as_text(x) if isinstance(x, str) else x for x in row] for row in rows)
 
 
 def _status(score: Score) -> str:

@@ -85,7 +85,7 @@ def _only_over_https(response: Response) -> Response:
 
 
 def _account() -> Account:
-    return practice.account() if practice.is_meant() else course().coursework(person())
+    return practice.account() if practice.is_requested() else course().coursework(person())
 
 
 def _with_form(store: Store, form: str) -> drafts.Form | None:

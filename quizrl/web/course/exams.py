@@ -7,7 +7,7 @@ from quizrl.course import papers, sittings
 from quizrl.exams.labels import question_of
 from quizrl.web.course.home import course_page, released_page, row_of
 from quizrl.web.course.visitors import course, person
-from quizrl.web.pages import posted, previewed, sitting_page
+from quizrl.web.pages import posted_boxes, previewed, sitting_page
 
 routes = Blueprint("exams", __name__, url_prefix="/exams/<int:number>")
 
@@ -43,10 +43,9 @@ def begin(number: int) -> ResponseReturnValue:
 
 @routes.post("/hand-in")
 def hand_in(number: int) -> ResponseReturnValue:
-    """A page with no script has saved no drafts, so the boxes that it posts count too."""
     with course().coursework(person()).opened() as work:
         if sitting := sittings.with_form(work, f"exam-{number}"):
-            sitting.hand_in(work, {box: text for box in sitting.box_names if (text := posted(box))})
+            sitting.hand_in(work, posted_boxes(sitting.box_names))
     return redirect(url_for(".show", number=number), 303)
 
 

@@ -16,7 +16,9 @@ from quizrl.web.course.visitors import course, person
 from quizrl.web.pages import page
 
 
-class Row(NamedTuple):
+class OwnAssignment(NamedTuple):
+    """An assignment with one student's times, work and marks."""
+
     assignment: Assignment
     window: Window
     attempt: Attempt | None
@@ -33,7 +35,7 @@ def course_page(name: str, **values: Any) -> str:
     return page(f"course/{name}", when=when, hundredths=to_hundredths, **values)
 
 
-def row_of(rows: CourseStore, number: int, is_exam: bool) -> Row:
+def row_of(rows: CourseStore, number: int, is_exam: bool) -> OwnAssignment:
     """The signed-in student's standing with an assignment of this kind."""
     assignment = rows.assignment(number)
     if not assignment or assignment.is_exam != is_exam:
@@ -44,7 +46,7 @@ def row_of(rows: CourseStore, number: int, is_exam: bool) -> Row:
     is_shown = assignment.is_released or not is_exam
     total = rows.total(number, who.number) if is_shown else None
     attempt = rows.attempt(number, who.number)
-    return Row(assignment, window_of(rows, assignment, who), attempt, total)
+    return OwnAssignment(assignment, window_of(rows, assignment, who), attempt, total)
 
 
 def listing() -> str:

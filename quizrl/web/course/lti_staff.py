@@ -16,6 +16,7 @@ from quizrl.database import StorageError
 from quizrl.errors import InputError, unknown
 from quizrl.web.course.home import course_page
 from quizrl.web.course.lti import invitation, own_addresses, tool
+from quizrl.web.course.staff.forms import field
 from quizrl.web.course.visitors import course
 
 routes = Blueprint("lms", __name__, url_prefix="/staff/lms")
@@ -53,7 +54,7 @@ def show(error: str = "") -> str:
             claims=users.claims(rows),
             users=sorted(rows.users(), key=lambda x: x.member.label.casefold()),
             people={x.number: x for x in stored.people()},
-            standings=[passback.standing(rows, x) for x in reversed(released)],
+            deliveries=[passback.delivery(rows, x) for x in reversed(released)],
         )
 
 
@@ -74,10 +75,6 @@ def _action(change: Callable[[LtiStore], None]) -> Callable[[], ResponseReturnVa
     return view
 
 
-def _typed(name: str) -> str:
-    return request.form.get(name, "").strip()
-
-
 def _keep(rows: LtiStore, platform: Platform | None) -> None:
     if platform:
         platform.check(own_addresses().base)
@@ -90,8 +87,8 @@ def _keep(rows: LtiStore, platform: Platform | None) -> None:
 def begin(rows: LtiStore) -> None:
     if (old := rows.platform()) and old.client_id:
         raise InputError("an LMS is registered already. Forget it first.")
-    address = _typed("address")
-    preset = registration.canvas if _typed("kind") == "canvas" else registration.moodle
+    address = field("address")
+    preset = registration.canvas if field("kind") == "canvas" else registration.moodle
     _keep(rows, preset(address if "://" in address else f"https://{address}"))
 
 
@@ -99,10 +96,10 @@ def begin(rows: LtiStore) -> None:
 @_action
 def register(rows: LtiStore) -> None:
     issuer, client, *urls = map(
-        _typed, ("issuer", "client_id", "login_url", "token_url", "keys_url")
+        field, ("issuer", "client_id", "login_url", "token_url", "keys_url")
     )
     login, token, keys = urls
-    _keep(rows, Platform(issuer, client, login, token, keys, tuple(_typed("sites").split())))
+    _keep(rows, Platform(issuer, client, login, token, keys, tuple(field("sites").split())))
 
 
 @routes.post("/forget")
@@ -126,7 +123,7 @@ def connect(rows: LtiStore) -> None:
 def confirm(rows: LtiStore) -> None:
     chosen = set[str]()
     for claim in users.claims(rows):
-        answer = _typed(f"user-{claim.user.member.id}")
+        answer = field(f"user-{claim.user.member.id}")
         person = next((x for x in claim.candidates if str(x.number) == answer), None)
         if person and answer in chosen:
             raise InputError(f"two of them cannot both be {person.name or person.id}.")
@@ -138,10 +135,10 @@ def confirm(rows: LtiStore) -> None:
 @routes.post("/match")
 @_action
 def match(rows: LtiStore) -> None:
-    user = rows.user(_typed("user")) or abort(404, "The LMS has no such user.")
+    user = rows.user(field("user")) or abort(404, "The LMS has no such user.")
     known = {x.id.casefold(): x for x in rows.course.people()}
-    if not (person := known.get(_typed("id").casefold())):
-        raise unknown("id", _typed("id"), [x.id for x in known.values()])
+    if not (person := known.get(field("id").casefold())):
+        raise unknown("id", field("id"), [x.id for x in known.values()])
     users.match(rows, user, person)
 
 
@@ -150,4 +147,4 @@ def match(rows: LtiStore) -> None:
 def update(rows: LtiStore) -> None:
     if "everything" in request.form:
         rows.forget_marks()
-    rows.hurry()
+    rows.make_jobs_due()

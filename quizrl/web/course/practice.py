@@ -21,15 +21,15 @@ def account() -> PracticeAccount:
     return found
 
 
-def is_meant() -> bool:
+def is_requested() -> bool:
     """Whether this request is for a page of practice, or saves the drafts of one."""
     owner = (request.view_args or {}).get("owner")
     return routes.name in request.blueprints or (owner is not None and owner == account().id)
 
 
 @routes.before_request
-def _keep_keys_safe() -> None:
-    """An assignment may have been set since a problem was drawn. A preview shows no key."""
+def _apply_syllabus() -> None:
+    """Close practice during an exam, and take out whatever an assignment now forbids."""
     with course().opened() as rows:
         if exam := exam_in_progress(rows, person()):
             abort(403, f"Practice is closed while you sit {exam.title}. Your progress is kept.")

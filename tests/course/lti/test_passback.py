@@ -47,7 +47,7 @@ def test_only_final_released_marks_go_and_only_changes(linked, lms, hosted, sat)
     linked.settle()
     assert not lms.asked and "Not final" in linked.page()
     change_total(hosted, sat, 4.5)
-    hosted.change(assignments.withdraw, sat)
+    hosted.change(assignments.unrelease, sat)
     linked.settle()
     assert not lms.asked
     hosted.release(sat)

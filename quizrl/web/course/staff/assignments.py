@@ -51,7 +51,7 @@ class Summary(NamedTuple):
 
 
 def _summary(rows: CourseStore, assignment: Assignment, students: set[int]) -> Summary:
-    begun = students & rows.beginners(assignment.number)
+    begun = students & rows.begun_by(assignment.number)
     pending = (x.pending for x in rows.totals(assignment.number).values() if x.person in students)
     window = window_of(rows, assignment, Person(0, ""))
     folder = course().exam_folder(assignment.number)
@@ -74,7 +74,7 @@ def overview() -> str:
         facts = {
             "summary": _summary(rows, assignment, {x.number for x in students}),
             "working": people.named(assignments.still_working(rows, assignment)),
-            "has_work": bool(rows.beginners(g.number) or rows.totals(g.number)),
+            "has_work": bool(rows.begun_by(g.number) or rows.totals(g.number)),
         }
     stages = Counter(x.stage for x in everyone)
     return staff_page(
@@ -95,7 +95,7 @@ def overview() -> str:
 def change() -> ResponseReturnValue:
     assignments.revise(course(), g.number, read_title(), _posted_terms(g.assignment))
     if "publish" in request.form:
-        return _shown(True)
+        return _set_published(True)
     return done("The terms are saved.", url_for(".overview"))
 
 
@@ -115,10 +115,10 @@ def _read_percent(typed: str) -> Rational:
 
 @routes.post("/withdraw")
 def withdraw() -> ResponseReturnValue:
-    return _shown(False)
+    return _set_published(False)
 
 
-def _shown(is_shown: bool) -> ResponseReturnValue:
+def _set_published(is_shown: bool) -> ResponseReturnValue:
     with course().opened(writing=True) as rows:
         assignments.set_hidden(rows, assignment_in(rows), not is_shown)
     told = "It is published." if is_shown else "It is withdrawn. All work on it is kept."
@@ -143,7 +143,7 @@ def release() -> ResponseReturnValue:
 @routes.post("/unrelease")
 def unrelease() -> ResponseReturnValue:
     with course().opened(writing=True) as rows:
-        assignments.withdraw(rows, assignment_in(rows))
+        assignments.unrelease(rows, assignment_in(rows))
     return done("The marks and solutions are no longer released.", url_for(".overview"))
 
 

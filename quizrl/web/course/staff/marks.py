@@ -14,7 +14,6 @@ from quizrl.exams.marks.scores import Graded, columns
 from quizrl.exams.progress import Progress
 from quizrl.exams.results import gradebooks
 from quizrl.exams.results.report import report as class_report
-from quizrl.spreadsheets import as_text, write_table
 from quizrl.web.course.staff.forms import action, csv_file, done, field, staff_page
 from quizrl.web.course.visitors import course
 from quizrl.web.pages import main_of
@@ -66,8 +65,7 @@ def parts() -> Response:
     with store.opened(course().exam_folder(g.number)) as database:
         labels = columns(list(database.points), graded.scores)
         table = gradebooks.grades(graded, labels, database.edition)
-        cells = ([as_text(x) if isinstance(x, str) else x for x in row] for row in table)
-        return csv_file(f"parts-{g.number}.csv", write_table(cells))
+        return csv_file(f"parts-{g.number}.csv", gradebooks.for_people(table))
 
 
 @routes.get("/corrections")

@@ -66,7 +66,7 @@ def from_own() -> ResponseReturnValue:
         upload = upload.with_files((x.filename, x.read()) for x in sent if x.filename)
         return _assigned(upload)
     except InputError:
-        g.token = uploads.put_by(course(), upload)
+        g.token = uploads.keep_unfinished(course(), upload)
         raise
 
 
