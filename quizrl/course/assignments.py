@@ -12,7 +12,6 @@ from quizrl.course.folder import Course
 from quizrl.course.people import named
 from quizrl.course.records import Assignment, Extension, Person
 from quizrl.course.store import CourseStore
-from quizrl.course.windows import window_of
 from quizrl.errors import InputError
 from quizrl.exams import issue, store
 from quizrl.exams.blueprint import BlueprintSource
@@ -100,7 +99,7 @@ def set_hidden(rows: CourseStore, assignment: Assignment, is_hidden: bool) -> No
 def delete(course: Course, number: int) -> None:
     """Only one that is hidden, and that holds no work or mark."""
     with course.opened(writing=True) as rows:
-        if rows.beginners(number) or rows.totals(number):
+        if rows.begun_by(number) or rows.totals(number):
             raise InputError("students have worked on it, so it can be withdrawn but not deleted.")
         if (assignment := rows.assignment(number)) and not assignment.is_hidden:
             raise InputError("students can see it. Withdraw it first.")
@@ -142,16 +141,12 @@ def reopen(rows: CourseStore, assignment: Assignment, person: Person, minutes: i
 
 def still_working(rows: CourseStore, assignment: Assignment) -> list[Person]:
     """Those who are sitting the exam, or whose own extension has not run out."""
-    extended, working = rows.extensions(assignment.number), []
-    for person in rows.students():
-        attempt = rows.attempt(assignment.number, person.number)
-        window = window_of(rows, assignment, person)
-        has_time = window.due is not None and rows.now <= window.due
-        if assignment.is_exam and attempt:
-            working += [] if attempt.closed else [person]
-        elif has_time and person.number in extended and extended[person.number].due:
-            working.append(person)
-    return working
+    extended = rows.extensions(assignment.number)
+    working = {who for who, own in extended.items() if own.due and rows.now <= own.due}
+    if assignment.is_exam:
+        working -= rows.begun_by(assignment.number)
+        working |= {x.person for x in rows.open_attempts(assignment.number)}
+    return [x for x in rows.students() if x.number in working]
 
 
 def release(rows: CourseStore, assignment: Assignment) -> None:
@@ -164,6 +159,6 @@ def release(rows: CourseStore, assignment: Assignment) -> None:
     rows.keep_assignment(replace(assignment, is_released=True))
 
 
-def withdraw(rows: CourseStore, assignment: Assignment) -> None:
+def unrelease(rows: CourseStore, assignment: Assignment) -> None:
     """Hide the marks and solutions again."""
     rows.keep_assignment(replace(assignment, is_released=False))

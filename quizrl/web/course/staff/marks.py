@@ -14,7 +14,6 @@ from quizrl.exams.marks.scores import Graded, columns
 from quizrl.exams.progress import Progress
 from quizrl.exams.results import gradebooks
 from quizrl.exams.results.report import report as class_report
-from quizrl.spreadsheets import as_text, write_table
 from quizrl.web.course.staff.forms import action, csv_file, done, field, staff_page
 from quizrl.web.course.visitors import course
 from quizrl.web.pages import main_of
@@ -48,9 +47,16 @@ def _graded(first: Callable[[store.ExamStore], object] | None = None) -> Graded:
 
 @routes.get("/report")
 def report() -> str:
-    graded = _graded()
+    """It shows the marker's scores, as the gradebook does."""
+    with course().opened() as rows:
+        students, totals = rows.students(), rows.totals(g.number)
+        waiting = rows.unmarked(g.number)
     with store.opened(course().exam_folder(g.number)) as database:
-        return staff_page("report", report=main_of(class_report(database, graded)))
+        bases, sat = database.last_bases(), (x for x in students if x.number in totals)
+        marked = [y for x in sat if (y := database.last_score(x.student, bases.get(x.id, "")))]
+        absent = sum(x.number not in totals and x.number not in waiting for x in students)
+        text = class_report(database, marked, absent)
+    return staff_page("report", report=main_of(text), waiting=len(waiting))
 
 
 @routes.get("/parts.csv")
@@ -59,8 +65,7 @@ def parts() -> Response:
     with store.opened(course().exam_folder(g.number)) as database:
         labels = columns(list(database.points), graded.scores)
         table = gradebooks.grades(graded, labels, database.edition)
-        cells = ([as_text(x) if isinstance(x, str) else x for x in row] for row in table)
-        return csv_file(f"parts-{g.number}.csv", write_table(cells))
+        return csv_file(f"parts-{g.number}.csv", gradebooks.for_people(table))
 
 
 @routes.get("/corrections")
