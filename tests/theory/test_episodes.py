@@ -130,7 +130,19 @@ def test_a_column_that_is_no_part_of_a_step_is_named():
         read_episodes("s, a, r, s', note\nA, u, 1, B, first")
 
 
-@pytest.mark.parametrize("last", ["T", "G", "goal"])
+@pytest.mark.parametrize("last", ["T", "Ter", "term"])
+def test_a_last_state_that_may_be_terminal_is_asked_about_where_that_matters(last):
+    first, episode = "A", f"A, 1, {last}"
+    with pytest.raises(InputError, match=f"begin with 'terminal: {last};'"):
+        td_zero(episode, alpha=1, values=5)
+    with pytest.raises(InputError, match="whether it is terminal"):
+        n_step_td(episode, n=2, alpha=1)
+    assert td_zero(episode, alpha=1).answer.values[first] == 1
+    assert td_zero(f"terminal: {last}; {episode}", alpha=1, values=5).answer.values[first] == 1
+    assert td_zero(episode, alpha=1, values={first: 5, last: 5}).answer.values[first] == 6
+
+
+@pytest.mark.parametrize("last", ["B", "G", "goal"])
 def test_a_state_that_no_step_leaves_is_said_to_be_taken_as_not_terminal(last):
     episode, remedy = f"A, 1, {last}", f"begin with 'terminal: {last};'"
     found = td_zero(episode, alpha=1, values=5)

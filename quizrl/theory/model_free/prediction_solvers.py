@@ -21,7 +21,7 @@ from quizrl.theory.model_free.arguments import (
     Updating,
     Visits,
 )
-from quizrl.theory.model_free.value_tables import start_values
+from quizrl.theory.model_free.value_tables import require_known_ends, start_values
 from quizrl.theory.solver import solver
 from quizrl.worksheet import Sheet
 
@@ -145,6 +145,8 @@ def n_step_td(
     values: StateTable = 0,
 ) -> dict[str, Name]:
     """V after n-step TD (Sutton and Barto, equation 7.2)."""
+    if n > 1:  # the last steps are updated only if the episode ends
+        require_known_ends(values, episodes)
     return n_step.n_step_td(sheet, episodes, start_values(values, episodes), n, alpha, gamma)
 
 

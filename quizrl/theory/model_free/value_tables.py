@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 
 from quizrl.errors import InputError
 from quizrl.notation.inputs import as_text, read_mapping, read_number
+from quizrl.notation.printer import text
 from quizrl.notation.tree import Rational
 from quizrl.theory.model_free import pasted_tables
-from quizrl.theory.model_free.episodes import Episodes, actions_of, moves, states_of
+from quizrl.theory.model_free.episodes import Episodes, actions_of, moves, never_left, states_of
 from quizrl.theory.model_free.experience_text import with_cells_named
 
 Values: TypeAlias = dict[str, Rational]
@@ -66,7 +67,21 @@ def start_values(table: Values, episodes: Episodes) -> Values:
     listed = {s: value for s, value in table.items() if s != EVERY}
     if EVERY not in table:
         _refuse_misspelt(listed, states)
+    elif table[EVERY]:  # a terminal state would have 0
+        require_known_ends(table, episodes)
     return listed | {s: table.get(EVERY, Rational(0)) for s in states if s not in listed}
+
+
+def require_known_ends(table: Values, episodes: Episodes) -> None:
+    """Refuse a state such as T, if no step leaves it and the table does not list it."""
+    unknown = (state for state in never_left(episodes) if state not in table)
+    for last in (state for state in unknown if "terminal".startswith(state.casefold())):
+        first, value = episodes[0][0].state, text(table.get(EVERY, Rational(0)))
+        example = f"{first}: {value}, {last}: {value}"
+        raise InputError(
+            f"no step leaves {last}, and the answer depends on whether it is terminal. If it is, "
+            f"begin with 'terminal: {last};'. If not, list each state's value, as in {{{example}}}"
+        )
 
 
 def by_state(table: Rows, episodes: Episodes) -> Rows:
