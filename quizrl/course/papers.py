@@ -1,11 +1,13 @@
 """Each student's paper for an assignment, which is drawn once and kept in its exam folder."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from quizrl.bank import catalog
 from quizrl.course.records import Person
 from quizrl.errors import InputError
 from quizrl.exams import issue, store
@@ -17,6 +19,7 @@ from quizrl.exams.progress import Progress
 from quizrl.parallel import mapped, workers_for
 
 _DRAWS = 10
+_DRAWS_FROM_A_LIST = 100
 _SECONDS_EACH = 0.004  # about what drawing a question takes
 
 
@@ -50,7 +53,8 @@ def draw_papers(folder: Path, people: Sequence[Person], progress: Progress | Non
     with store.opened(folder) as database:
         edition, bank = database.edition, database.bank()
     workers = workers_for(len(people) * len(edition.slots) * _SECONDS_EACH) if progress else 1
-    drawing = mapped(partial(_drawn, edition, bank), [x.id for x in people], workers)
+    owners = _with_prompts_elsewhere(folder, _lists(edition), [x.id for x in people])
+    drawing = mapped(partial(_drawn, edition, bank), owners.items(), workers)
     drawn = list((progress or Progress()).track(drawing, "Drawing papers", len(people)))
     with store.opened(folder, writing=True) as database:
         for person, questions in zip(people, drawn, strict=True):
@@ -59,12 +63,53 @@ def draw_papers(folder: Path, people: Sequence[Person], progress: Progress | Non
                 database.add_paper(person.id, questions)
 
 
-def _drawn(edition: Edition, bank: Path | None, owner: str) -> list[StoredQuestion]:
+def _lists(edition: Edition) -> dict[int, str]:
+    """By number, the family of each question that is picked from a shipped list of them."""
+    shipped = set(catalog.family_ids())
+    named = enumerate((slot["family"] for slot in edition.slots), start=1)
+    return {n: x for n, x in named if x in shipped and not catalog.load(x).is_computed}
+
+
+def _with_prompts_elsewhere(
+    folder: Path, lists: dict[int, str], owners: Sequence[str]
+) -> dict[str, set[str]]:
+    """What each owner is asked from these lists in the course's other assignments."""
+    found = {owner: set[str]() for owner in owners}
+    others = (x for x in folder.parent.iterdir() if x.name.isdigit() and x != folder)
+    for other in others if lists else ():
+        with suppress(InputError), store.opened(other) as database:  # it may be being deleted
+            shared = {n for n, x in _lists(database.edition).items() if x in lists.values()}
+            for owner in owners if shared else ():
+                asked = (x for n, x in enumerate(database.questions(owner), 1) if n in shared)
+                found[owner].update(
+                    y["prompt"] for x in asked for y in json.loads(x.record)["parts"]
+                )
+    return found
+
+
+def _drawn(edition: Edition, bank: Path | None, job: tuple[str, set[str]]) -> list[StoredQuestion]:
     """A draw that fails is made again, and why it failed is not told: that may name a key."""
+    owner, elsewhere = job
     for turn in range(_DRAWS):
         with suppress(InputError):
-            return [x.stored() for x in issue.paper_for(edition, bank, owner + "\0" * turn)]
+            paper = issue.paper_for(edition, bank, owner + "\0" * turn)
+            for number in _lists(edition) if elsewhere else ():
+                paper[number - 1] = _least_repeated(edition, bank, owner, number, elsewhere)
+            return [x.stored() for x in paper]
     raise InputError(f"no paper can be drawn for {owner}. Staff can see why in its sample paper.")
+
+
+def _least_repeated(
+    edition: Edition, bank: Path | None, owner: str, number: int, elsewhere: set[str]
+) -> IssuedQuestion:
+    """A pick with none of the prompts `elsewhere`, or the fewest, so homework tells no exam key."""
+    tried = []
+    for turn in range(_DRAWS_FROM_A_LIST):
+        question = issue.question_for(edition, bank, owner + "\0" * turn, number)
+        if not (repeats := sum(part.prompt in elsewhere for part in question.record.parts)):
+            return question
+        tried.append((repeats, question))
+    return min(tried, key=lambda x: x[0])[1]
 
 
 def sample_paper(folder: Path, number: int) -> list[IssuedQuestion]:

@@ -86,6 +86,15 @@ def test_a_pool_is_left_out_until_its_assignment_is_released(hosted, options):
     assert asked(hosted).record.family == POOL
 
 
+def test_homework_and_an_exam_ask_a_student_different_questions_of_a_list(hosted):
+    for options in ([], ["--exam"], []):
+        hosted.assign(f"questions: [{POOL}]", *options)
+    for who in map(hosted.person, ("s1", "s2")):
+        own = [papers.paper_of(hosted.course.exam_folder(n), who).questions[0] for n in (1, 2, 3)]
+        prompts = [part.prompt for x in own for part in x.opened().record.parts]
+        assert len(set(prompts)) == len(prompts) > 6
+
+
 def test_one_s_own_variant_is_never_asked(hosted, monkeypatch):
     hosted.assign("questions: [returns.continuing]", "--exam")
     own, draw = own_record(hosted), exercise.draw
