@@ -16,7 +16,7 @@ demo: .venv/installed-scan
 	$(BIN)/quizrl check examples/homework.tex --book sutton-barto; test $$? -eq 1
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

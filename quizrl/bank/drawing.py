@@ -56,18 +56,19 @@ def draw(
     draws = Draws(f"{family.id} {seed}")
     givens = family.givens()
     is_narrowed = family.is_authored or any(not givens[name].convention for name in fixed or ())
-    tried, refusal = [], None
+    tried, refusal = list[Variant](), None
     for count in range(MAX_DRAWS):
         problem = family(fixed)
         problem.draw(draws)
+        repeated = next((x for x in tried if x.family.values == problem.values), None)
         try:
-            variant = Variant(problem)
+            variant = repeated or Variant(problem)
         except InputError as error:
             refusal = error
             continue
         if like and count < MAX_DRAWS_FOR_OUTLINE and outline(variant) != like:
             continue
-        if (is_hasty and is_narrowed) or not next(faults(variant), ""):
+        if (is_hasty and is_narrowed) or not (repeated or next(faults(variant), "")):
             return variant
         tried.append(variant)
         most = min(MAX_DRAWS_IF_FIXED, MAX_STEPS_IF_FIXED / len(variant.worksheet.steps))
@@ -75,7 +76,8 @@ def draw(
             break
     if not tried:
         raise refusal or InputError(f"{family.id} has no variant")
-    return min(tried[:MAX_DRAWS_IF_FIXED], key=lambda variant: len(list(faults(variant))))
+    distinct = dict.fromkeys(tried[:MAX_DRAWS_IF_FIXED])
+    return min(distinct, key=lambda variant: len(list(faults(variant))))
 
 
 def faults(variant: Variant) -> Iterator[str]:

@@ -13,6 +13,7 @@ from quizrl.web.app import create_staff_app
 from quizrl.web.examples import MDPS, WORKINGS
 
 PHONE, DESK = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # of axe: no other depends on the theme
 CUT_OFF = (Path(__file__).parent / "cut_off.js").read_text("utf-8")
 EVERY_FAMILY = f"questions: [{', '.join(catalog.family_ids())}]"
 # Between them: a diagram, tables, a grid of boxes, options, and formulas that must scroll.
@@ -37,9 +38,10 @@ def cut_off(page):
 
 def violations(page):
     found = []
-    for scheme in ("light", "dark"):
+    for scheme, rules in (("light", {}), ("dark", {"runOnly": COLOUR_RULES})):
         page.emulate_media(color_scheme=scheme)
-        for rule in Axe().run(page).response["violations"]:
+        options = {"resultTypes": ["violations"], **rules}
+        for rule in Axe().run(page, options=options).response["violations"]:
             found += [f"{scheme}, {rule['id']}: {node['html'][:150]}" for node in rule["nodes"]]
     return found
 
