@@ -127,7 +127,10 @@ def rule(folder: Path, rulings: Iterable[Ruling]) -> None:
 
 def with_earlier_reading(database: store.ExamStore, ruling: Ruling) -> Ruling:
     """The ruling to store. If it gives points, it keeps the last `read_as`, for follow-through."""
-    ruling, old = _placed(database, ruling)
+    return _keeping_reading(*_placed(database, ruling))
+
+
+def _keeping_reading(ruling: Ruling, old: Ruling | None) -> Ruling:
     if old and old.typed == ruling.typed and ruling.share is not None:
         return replace(ruling, read_as=ruling.read_as or old.read_as)
     return ruling
@@ -190,4 +193,4 @@ def override(
             ruling = replace(ruling, comment=old.comment) if comment is None else ruling
         elif comment is not None:
             ruling = replace(old, comment=ruling.comment)
-    database.add_rulings([with_earlier_reading(database, ruling)])
+    database.add_rulings([_keeping_reading(ruling, old)])
