@@ -1,8 +1,8 @@
 """A variant as plain data: all that was issued, which opens whatever becomes of its family."""
 
+import json
 import re
 import zlib
-from ast import literal_eval
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -132,11 +132,12 @@ def _frozen(data: Any) -> Any:
 def _box(data: dict[str, Any], known: Value | None = None) -> Box:
     if data["kind"] not in KINDS:  # its class went with its family, so a person must mark it
         return Box(data["step"], Written(), (data["key"],), data["caption"])
-    rules, text = (data["kind"], repr(data["rules"])), data["key"]
+    rules, text = (data["kind"], json.dumps(data["rules"])), data["key"]
     kind = _kind(*rules)
     if text is None:
         return Box(data["step"], kind, (), data["caption"])
-    if isinstance(known, Expr) and kind.is_formula and kind.write(known) == text:
+    is_writable = isinstance(known, Expr) == kind.is_formula and not kind.options
+    if known and is_writable and kind.write(known) == text:
         return Box(data["step"], kind, known, data["caption"])
     return Box(data["step"], kind, _key(*rules, text), data["caption"])
 
@@ -144,7 +145,7 @@ def _box(data: dict[str, Any], known: Value | None = None) -> Box:
 # A class's papers have few kinds, and many keys in common.
 @lru_cache(maxsize=1024)
 def _kind(name: str, rules: str) -> Kind[Any]:
-    return KINDS[name](**{rule: _frozen(x) for rule, x in literal_eval(rules).items()})
+    return KINDS[name](**{rule: _frozen(x) for rule, x in json.loads(rules).items()})
 
 
 @lru_cache(maxsize=16384)

@@ -9,13 +9,15 @@ from quizrl.bank import catalog
 from quizrl.bank.record import Record
 from quizrl.bank.variant import Box, Variant
 from quizrl.errors import InputError
+from quizrl.worksheet import Value
 
 
 def current(stored: dict[str, Any], bank: Path | None) -> tuple[Record, Variant | None, str]:
     """The record to mark by, the family's solution of the stored givens, and what has changed.
 
     Where the key differs but the family asks what it did, a formula has been fixed, and the new key
-    counts. Where it now asks something else, the stored key counts.
+    counts. Where it now asks something else, the stored key counts. So it does where the new
+    key is an option that the paper lacks, as when the right option is reworded.
     """
     family = stored["family"]
     gone = f"{family} is gone or has changed: the stored key counts, with no follow-through"
@@ -33,7 +35,8 @@ def current(stored: dict[str, Any], bank: Path | None) -> tuple[Record, Variant 
         return issued, None, gone
     if all(_has_same_key(old[step], new[step]) for step in old):
         return issued, variant, ""
-    if not _asks_the_same(issued, variant):
+    is_offered = all(_offers(box, new[step].key) for step, box in old.items())
+    if not (is_offered and _asks_the_same(issued, variant)):
         return issued, None, gone
     parts = [
         replace(part, boxes=tuple(replace(box, key=new[box.step].key) for box in part.boxes))
@@ -57,7 +60,15 @@ def _is_unchanged(box: Box, variant: Variant) -> bool:
     step = variant.worksheet.steps.get(box.step)
     if step is None or isinstance(step.value, tuple) != isinstance(box.key, tuple):
         return False
-    return step.value == box.key or box.kind.write(step.value) == box.kind.write(box.key)
+    if step.value == box.key:
+        return True
+    return _offers(box, step.value) and box.kind.write(step.value) == box.kind.write(box.key)
+
+
+def _offers(box: Box, key: Value) -> bool:
+    """Whether the paper has this key among its options, if it has options."""
+    options = set(box.kind.options)
+    return not options or (isinstance(key, tuple) and options.issuperset(key))
 
 
 def _has_same_key(old: Box, new: Box) -> bool:

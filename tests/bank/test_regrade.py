@@ -41,6 +41,16 @@ def test_a_new_key_counts_only_if_the_same_thing_is_asked(tmp_path, then, now, p
     assert ("corrected" in note) == bool(variant) == (counting == "15")
 
 
+def test_the_stored_key_counts_where_the_right_option_is_reworded():
+    variant = quizrl.solve("dp.concepts", questions="two-algorithms")
+    stored = Record.of(variant).to_data()
+    rules = stored["parts"][0]["boxes"][0]["rules"]
+    rules["options"] = [f"{option} As it was put then." for option in rules["options"]]
+    record, solved, note = current(stored, None)
+    assert (record.parts[0].key, solved) == (variant.parts[0].key, None)
+    assert "the stored key counts" in note
+
+
 def test_a_record_from_before_0_6_still_takes_none_for_infinity():
     stored = Record.of(quizrl.show("growth.function", 1)).to_data()
     fields = [part.pop("infinity") for part in stored["parts"]]
