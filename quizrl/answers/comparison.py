@@ -52,7 +52,9 @@ def compare(
         return judgement
     if type(judge) is Number and is_rounded(value, typed.readings[0]):
         return replace(judgement, reason=_ROUNDED_KEY)
-    return judgement if variables else _judged_as_counts(judge, value, typed, judgement)
+    if variables or not judge.variables:
+        return judgement
+    return _judged_as_counts(judge, value, typed, judgement)
 
 
 def read_key(
@@ -66,7 +68,7 @@ def read_key(
             Evaluator()(value)
     except (Unreadable, ArithmeticError) as trouble:
         raise InputError(f"the key cannot be used as kind {name}: {trouble}") from None
-    if isinstance(kind, FormulaKind) and not variables:
+    if not variables and kind.variables and isinstance(kind, FormulaKind):
         kind = _with_counts(kind, _counts_in(value))
     return kind, value
 
@@ -133,7 +135,7 @@ def _likely_kind(key: str) -> str:
 
 def _counts_in(tree: Expr) -> set[str]:
     """The variables that must be whole numbers, as the N of `C(N,2)` must."""
-    calls = (node for node in walk(tree) if isinstance(node, Op) and node.head in _FIRST_WHOLE)
+    calls = (node for node in walk(tree) if type(node) is Op and node.head in _FIRST_WHOLE)
     wholes = (arg for call in calls for arg in call.args[_FIRST_WHOLE[call.head] :])
     return {name for arg in wholes for name in names_in(arg)}
 

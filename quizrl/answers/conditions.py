@@ -75,9 +75,10 @@ class Condition(FormulaKind):
 
     @classmethod
     def rules_for(cls, key: str, variables: Domains, rules: Rules) -> Rules:
-        variables = super().rules_for(key, variables, {})["variables"]
-        nodes = [token.node for token in tokenize(key, Scope(map(Name, variables)))]
-        used = {name: x for name, x in variables.items() if Name(name) in nodes} or variables
+        used = super().rules_for(key, variables, {})["variables"]
+        if len(used) > 1:
+            nodes = [token.node for token in tokenize(key, Scope(map(Name, used)))]
+            used = {name: x for name, x in used.items() if Name(name) in nodes} or used
         if len(used) > 1:
             raise InputError("a condition is on one variable, but the key has several")
         return super().rules_for(key, used or {"x": "real"}, rules)

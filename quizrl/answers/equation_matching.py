@@ -53,6 +53,8 @@ _MORE_WORK = 3 * WORK  # each branch and root is a comparison of its own
 
 
 def match_equation(key: Expr, answer: Expr, variables: Domains, evaluate: Evaluator) -> Match:
+    if key == answer:
+        return _SAME
     heads = heads_in(key - answer)
     if heads & {*BRANCHING, "sqrt"}:
         key, answer, evaluate = (

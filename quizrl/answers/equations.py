@@ -3,31 +3,22 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from quizrl.answers.equation_matching import match_equation
-from quizrl.answers.expressions import (
-    domains_in,
-)
+from quizrl.answers.expressions import domains_in
 from quizrl.answers.formula_kind import Domains, FormulaKind
 from quizrl.answers.kind import Rules
 from quizrl.answers.text.chains import chain
 from quizrl.answers.verdicts import Match, Response
 from quizrl.notation.domains import sample_points
-from quizrl.notation.evaluate import WORK, Evaluator
+from quizrl.notation.evaluate import WORK, Evaluator, Point
 from quizrl.notation.linear import degree
 from quizrl.notation.names import Scope
 from quizrl.notation.parser import read
 from quizrl.notation.printer import tex
 from quizrl.notation.tokens import Unreadable, tokenize
-from quizrl.notation.tree import (
-    Expr,
-    Name,
-    Op,
-    difference,
-    names_in,
-    op,
-    substitute,
-)
+from quizrl.notation.tree import Expr, Name, Op, difference, names_in, op, substitute
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,8 +87,28 @@ class Equation(FormulaKind):
         return self.markdown(value)
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
-        if self.known:
-            values = {name: read(value) for name, value in self.known.items()}
-            if self.subject not in values:
-                key, answer = substitute(key, values), substitute(answer, values)
+        key, answer = self._with_known(key), self._with_known(answer)
         return match_equation(key, answer, domains_in(self.variables, key, answer), evaluate)
+
+    def is_far(self, key: Expr, answer: Expr) -> bool:
+        """Linear equations are the same only if one is a constant times the other."""
+        f, g = (difference(self._with_known(x)) for x in (key, answer))
+        unknowns, evaluate = list(self.variables), Evaluator(WORK // 10)
+        with suppress(ArithmeticError):
+            if degree(f, unknowns) == degree(g, unknowns) == 1:
+                a, b, c, d = (evaluate(x, at) for at in self._two_points for x in (f, g))
+                is_exact = a.exact and b.exact and c.exact and d.exact
+                return is_exact and a.number * d.number != b.number * c.number
+        return False
+
+    @cached_property
+    def _two_points(self) -> list[Point]:
+        return sample_points(self.variables, 2)
+
+    @cached_property
+    def _known_values(self) -> dict[str, Expr]:
+        known = {} if self.subject in self.known else self.known
+        return {name: read(value) for name, value in known.items()}
+
+    def _with_known(self, equation: Expr) -> Expr:
+        return substitute(equation, self._known_values) if self._known_values else equation

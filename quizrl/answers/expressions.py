@@ -60,9 +60,8 @@ def match_formula(key: Expr, answer: Expr, variables: Domains, evaluate: Evaluat
     if key == answer:
         return _SAME
     gap = answer - key
-    heads = heads_in(gap)
     is_smooth = _is_smooth(gap)
-    points = sample_points(variables, 24 if heads & PIECEWISE else 3 if is_smooth else 8)
+    points = sample_points(variables, 3 if is_smooth else 24 if heads_in(gap) & PIECEWISE else 8)
     if is_smooth:  # a smooth formula that is right for every count is right between them too
         points[-1] = {
             name: x + _NUDGE * read_domain(variables[name]).whole for name, x in points[-1].items()
@@ -197,12 +196,14 @@ def numbers_in(expr: Expr) -> list[Rational]:
 def _is_smooth(expr: Expr) -> bool:
     """Whether it is so smooth that being zero at a few random points makes it zero everywhere."""
     for node in walk(expr):
+        if type(node) is not Op or node.head in ("+", "-", "*", "/", "exp", "e", "pi"):
+            continue
         match node:
-            case Op("^", (Op("e"), _)) | Op("+" | "-" | "*" | "/" | "exp" | "e" | "pi"):
+            case Op("^", (Op("e"), _)):
                 pass
             case Op("^", (_, Num(n) | Op("-", (Num(n),)))) if n.q == 1:
                 pass
-            case Op():
+            case _:
                 return False
     return True
 

@@ -62,7 +62,7 @@ class FormulaKind(Kind[Expr]):
 
     @classmethod
     def rules_for(cls, key: str, variables: Domains, rules: Rules) -> Rules:
-        variables = dict(variables) or dict.fromkeys(undeclared_names(key), "real")
+        variables = dict(variables) or dict.fromkeys(undeclared_names(key) if key else (), "real")
         if len(variables) > MAX_VARIABLES:
             raise InputError(f"there are more than {MAX_VARIABLES} variables")
         for domain in variables.values():
@@ -228,7 +228,7 @@ def _e_as_epsilon(tree: Expr) -> Expr:
 
 def is_value(tree: Expr) -> bool:
     """Whether a tree is free of relations and lists."""
-    return not heads_in(tree) & _NOT_VALUES
+    return type(tree) is not Op or _NOT_VALUES.isdisjoint(heads_in(tree))
 
 
 def _regrouped(tree: Expr) -> Iterator[Expr]:

@@ -145,6 +145,10 @@ class Kind(ABC, Generic[V]):
         """One answer as a student types it, perhaps with more than a key would have."""
         return Response(tuple(self.readings(text)))
 
+    def is_far(self, key: V, answer: V) -> bool:
+        """Whether a quick test shows that the answer is not the key, even roughly."""
+        return False
+
     def diagnosis(self, key: V, answer: V) -> Match | None:
         """A better reason why an answer is wrong, if more work finds one."""
         return None

@@ -69,6 +69,9 @@ class Number(FormulaKind):
                 return Match(Fit.ROUNDED, f"it rounds to the key at {self.places} decimal places")
         return found
 
+    def is_far(self, key: Expr, answer: Expr) -> bool:
+        return is_far(key, answer)
+
     def diagnosis(self, key: Expr, answer: Expr) -> Match | None:
         return self.missing_brackets(key, answer)
 
@@ -97,9 +100,7 @@ class Integer(Number):
 
 
 def is_equal(key: Expr, answer: Expr, evaluate: Evaluator) -> bool:
-    if key in INFINITIES or answer in INFINITIES:
-        return key == answer
-    if type(key) is Num and type(answer) is Num:
+    if (type(key) is Num and type(answer) is Num) or key in INFINITIES or answer in INFINITIES:
         return key == answer
     if type(key) is Op and key.known:  # a long key need not be worked out again
         target = key.known.number

@@ -101,9 +101,9 @@ class Term(Kind[Words]):
 
     def match_word(self, key: Words, word: str, evaluate: Evaluator) -> Match:
         typed, accepted = _letters(word), list(map(_letters, key))
-        names = {x for x in map(_letters, re.split("[()/]", word)) if x}  # large numbers (LLN)
-        is_two = any(typed.removeprefix(term) in accepted for term in accepted)  # value v(s)
-        if is_two or typed in accepted or names <= set(accepted):
+        names = filter(None, map(_letters, re.split("[()/]", word)))  # large numbers (LLN)
+        rests = map(typed.removeprefix, accepted)  # value v(s)
+        if typed in accepted or set(names) <= set(accepted) or any(x in accepted for x in rests):
             return Match(Fit.EXACT, "it is an accepted term")
         evaluate.spend(len(typed) ** 2 * (len(key) + len(self.confusions)))
         others = {*map(_letters, self.confusions), *_CONFUSABLE.split()} - set(accepted)

@@ -58,7 +58,8 @@ class _Collection(FormulaKind):
 
     def evaluated(self, layout: Grid) -> list[list[list[Expr]]]:
         cells = [[self.values(last_member(cell)) for cell in row] for row in layout]
-        return [[[cell[pick] for cell in row] for row in cells] for pick in (0, -1)]
+        picks = (0, -1) if any(cell[1:] for row in cells for cell in row) else (0,)
+        return [[[cell[pick] for cell in row] for row in cells] for pick in picks]
 
     def judge(self, key: Expr, response: Response[Expr]) -> Judgement:
         """Where commas may be decimal ones, only the readings of the key's size are judged."""

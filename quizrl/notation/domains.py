@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from flint import fmpq
 
@@ -59,6 +60,9 @@ def read_domain(spelling: str) -> Domain:
         return Domain()
     if found := re.fullmatch(r"integer(?:>=(-?[0-9]{1,9}))?", squeezed):
         return Domain(fmpq(int(found[1])) if found[1] else None, has_low=True, whole=True)
+    if found := re.fullmatch(r"([\[(])0,(1|oo)([\])])", squeezed):  # most are, and need no parser
+        high = fmpq(1) if found[2] == "1" else None
+        return Domain(fmpq(0), high, found[1] == "[", found[3] == "]")
     try:
         match read(squeezed, lists=True):
             case Op("()" | "[]" | "(]" | "[)" as pair, (first, last)):
@@ -109,15 +113,15 @@ def edge_points(variables: Mapping[str, str], sizes: list[Rational], far: bool) 
     """
     if any(size.height_bits() > MAX_SIZE_BITS for size in sizes):
         raise TooHard("the numbers in this are too large to compare it everywhere")
-    sizes = sorted({abs(size) for size in sizes if size}, key=lambda x: (x.height_bits(), x))[-3:]
+    sizes = sorted(_distinct(abs(size) for size in sizes if size), key=fmpq.height_bits)[-3:]
     marks = [fmpq(0), *(x for size in sizes for x in (size, 2 * size + 1, 1 / (2 * size + 1)))]
     marks += [fmpq(1009), fmpq(1, 1009), fmpq(10**60 + 1), fmpq(1, 10**60)] if far else []
     columns = {}
     for name, spelling in variables.items():
         domain = read_domain(spelling)
         origins = [end for end in (domain.low, domain.high) if end is not None] or [fmpq(0)]
-        values = {origin + sign * x for origin in origins for x in marks for sign in (1, -1)}
-        columns[name] = [x for x in sorted(values) if x in domain]
+        values = (y for origin in origins for x in marks for y in (origin + x, origin - x))
+        columns[name] = _distinct(filter(domain.__contains__, values))
     base = sample_points(variables, 4)[0]
     points: list[Point] = [{**base, name: x} for name in columns for x in columns[name]]
     if len(columns) > 1:
@@ -125,6 +129,11 @@ def edge_points(variables: Mapping[str, str], sizes: list[Rational], far: bool) 
         for end in (0, 1, -2, -1):
             points.append({**base, **{name: xs[end % len(xs)] for name, xs in filled.items()}})
     return points + (_corners(variables, base, 1009 * max([fmpq(1), *sizes])) if far else [])
+
+
+def _distinct(numbers: Iterable[Rational]) -> list[Rational]:
+    """In rising order. A set would be slower, since a fraction is slow to hash."""
+    return [x for x, _ in groupby(sorted(numbers))]
 
 
 def _corners(variables: Mapping[str, str], base: Point, size: Rational) -> list[Point]:

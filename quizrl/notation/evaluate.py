@@ -74,6 +74,7 @@ class Evaluator:
         self.guessed = False
         self.balls: dict[int, _Real] = {}  # by node, since one may occur many times in a tree
         self.irrational: Expr | None = None  # the last tree that rationals were not enough for
+        self.first_precision = _FIRST_PRECISION  # for that tree, by what other points needed
 
     def __call__(self, expr: Expr, point: Point | None = None, lenient: bool = False) -> Value:
         """With `lenient`, a value that is zero to some 600 digits is zero."""
@@ -84,12 +85,12 @@ class Evaluator:
             if expr is not self.irrational:
                 return Value(self.value(expr), True)
         except _Irrational:
-            self.irrational = expr
+            self.irrational, self.first_precision = expr, _FIRST_PRECISION
         with _PRECISION_LOCK:
             return self.approximate(expr, point or {}, lenient)
 
     def approximate(self, expr: Expr, point: Point, lenient: bool) -> Value:
-        self.precision, self.scale = _FIRST_PRECISION, 0
+        self.precision, self.scale = self.first_precision, 0
         while True:
             self.point, self.guessed, self.balls = point, False, {}
             with ctx.workprec(self.precision):
@@ -106,6 +107,7 @@ class Evaluator:
             needed = max(2 * self.precision, 128 + 4 * self.scale)
             is_capped = lenient and self.precision < _LENIENT_PRECISION
             self.precision = min(needed, _LENIENT_PRECISION) if is_capped else needed
+            self.first_precision = 2 * _FIRST_PRECISION
             self.spend(self.precision // 16)
 
     def is_sure(self) -> bool:
@@ -140,9 +142,14 @@ class Evaluator:
                 return node.value.value
             return self.value(node.value)
         if fold := _FOLDS.get(head):
-            result, is_exact = None, not self.precision
-            for arg in args:
-                x = arg.value if is_exact and type(arg) is Num else self.value(arg)
+            result, is_exact, point = None, not self.precision, self.point
+            for arg in args:  # most of all evaluation is here, so leaves are read with no call
+                if is_exact and type(arg) is Num:
+                    x = arg.value
+                elif is_exact and type(arg) is Name and arg.text in point:
+                    x = point[arg.text]
+                else:
+                    x = self.value(arg)
                 if result is None:
                     result = x
                     continue

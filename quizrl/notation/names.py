@@ -47,6 +47,8 @@ def plain_symbol(text: str) -> str:
 
 def _short_forms(text: str) -> list[str]:
     """What people write for a name with arguments: `v(A)` and `v_A` for `v_pi(A)`."""
+    if text.isalpha():
+        return []
     name = symbol(text)
     if not name.arguments:
         return [f"{name.stem}({name.time})"] if name.stem in ("G", "R") and name.time else []

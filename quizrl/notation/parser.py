@@ -61,7 +61,8 @@ class _Parser(Calls):
 
     def items(self) -> list[Expr]:
         items = [self.logic()]
-        while self.accept(",") or self.accept(";"):
+        while self.next.kind in (",", ";"):
+            self.take()
             items.append(self.logic())
         return items
 
@@ -112,9 +113,7 @@ class _Parser(Calls):
     def term(self) -> Expr:
         depth = self.depth
         factors = [self.signed()]
-        if self.next.kind in _AFTER_TERM:
-            return factors[0]
-        while True:
+        while self.next.kind not in _AFTER_TERM:
             if self.accept("/"):
                 self.deepen()
                 numeric = self.next.kind == "number" and isinstance(factors[-1], Num)
@@ -126,8 +125,9 @@ class _Parser(Calls):
             elif self.accept("*") or self.adjoins():
                 factors.append(self.signed())
             else:
-                self.depth = depth
-                return joined("*", factors)
+                break
+        self.depth = depth
+        return Op("*", tuple(factors)) if factors[1:] else factors[0]
 
     def signed(self) -> Expr:
         token = self.next
@@ -154,7 +154,7 @@ class _Parser(Calls):
             self.deepen()
             is_numeral = (self.ahead(1) if self.next.kind == "-" else self.next).kind == "number"
             exponent = [self.signed()]
-            while base == Op("e") and is_numeral and self.next.kind == "name" and self.fork("e^2N"):
+            while is_numeral and self.next.kind == "name" and base == Op("e") and self.fork("e^2N"):
                 exponent.append(self.signed())
             base = base ** joined("*", exponent)
         self.depth = depth

@@ -19,7 +19,6 @@ from quizrl.notation.tree import (
     Num,
     Op,
     Rational,
-    difference,
     joined,
     op,
     substitute,
@@ -140,9 +139,12 @@ def is_true(condition: Expr, evaluate: Evaluator) -> bool:
     if condition.head in ("and", "or"):
         parts = (is_true(arg, evaluate) for arg in condition.args)
         return all(parts) if condition.head == "and" else any(parts)
-    left, right = ((side == INFINITY) - (side == _BELOW_ALL) for side in condition.args)
+    a, b = condition.args
+    if type(a) is Num and type(b) is Num:
+        return satisfies(condition.head, a.value - b.value)
+    left, right = ((side == INFINITY) - (side == _BELOW_ALL) for side in (a, b))
     try:
-        gap = fmpq(left - right) if left or right else evaluate(difference(condition)).number
+        gap = fmpq(left - right) if left or right else evaluate(a - b).number
     except Undefined:
         return False
     return satisfies(condition.head, gap)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from math import comb, lcm, prod
 from typing import Any, TypeAlias
 
@@ -25,7 +25,7 @@ Fraction: TypeAlias = tuple[Polynomial, Polynomial]  # the numerator and the den
 @cache
 def _polynomials(count: int) -> Any:
     sympy = load_sympy()
-    return sympy.ring(f"x:{count}", sympy.QQ)[0]
+    return sympy.polys.rings.PolyRing([sympy.Symbol(f"x{n}") for n in range(count)], sympy.QQ)
 
 
 class Ring:
@@ -37,6 +37,11 @@ class Ring:
         self._numbers: dict[int, Any] = {}
         for tree in trees:
             self._collect(tree)
+
+    @cached_property
+    def _one(self) -> Polynomial:
+        """Every denominator that is 1 is this object, so that sums and products can skip it."""
+        return _polynomials(max(len(self.atoms), 1)).one
 
     @property
     def is_plain(self) -> bool:
@@ -81,27 +86,37 @@ class Ring:
             for arg in node.args[1:]:
                 top, bottom = self._combine(node.head, top, bottom, *self.fraction(arg))
             return top, bottom
-        ring = _polynomials(max(len(self.atoms), 1))
+        one = self._one
         if (number := self._number(node)) is None:
-            return ring.gens[self.atoms.index(node)], ring.one
+            return one.ring.gens[self.atoms.index(node)], one
         if number.height_bits() > MAX_HEIGHT:
             raise TooLarge("this formula is too large to solve")
-        return ring.ground_new(number), ring.one
+        return one.mul_ground(number), one
 
     def _combine(
         self, head: str, a: Polynomial, b: Polynomial, c: Polynomial, d: Polynomial
     ) -> Fraction:
         """a/b plus, times or over c/d."""
         self.evaluate.spend(10 + (len(a) + len(b)) * (len(c) + len(d)) // 2)
-        if head == "+":
-            return self._lowest(a + c, b) if b == d else self._lowest(a * d + c * b, b * d)
-        return self._lowest(a * c, b * d) if head == "*" else self._lowest(a * d, b * c)
+        times = self._times
+        if head == "/":
+            c, d = d, c
+        if head != "+":
+            return self._lowest(times(a, c), times(b, d))
+        if b is d or b == d:
+            return self._lowest(a + c, b)
+        return self._lowest(times(a, d) + times(c, b), times(b, d))
+
+    def _times(self, a: Polynomial, b: Polynomial) -> Polynomial:
+        return a if b is self._one else b if a is self._one else a * b
 
     def _power(self, base: Polynomial, n: int) -> Polynomial:
         self._charge(base, n)
+        if base is self._one or not n:
+            return self._one
         if len(base) > 2:  # SymPy's sparse power lists every term of the multinomial
             return _sparse(_on_flint(base) ** n, base.ring)
-        return base**n if n else base.ring.one
+        return base**n
 
     def _charge(self, p: Polynomial, n: int = 1) -> None:
         """Charge for the nth power of a polynomial, or refuse it."""
@@ -119,27 +134,32 @@ class Ring:
         """Cancelled, and with 1 as the coefficient of the denominator's lowest term."""
         if not bottom:
             raise Undefined("this divides by zero")
-        if bottom.is_one and len(top) < 8 and _degree(top) < 8:
+        if bottom is self._one and len(top) < 8 and _degree(top) < 8:
             return top, bottom
         self._charge(top)
         self._charge(bottom)
         _, top, bottom = self.cofactors(top, bottom)
         lowest = bottom[min(bottom)]
-        return top.quo_ground(lowest), bottom.quo_ground(lowest)
+        if lowest != 1:
+            top, bottom = top.quo_ground(lowest), bottom.quo_ground(lowest)
+        return top, self._one if bottom.is_ground else bottom
 
     def cofactors(self, a: Polynomial, b: Polynomial) -> list[Polynomial]:
         """The greatest common factor, and both polynomials without it."""
         self.evaluate.spend((len(a) + len(b)) * max(min(_degree(a), _degree(b)), 1))
-        if b.is_ground:
-            return [a.ring.one, a, b]
+        if b.is_ground or (a and a.is_ground):
+            return [self._one, a, b]
         first, second = _on_flint(a), _on_flint(b)
         common = first.gcd(second)
+        if common.total_degree() == 0 and a:
+            return [self._one, a, b]
         return [_sparse(p, a.ring) for p in (common, first // common, second // common)]
 
     def factors(self, p: Polynomial) -> list[Polynomial]:
         """The different irreducible factors."""
         self.evaluate.spend(20 * (len(p) + _degree(p) ** 2))
-        _, found = _dense(p).factor_list() if p.ring.is_univariate else _on_flint(p).factor()
+        form = _on_flint(p)
+        _, found = form.factor_list() if p.ring.is_univariate else form.factor()
         return [_sparse(factor, p.ring) for factor, _ in found]
 
     def tree(self, p: Polynomial, rising: bool = False) -> Expr:
@@ -164,24 +184,29 @@ def _dense(p: Polynomial) -> Poly:
 def _on_flint(p: Polynomial) -> Any:
     """The polynomial in a form whose gcd, factors and powers take a time that its size bounds.
 
-    In one atom, that is SymPy's `Poly`. In several, SymPy does not use FLINT, so it is FLINT's own.
+    In one atom, that is the inside of SymPy's `Poly`. In several, SymPy does not use FLINT, so it
+    is FLINT's own.
     """
     if p.ring.is_univariate:
-        return _dense(p)
+        return _dense(p).rep
     return fmpq_mpoly_ctx.get(("x", p.ring.ngens)).from_dict(dict(p))
 
 
 def _sparse(p: Any, ring: Any) -> Polynomial:
     """The inverse of `_on_flint`."""
-    terms = p.rep.terms() if ring.is_univariate else p.terms()
-    return ring.from_dict({tuple(map(int, exponents)): c for exponents, c in terms})
+    return ring.dtype({tuple(map(int, exponents)): c for exponents, c in p.terms() if c})
 
 
 def lowest_terms(expr: Expr) -> Expr:
     """A rational function of one variable as one fraction. Anything else is left as it is."""
+    return _in_one_variable(expr) or expr
+
+
+@lru_cache(maxsize=4096)  # each run of a solver with a slip meets most of its formulas again
+def _in_one_variable(expr: Expr) -> Expr | None:
     ring = Ring([expr], Evaluator(10 * WORK))
     if len(ring.atoms) != 1 or not ring.is_plain:
-        return expr
+        return None
     return _quotient(ring, *ring.fraction(expr), ring.atoms == [Name("gamma")])  # as in 1 - gamma
 
 
@@ -208,7 +233,8 @@ def zeros_and_poles(expr: Expr, evaluate: Evaluator) -> list[Expr]:
     if len(ring.atoms) > 1 or not ring.is_plain:
         raise NotRational("this is not a ratio of polynomials")
     sides = (side for side in ring.fraction(expr) if not side.is_ground)
-    return [root for side in sides for p in ring.factors(side) for root in in_radicals(_dense(p))]
+    factors = (p for side in sides for p in (ring.factors(side) if _degree(side) > 1 else [side]))
+    return [root for p in factors for root in in_radicals(_dense(p))]
 
 
 def derivatives(expr: Expr, variable: str) -> list[tuple[Expr, Expr]]:

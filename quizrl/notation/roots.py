@@ -104,7 +104,8 @@ def _stretched(p: Poly, low: Rational, high: Rational) -> Poly:
 
 def in_radicals(factor: Poly) -> list[Expr]:
     """The real roots of an irreducible polynomial that is linear, quadratic or x^n - c."""
-    *lower, _ = coefficients(factor.monic())
+    *rest, leading = coefficients(factor)
+    lower = [c / leading for c in rest]
     n, c = len(lower), -lower[0]
     if n == 1:
         return [Num(c)]

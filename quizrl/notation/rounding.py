@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 
 from quizrl.notation.decimals import TEN, rounded, significant_digits
 from quizrl.notation.evaluate import Evaluator, Point, Undefined, evaluate
-from quizrl.notation.tree import Expr, Num, Op, Rational, map_leaves, walk
+from quizrl.notation.tree import Expr, Name, Num, Op, Rational, map_leaves, walk
 
 Alternatives = Callable[[Expr], Iterable[Rational]]
 
@@ -44,9 +44,13 @@ def reach(
         if not isinstance(leaf, Op) and leaf not in moved and (others := list(alternatives(leaf))):
             moved[leaf] = others
 
+    handles = {leaf: Name(f"#{n}", leaf) for n, leaf in enumerate(moved)}
+    movable = map_leaves(expr, lambda leaf: handles.get(leaf, leaf)) if moved else expr
+
     def shift(changes: Mapping[Expr, Rational]) -> Rational:
+        there = {handles[leaf].text: x for leaf, x in changes.items()}
         try:
-            return evaluate(replace(expr, changes), point).number - middle
+            return evaluate(movable, {**(point or {}), **there}).number - middle
         except Undefined:
             return Rational(0)
 
@@ -67,8 +71,3 @@ def with_rounded(expr: Expr, heads: Container[str], digits: int) -> Expr:
     if expr.head in heads:
         return Num(rounded(evaluate(expr).number, digits))
     return Op(expr.head, tuple(with_rounded(arg, heads, digits) for arg in expr.args))
-
-
-def replace(expr: Expr, changes: Mapping[Expr, Rational]) -> Expr:
-    """The tree with these numbers and names changed to other numbers."""
-    return map_leaves(expr, lambda leaf: Num(changes[leaf]) if leaf in changes else leaf)

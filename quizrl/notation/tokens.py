@@ -79,6 +79,7 @@ _DECORATED = re.compile(
     r"|\*(?=[(\[]|\s*(?:[,)=+]|$))|'+)?)"
     r"((?:\s*[(\[][^()\[\]=+*/^]{1,80}[)\]])?)"
 )
+_SERIES = re.compile("[sS]um|[pP]rod|[∑Σ∏Π]")
 _SUM_INDEX = re.compile(
     r"(?:sum|prod|[∑Σ∏Π])\s*(?:\^\S+?)?_\s*[{(]?\s*([a-z])\s*=|,\s*\(?\s*([a-z])\s*[,=]",
     re.IGNORECASE,
@@ -122,7 +123,7 @@ def tokenize(text: str, scope: Scope) -> list[Token]:
     text = clean(text)
     if sum(map(int, _LARGE_EXPONENT.findall(text))) > 2 * MAX_EXPONENT:
         raise Unreadable(f"the numbers in this go beyond 10^{MAX_EXPONENT}")
-    if re.search("[sS]um|[pP]rod|[∑Σ∏Π]", text):
+    if _SERIES.search(text):
         indices = [Name(a or b) for a, b in _SUM_INDEX.findall(text)]
         scope = scope.with_names(indices)
     return scan(text, partial(_words, scope=scope))
@@ -133,10 +134,11 @@ def scan(
 ) -> list[Token]:
     """The tokens of a clean text, or of part of it. `words` reads the letters at an offset."""
     tokens: list[Token] = []
-    while found := _TOKEN.match(text, position, len(text) if end is None else end):
+    end = len(text) if end is None else end
+    while position < end and (found := _TOKEN.match(text, position, end)):
         group = found.lastgroup
         assert group
-        piece, start, position = found[group], found.start(group), found.end()
+        piece, (start, position) = found[group], found.span(group)
         if group == "sign" and piece != "!" and piece in SIGNS:
             tokens.append(Token(SIGNS[piece], piece, start, position))
         elif group == "number":
@@ -208,12 +210,12 @@ def _words(text: str, start: int, scope: Scope) -> list[Token]:
     """A run of letters as one name, as a product of names (`γG1`), or as unknown."""
     whole = _DECORATED.match(text, start)
     assert whole
-    if whole.end() == whole.end(1) and (name := scope.names.get(whole[1])):
-        return [Token("name", whole[1], start, whole.end(), name)]
+    if (letters := whole[1]) == whole[0] and (name := scope.names.get(letters)):
+        return [Token("name", letters, start, whole.end(), name)]
     tokens: list[Token] = []
     position = start
     while position < whole.end(1):
-        token = _word(text, position, scope, may_split=len(whole[1]) <= _LONGEST_RUN)
+        token = _word(text, position, scope, may_split=len(letters) <= _LONGEST_RUN)
         if token is None:
             end = whole.end(3) if whole[4][:1].isspace() else whole.end()
             return [Token("unknown", text[start:end], start, end)]
@@ -261,24 +263,23 @@ def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
 
 def split(tokens: list[Token], kinds: tuple[str, ...]) -> tuple[list[list[Token]], list[Token]]:
     """The runs of tokens between separators of these kinds outside brackets, and the separators."""
-    pieces: list[list[Token]] = [[]]
-    separators = []
-    depth = 0
-    for token in tokens:
-        depth += token.nesting
-        if depth == 0 and token.kind in kinds:
-            pieces.append([])
+    pieces, separators = [], []
+    depth = start = 0
+    for index, token in enumerate(tokens):
+        if (kind := token.kind) in _NESTING:
+            depth += _NESTING[kind]
+        if depth == 0 and kind in kinds:
+            pieces.append(tokens[start:index])
             separators.append(token)
-        else:
-            pieces[-1].append(token)
-    return pieces, separators
+            start = index + 1
+    return [*pieces, tokens[start:]], separators
 
 
 def closing(tokens: list[Token], start: int) -> int | None:
     """Where the bracket that opens here closes, if it does."""
     depth = 0
     for index in range(start, len(tokens)):
-        depth += tokens[index].nesting
+        depth += _NESTING.get(tokens[index].kind, 0)
         if depth == 0:
             return index
     return None

@@ -179,7 +179,7 @@ def variables_in(expr: Expr) -> list[str]:
 
 
 def heads_in(expr: Expr) -> set[str]:
-    return {node.head for node in walk(expr) if isinstance(node, Op)}
+    return {node.head for node in walk(expr) if type(node) is Op}
 
 
 def map_leaves(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

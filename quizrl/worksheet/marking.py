@@ -165,11 +165,10 @@ class Marker:
         elif rests_on and _is_small(step.value):  # some slip would fit it by chance
             passes = [trail.own]
         sound = trail.own.keys() - trail.origins.keys()
+        # With so few options, a far-off slip would fit a wrong choice by chance.
+        among = {*step.slips, *self.diagnosed} if isinstance(step.value, tuple) else None
         for own in passes:
-            for slip, value in self.worksheet.slipped(name, own, sound=sound):
-                # With so few options, a far-off slip would fit a wrong choice by chance.
-                if slip in step.slips or slip in self.diagnosed or not isinstance(value, tuple):
-                    yield slip, value
+            yield from self.worksheet.slipped(name, own, sound=sound, among=among)
 
 
 def _slipped(kind: Kind[Any], mark: Mark, slip: str) -> Mark:
@@ -179,8 +178,7 @@ def _slipped(kind: Kind[Any], mark: Mark, slip: str) -> Mark:
 
 
 def _is_other(kind: Kind[Any], key: Value, value: Value) -> bool:
-    is_plain = kind.form == Form.NUMBER and is_far(key, value)
-    return is_plain or worst_fit(kind, key, Response((value,))) < Fit.EXACT
+    return kind.is_far(key, value) or worst_fit(kind, key, Response((value,))) < Fit.EXACT
 
 
 def _best(
@@ -189,7 +187,7 @@ def _best(
     """The slip whose value the answer is nearest to, if it is near any."""
     best = "", Fit.UNSURE
     for slip, value in slips:
-        if kind.form == Form.NUMBER and all(is_far(value, typed) for typed in response.readings):
+        if all(kind.is_far(value, typed) for typed in response.readings):
             continue
         fit = worst_fit(kind, value, response)
         if fit == Fit.EXACT:

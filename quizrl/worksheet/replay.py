@@ -3,7 +3,6 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
 from math import comb
 from typing import Any
 
@@ -50,7 +49,7 @@ class Worksheet:
         run = (changes.slip, changes.slip_at, changes.digits, changes.until)
         if not changes.values and run in self._runs:
             return self._runs[run]
-        sheet = Sheet(changes, self.limit, None if changes.digits else self._before(changes.values))
+        sheet = Sheet(changes, self.limit, None if changes.digits else self.steps)
         with suppress(ArithmeticError, Stopped):
             self.solver(sheet)
         if not changes.values:
@@ -61,13 +60,6 @@ class Worksheet:
         """The steps at which these values are not the key's."""
         steps = self.steps
         return {x for x, value in values.items() if x not in steps or value != steps[x].value}
-
-    def _before(self, values: Mapping[str, Value]) -> Mapping[str, Step]:
-        """The key's steps, as far as a run with these values has the same."""
-        if not (own := self.departures(values)):
-            return self.steps
-        same = takewhile(lambda x: own.isdisjoint(x.block or (x.name,)), self.steps.values())
-        return {step.name: step for step in same}
 
     def rounded(self, name: str) -> Value | None:
         """The step's value when each step before it is rounded."""
@@ -99,10 +91,12 @@ class Worksheet:
         own: Mapping[str, Value] | None = None,
         singly: bool = True,
         sound: Iterable[str] = (),
+        among: Container[str] | None = None,
     ) -> Iterator[tuple[str, Value]]:
         """Each slip with the value that it gives this step, made throughout or at one step.
 
         A lone slip is not looked for in the `sound` steps, or in what only they rest on.
+        With `among`, only those slips are tried.
         """
         values = {step: value for step, value in (own or {}).items() if step != name}
         runs = {(slip, ""): None for slip, _ in self.places(name, values)}
@@ -110,7 +104,7 @@ class Worksheet:
             singles = self.places(name, {*values, *sound} - {name})[:MAX_SINGLE_SLIPS]
             # Where a slip can be made only once, the two runs are the same.
             runs |= {(slip, at): None for slip, at in singles if len(self.chances[slip]) > 1}
-        for slip, at in runs:
+        for slip, at in (run for run in runs if among is None or run[0] in among):
             value = self.value_with(name, slip, at, values)
             if value is not None and value != self.steps[name].value:
                 yield slip, value

@@ -67,8 +67,9 @@ class Sheet:
         key: Mapping[str, Step] | None = None,
         with_slips: bool = True,
     ) -> None:
-        """Until a slip is made, the steps of `key` are reused. They must be what this run gives."""
-        self.limit, self._unchanged, self._with_slips = limit, key or {}, with_slips
+        """The steps of `key`, a run with no changes, are reused until this run departs from it."""
+        self.limit, self._key, self._with_slips = limit, key or {}, with_slips
+        self._departures: set[str] = set()  # the steps so far whose values are not the key's
         self.is_key = changes is None
         self.changes = Changes() if changes is None else changes
         self.steps: dict[str, Step] = {}
@@ -84,6 +85,20 @@ class Sheet:
         """A value from the problem, which formulas show by its name."""
         self.givens.append(valued(name, value))
         return self.givens[-1]
+
+    def kept(self, name: str) -> Name | None:
+        """Record the key's step if nothing that it uses has changed, and no slip is due at it.
+
+        `sheet.kept(name) or sheet.step(name, ...)` spares building a formula that a solver makes
+        many of. Its shape must depend on nothing but the givens and the branches.
+        """
+        step, changes = self._key.get(name), self.changes
+        if not step or name in (changes.slip_at, changes.stop_at, changes.until):
+            return None
+        is_slipped = not changes.slip_at and changes.slip in step.slips
+        if is_slipped or not step.uses.isdisjoint(self._departures):
+            return None
+        return Name(name, self._add(step))
 
     def step(
         self,
@@ -102,7 +117,7 @@ class Sheet:
         `goal` is the equation of which the formula is a root, for the audit to prove.
         """
         formula, offered = self._slipped(name, lift(formula), slips, reduced)
-        step = self._unchanged.get(name)
+        step = self._unchanged(name)
         if not step:
             uses = self._uses(formula, *using)
             step = Step(name, reduced(formula), formula, uses, offered, rule, why, goal=goal)
@@ -127,17 +142,17 @@ class Sheet:
         """Record an equation among free names. Its slips are other right sides."""
         right, offered = self._slipped(name, right, slips, partial(_equated, left))
         formula = op("=", left, right)
-        step = self._unchanged.get(name) or Step(
+        step = self._unchanged(name) or Step(
             name, _equated(left, right), formula, self._uses(right, *using), offered, rule, why
         )
         return Name(name, self._add(step))
 
     def solve(self, unknowns: Sequence[str], equations: Sequence[Name]) -> list[Name]:
         """Solve linear equations together, recording a step for each unknown."""
-        if unknowns[0] in self._unchanged:
-            return [Name(x, self._add(self._unchanged[x])) for x in unknowns]
+        own, known = self.changes.values, list(filter(None, map(self._unchanged, unknowns)))
+        if known and all(own.get(x.name, x.value) == x.value for x in known):
+            return [Name(x.name, self._add(x)) for x in known]
         rows = [coefficients(put_in(equation), unknowns) for equation in equations]
-        own = self.changes.values
         fixed = {x: evaluate(v).number for x in unknowns if isinstance(v := own.get(x), Expr)}
         # The first choice is each remaining unknown's own equation.
         ranked = sorted(zip(unknowns, rows, strict=True), key=lambda pair: pair[0] in fixed)
@@ -167,7 +182,7 @@ class Sheet:
         solved = partial(_solved_for, variable, read_domain(domain))
         formula, offered = self._slipped(name, lift(relation), slips, solved)
         goal = Goal(put_in(formula), variable, read_domain(domain))
-        step = self._unchanged.get(name) or Step(
+        step = self._unchanged(name) or Step(
             name, solved(formula), formula, self._uses(formula, *using), offered, why=why, goal=goal
         )
         self._add(step)
@@ -185,8 +200,8 @@ class Sheet:
         """Record every option of greatest value, or of least. Its slips are other values."""
         best = partial(_best, min if least else max)
         options, offered = self._slipped(name, options, slips, best)
-        if name in self._unchanged:
-            return self._branch(self._unchanged[name])
+        if step := self._unchanged(name):
+            return self._branch(step)
         uses = self._uses(*options.values(), *using)
         return self._branch(Step(name, best(options), None, uses, offered, rule, why, options))
 
@@ -258,9 +273,12 @@ class Sheet:
                 if (wrong := _built(formula)) != right
             }
         if changes.slip in slips and changes.slip_at in ("", name):
-            self._unchanged = {}
+            self._departures.add(name)
             return _built(slips[changes.slip]), NO_SLIPS
         return right, NO_SLIPS
+
+    def _unchanged(self, name: str) -> Step | None:
+        return None if self._departures else self._key.get(name)
 
     def _uses(self, *formulas: Expr) -> frozenset[str]:
         if self.changes.slip or self.changes.digits:  # such runs are never traced back
@@ -280,7 +298,15 @@ class Sheet:
         self.steps[step.name] = step
         if step.name == self.changes.until:
             raise Stopped
-        return self.changes.values.get(step.name, step.value)
+        value = self.changes.values.get(step.name, step.value)
+        if self._key:
+            right = self._key.get(step.name)
+            is_same = right and (right is step or right.value == step.value)
+            if is_same and (value is step.value or value == step.value):
+                self._departures.discard(step.name)
+            else:
+                self._departures.add(step.name)
+        return value
 
 
 def _built(formula: T | Callable[[], T]) -> T:

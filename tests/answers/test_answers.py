@@ -5,7 +5,7 @@ import pytest
 from conftest import DATA, rows, run
 
 from quizrl import InputError, compare
-from quizrl.answers import Integer
+from quizrl.answers import Equation, Integer
 
 CASES = [row for path in sorted(DATA.glob("answers*.jsonl")) for row in rows(path.name)]
 GAMMA = {"gamma": "[0,1)"}
@@ -150,3 +150,20 @@ def test_a_judgement_is_true_only_when_right_and_prints_its_verdict():
     assert [bool(compare("65", x)) for x in ("65", "60", "sixty")] == [True, False, False]
     assert str(compare("10/3", "3.33")) == "right: it is within 0.1% of the key (read as 3.33)"
     assert repr(compare("1", "2")).startswith("Judgement(verdict='wrong'")
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_far"),
+    [
+        ("v = 2 + 0.5w", True),
+        ("w = 1 + 0.5v", True),
+        ("2v - w = 2", False),
+        ("v = 1 + gamma*w", False),
+        ("sqrt(2)*v = sqrt(2)*(1 + w/2)", False),
+        ("(w^2 + 1)*v = (w^2 + 1)*(1 + w/2)", False),
+    ],
+)
+def test_an_equation_is_far_from_the_key_only_if_it_is_wrong(typed, is_far):
+    kind = Equation(variables={"v": "real", "w": "real", **GAMMA}, known={"gamma": "1/2"})
+    [key], response = kind.readings("v = 1 + 0.5w"), kind.read(typed)
+    assert kind.is_far(key, response.readings[0]) == is_far == (not kind.judge(key, response))

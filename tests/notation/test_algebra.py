@@ -90,6 +90,11 @@ def test_lowest_terms(typed, lowest):
     assert text(lowest_terms(read(typed, SCOPE))) == lowest
 
 
+def test_a_formula_that_is_left_as_it_is_keeps_its_own_digits():
+    typed = ["0.5*x*y", "0.50*x*y"]
+    assert [text(lowest_terms(read(x, SCOPE))) for x in typed] == typed
+
+
 @pytest.mark.parametrize("typed", ["(1 + x)^257", "(1 + x + y + z)^30", "(7^999 + x)^9"])
 def test_a_formula_past_the_limits_is_not_expanded(typed):
     tree = read(typed, SCOPE)

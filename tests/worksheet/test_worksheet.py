@@ -8,6 +8,7 @@ from conftest import DATA
 
 import quizrl
 from quizrl.answers import Fit, Integer
+from quizrl.audit.mistakes import mistakes
 from quizrl.bank.marking import mark_parts
 from quizrl.notation.tree import op
 from quizrl.worksheet import Worksheet
@@ -308,3 +309,29 @@ def test_a_small_count_is_not_put_down_to_a_slip_that_the_earlier_answers_rule_o
     rest = [""] * (len(variant.parts) - 1)
     alone, after = (marks(variant, [*x, "0", "", ""], *rest)[0][3] for x in ([""] * 3, typed[:3]))
     assert "bias" in alone.slip and "bias" not in after.slip and after.outcome == "wrong"
+
+
+@pytest.mark.parametrize("family", ["dp.gpi", "dp.policy-iteration", "bellman.system"])
+def test_a_run_that_reuses_the_keys_steps_has_the_values_of_a_fresh_one(family):
+    variant = quizrl.show(family, 1)
+    worksheet, reused = variant.worksheet, 0
+    throughout = [Changes(slip=slip) for slip in worksheet.chances]
+    for changes in [*(x.changes for x in mistakes(variant)), *throughout]:
+        with suppress(ArithmeticError):
+            variant.family.solve(fresh := Sheet(changes))
+        steps = worksheet.replay(changes).values()
+        assert [x[:2] for x in steps] == [x[:2] for x in fresh.steps.values()]
+        reused += sum(x is worksheet.steps.get(x.name) for x in steps)
+    assert reused
+
+
+def test_a_slip_that_cannot_be_blamed_for_a_choice_is_not_replayed(monkeypatch):
+    variant = quizrl.show("dp.improvement", 1)
+    name = next(x for x in variant.kinds if x.startswith("pi_1"))
+    kind, step = variant.kinds[name], variant.worksheet.steps[name]
+    assert variant.worksheet.slips_behind(name) > set(step.slips)
+    tried = set()
+    monkeypatch.setattr(variant.worksheet, "value_with", lambda _, slip, *__: tried.add(slip))
+    [wrong, *_] = kind.near_misses(step.value)
+    Marker(variant.worksheet).mark(name, kind, kind.read(kind.write(wrong)))
+    assert tried == set(step.slips)

@@ -51,7 +51,8 @@ class General(Kind[Words]):
         """A bare `r` may be a variable that is not summed over, or the transition's reward."""
         if self.in_sums and any(x.text == "E" for x in _sides(text)[-1]):
             raise Unreadable("write the expectation out as a sum")
-        rules = (read_rule(text, self.subject, is_lenient) for is_lenient in (False, True))
+        rules = [read_rule(text, self.subject)]
+        rules += [read_rule(text, self.subject, is_lenient=True)] if rules[0].unbound else []
         return [(x,) for x in dict.fromkeys(map(printer.text, rules))]
 
     def match(self, key: Words, answer: Words, evaluate: Evaluator) -> Match:
@@ -73,17 +74,18 @@ class General(Kind[Words]):
         return self.markdown(value)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def read_rule(text: str, subject: str = "", is_lenient: bool = False) -> Rule:
     """The rule that a text states. In a chain, the last member counts."""
     sides = _sides(text)
     if len(sides) == 1 or not sides[0]:
         if not subject:
             raise Unreadable("write an equation, such as v_pi(s) = sum_a pi(a|s) q_pi(s,a)")
-        sides[:0] = [tokens_of(plain_text(subject))]
+        sides = [tokens_of(plain_text(subject)), *sides]
     return rule(parse(sides[0]), parse(sides[-1]), is_lenient)
 
 
+@lru_cache(maxsize=64)
 def _sides(text: str) -> list[list[Token]]:
     return split(tokens_of(_FOR_ALL.sub("", plain_text(text)).rstrip(" .,;\n")), ("=", "←"))[0]
 

@@ -22,7 +22,7 @@ def layouts(tokens: list[Token], text: str) -> list[Grid]:
         require_solved([name for member in earlier for name in _names(member)])
     before, inside, after = _factored(tokens)
     grids = [_grid(inside, text, decimal_commas=False)]
-    if any(_is_decimal_comma(inside, i) for i in range(1, len(inside) - 1)):
+    if any(x.kind == "," and _is_decimal_comma(inside, i) for i, x in enumerate(inside)):
         grids.append(_grid(inside, text, decimal_commas=True))
     for cells in grids[0]:
         _require_order(cells)

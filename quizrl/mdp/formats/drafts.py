@@ -72,7 +72,8 @@ class MDPFile(EntryReader):
         depths = {depth(x) + ("," in key and depth(x) == 2) for key, x in rows.items() if x}
         if not is_named and depths == {3}:  # P[s][a], or P[s, a]
             return [((), "transitions", rows), *(x for x in named if x[1] in _SHARED)]
-        if not any(suggestion(name, ["transitions", "grid", *_SHARED]) for _, name, _ in named):
+        known = ["transitions", "grid", *_SHARED]
+        if not any(name in known or suggestion(name, known) for _, name, _ in named):
             raise refusal
         return named
 

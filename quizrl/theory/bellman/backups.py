@@ -125,8 +125,9 @@ def evaluate_policy(
     v = state_names(mdp, letter)
     backup = Backup(mdp, gamma, v)
     equations = [
-        sheet.equation(equation_of(v[s]), v[s], *backup.policy(s, policy), STATE_RULE, why)
-        for s in v
+        sheet.kept(equation_of(x))
+        or sheet.equation(equation_of(x), x, *backup.policy(s, policy), STATE_RULE, why)
+        for s, x in v.items()
     ]
     try:
         return dict(zip(v, sheet.solve([x.text for x in v.values()], equations), strict=True))
@@ -143,7 +144,8 @@ def action_values(
     sheet: Sheet, backup: Backup, state: str, letter: str = "q_pi"
 ) -> dict[str, Name]:
     """The value of each action in a state."""
+    names = {a: f"{letter}({state},{a})" for a in backup.mdp.actions(state)}
     return {
-        a: sheet.step(f"{letter}({state},{a})", *backup.action(state, a), ACTION_RULE)
-        for a in backup.mdp.actions(state)
+        a: sheet.kept(name) or sheet.step(name, *backup.action(state, a), ACTION_RULE)
+        for a, name in names.items()
     }

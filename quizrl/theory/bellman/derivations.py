@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from quizrl.answers.general import printer
 from quizrl.answers.general.kind import as_meant, read_rule, substituted
@@ -23,6 +23,7 @@ NO_ENDING = Slip("no-ending", "left out the chance that the episode ends")
 REWARD_ENDED = Slip("reward-ended", "lost the last reward when the episode ends")
 
 
+@lru_cache(maxsize=1024)
 def written(equation: str) -> Words:
     """The equation as a value of the kind `general`."""
     return (printer.text(read_rule(equation)),)
@@ -88,16 +89,19 @@ class ChangedMDP:
 
     def q_from_q(self, v_from_q: Words, q_from_v: Words) -> Words:
         """The first equation put into the second. One that cannot be so used is put right."""
-        rules = []
-        for own, right, letter in (
-            (q_from_v, self.q_from_v(), "v"),
-            (v_from_q, self.v_from_q(), "q"),
-        ):
-            key = read_rule(right[0])
-            rule = as_meant(key, read_rule(own[0]))
-            heads = {x.head for x in calls(rule.right, "v", "q", "G")}
-            is_usable = rule.left == key.left and heads == {f"{letter}_{self.label}"}
-            rules.append(rule if is_usable and not rule.unbound else key)
-        with suppress(Unreadable):  # it may be too long
-            return (printer.text(substituted(*rules)),)
-        return self.q_from_q(self.v_from_q(), self.q_from_v())
+        right = self.q_from_v(), self.v_from_q()
+        return _put_together((q_from_v, v_from_q), right, self.label)
+
+
+@lru_cache(maxsize=2048)
+def _put_together(own: tuple[Words, Words], right: tuple[Words, Words], label: str) -> Words:
+    rules = []
+    for [given], [wanted], letter in zip(own, right, "vq", strict=True):
+        key = read_rule(wanted)
+        rule = as_meant(key, read_rule(given))
+        heads = {x.head for x in calls(rule.right, "v", "q", "G")}
+        is_usable = rule.left == key.left and heads == {f"{letter}_{label}"}
+        rules.append(rule if is_usable and not rule.unbound else key)
+    with suppress(Unreadable):  # it may be too long
+        return (printer.text(substituted(*rules)),)
+    return _put_together(right, right, label)

@@ -86,12 +86,16 @@ def policy_values(
     backward = f"Find ${tex(Name(letter))}$ backward, so that each state uses values already found."
     same: set[str] = set()
     for state in order:
+        is_same = kept and state in kept and _ahead(mdp, policy, state) <= same
+        same |= {state} if is_same else set()
+        if value := sheet.kept(f"{letter}({state})"):
+            v[state] = value
+            continue
         (formula, slips), why = backup.policy(state, policy), backward
         if stay := policy_stay_chance(mdp, policy, state):
             formula, slips, why = formula / (1 - times(stay, gamma)), {ONE_ROUND: formula}, _LOOP
-        if kept and state in kept and _ahead(mdp, policy, state) <= same:
+        if kept and is_same:
             formula, why = kept[state], _UNCHANGED
-            same.add(state)
         also = partial(_recomputed, mdp, gamma, policy, state) if same else None
         v[state] = sheet.step(f"{letter}({state})", formula, slips, STATE_RULE, why, also=also)
     return {state: v[state] for state in mdp.transitions}

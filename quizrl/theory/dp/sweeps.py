@@ -69,9 +69,11 @@ class Sweeps:
         wrong = {slip: (backup, policy) for slip, policy in self._wrong_policies().items()}
         wrong[STALE_SWEEP if in_place else MIXED_SWEEP] = other, self.policy
         for state in self.mdp.transitions:
-            formula, slips = backup.under(state, self.policy)
-            slips = {**slips, **{slip: partial(_formula, *x, state) for slip, x in wrong.items()}}
-            new[state] = newest[state] = sheet.step(f"{letter}({state})", formula, slips, rule, why)
+            if not (value := sheet.kept(name := f"{letter}({state})")):
+                formula, slips = backup.under(state, self.policy)
+                others = {slip: partial(_formula, *x, state) for slip, x in wrong.items()}
+                value = sheet.step(name, formula, {**slips, **others}, rule, why)
+            new[state] = newest[state] = value
         return new
 
     def _wrong_policies(self) -> Mapping[str, Policy | None]:
