@@ -11,7 +11,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
+from quizrl.answers import Kind
 from quizrl.bank.hints import keyless_hints
 from quizrl.bank.marking import responses
 from quizrl.bank.regrade import current
@@ -110,7 +112,7 @@ class Homework:
     def counted(self) -> list[MarkedQuestion]:
         """The variant of each question that counts, marked."""
         with self._marks() as marks:
-            return [self._shown(marks.marked(*x)) for x in self._counted_runs.items()]
+            return [self._with_keys_hidden(marks.marked(*x)) for x in self._counted_runs.items()]
 
     def is_counted(self, number: int) -> bool:
         """Whether the question's current variant is the one that counts."""
@@ -119,9 +121,9 @@ class Homework:
     def marked(self, number: int) -> MarkedQuestion:
         """The question's current variant."""
         with self._marks() as marks:
-            return self._shown(marks.marked(number, self.run(number)))
+            return self._with_keys_hidden(marks.marked(number, self.run(number)))
 
-    def _shown(self, question: MarkedQuestion) -> MarkedQuestion:
+    def _with_keys_hidden(self, question: MarkedQuestion) -> MarkedQuestion:
         """Until release, no reason shows the key, as a counterexample does."""
         if self.assignment.is_released:
             return question
@@ -136,12 +138,11 @@ class Homework:
         return {label: [] for label in run.boxes} | _hints(stored, bank)
 
     def tries(self, part: MarkedPart) -> int:
-        """If it is all picked from lists, too few to go through more than half of one."""
+        """How many it has in all. A part that is picked from lists has half its options at most."""
         kinds, most = [box.kind for box in part.part.boxes], self.assignment.terms.tries
         if not all(kind.form.is_picked for kind in kinds):
             return most
-        ways = (2 ** len(x.buttons()) - 1 if x.form.is_several else len(x.buttons()) for x in kinds)
-        return max(min(most, max(ways) // 2), 1)
+        return max(min(most, max(map(ways_to_pick, kinds)) // 2), 1)
 
     def tries_left(self, number: int, part: MarkedPart) -> int:
         return max(self.tries(part) - len(self.run(number).tries(part.label)), 0)
@@ -154,7 +155,7 @@ class Homework:
         return self.window.is_open(self.now) and not is_done and self.tries_left(number, part) > 0
 
     def may_start_afresh(self, number: int, question: MarkedQuestion) -> bool:
-        """Not before the current variant is begun, and not where staff would mark twice."""
+        """Whether the current variant is begun, lacks points, and has nothing for staff to mark."""
         run = self.run(number)
         is_allowed = self.assignment.terms.fresh_variants and self.window.is_open(self.now)
         is_allowed = is_allowed and len(self.runs[number]) < MOST_VARIANTS
@@ -178,7 +179,9 @@ class Homework:
         if any(troubles := _troubles(part, boxes)):
             return _unclear(boxes, troubles)
         with self._marks() as marks:
-            tried = self._shown(marks.marked(number, run, {label: Answer.in_boxes(boxes)}))
+            tried = self._with_keys_hidden(
+                marks.marked(number, run, {label: Answer.in_boxes(boxes)})
+            )
         found = next(x.marks for x in tried.parts if x.label == label)
         doubts = [x.reason if x.outcome == Outcome.PENDING else "" for x in found]
         with self._changing(number) as (work, latest):
@@ -254,9 +257,14 @@ class Homework:
             yield work, latest.runs
 
 
+def ways_to_pick(kind: Kind[Any]) -> int:
+    """How many answers a box has that is picked from a list."""
+    return (1 << len(kind.buttons())) - 1 if kind.form.is_several else len(kind.buttons())
+
+
 @lru_cache(maxsize=4096)
 def _hints(stored: StoredQuestion, bank: Path | None) -> dict[str, list[str]]:
-    """None, if the family has gone or changed."""
+    """Each part's hints, by its label. Empty if the family has gone or changed."""
     record, variant, _ = current(json.loads(stored.record), bank)
     labels = stored.having(record).labels
     return dict(zip(labels, keyless_hints(variant), strict=False)) if variant else {}

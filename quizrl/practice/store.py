@@ -53,9 +53,9 @@ class Syllabus:
         """The fields of their `Focus` that are not theirs to choose."""
         return {}
 
-    def allows(self, record: "Record") -> bool:
-        """Whether they may be asked this problem, and shown its solution."""
-        return True
+    def allowed(self, record: "Record") -> "Record | None":
+        """The problem as they may be asked it, or None. A part that is left out has no boxes."""
+        return record
 
     def withhold(self, family: str) -> None:
         """Leave a family out of their `Focus`, since it has no variant that is allowed."""
@@ -72,7 +72,7 @@ class Store:
         self._connection, self._user, self.now, self._folder = connection, user, now, folder
 
     def _json(self, data: object) -> str:
-        """Its figures are saved beside the file, so they outlast their blueprint."""
+        """The data as JSON. Figures that it names are copied beside the file."""
         text = json.dumps(data)
         if self._folder:
             images.save(text, self._folder)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -97,6 +97,11 @@ class Quantity:
         return self.case.kinds.get(self.name)
 
     @property
+    def part(self) -> str:
+        """The letter of the part that asks for it, if any."""
+        return self.case.parts.get(self.name, "")
+
+    @property
     def unrounded(self) -> Expr | None:
         """For a ceiling or floor, such as a sample size, the value before it is rounded."""
         formula = next(self.case.formulas(self.name), None)
@@ -109,6 +114,7 @@ class Quantity:
         return bool(self.unrounded or (self.kind and self.kind.bound))
 
     def is_close(self, number: Rational, least: int = 1) -> bool:
+        """Whether the number is within 20% of its value, or within `least`."""
         own = number_of(self.value)
         return own is not None and (abs(own - number) <= least or 5 * abs(own - number) <= abs(own))
 
@@ -166,8 +172,8 @@ class SolvedProblem:
             letter, indices = quantity.symbol.letter, quantity.symbol.indices[-4:]
             choices = (x for size in range(len(indices) + 1) for x in combinations(indices, size))
             keys = {_flat(letter, kept) for kept in choices}
-            keys |= {f"{_flat(letter, (*indices[:-1], 's', x))}" for x in indices[-1:]}
-            keys |= {f"{_flat(letter, x[:1])}." for x in indices[-1:] if x.isalpha()}
+            keys |= {_flat(letter, (*indices[:-1], "s", x)) for x in indices[-1:]}
+            keys |= {f"{_flat(letter, (x[:1],))}." for x in indices[-1:] if x.isalpha()}
             for key in keys:
                 found.setdefault(key, []).append(quantity)
         return found
@@ -220,5 +226,6 @@ def is_spelt(name: str, quantity: Quantity) -> bool:
     return a.primes == b.primes and _flat(a.letter, a.indices) == _flat(b.letter, b.indices)
 
 
-def _flat(letter: str, indices: Sequence[str]) -> str:
+@lru_cache(maxsize=8192)
+def _flat(letter: str, indices: tuple[str, ...]) -> str:
     return canonical(letter + "".join(indices)).casefold().replace(",", "")
