@@ -35,6 +35,7 @@ def _letters(text: str) -> str:
     return "".join(c for c in plain if c.isalnum() or c in "*+")
 
 
+@lru_cache(maxsize=1024)
 def _edit_distance(a: str, b: str) -> int:
     """How many letters must be added, dropped, changed or swapped."""
     rows = [list(range(len(b) + 1))]
@@ -51,9 +52,10 @@ def _edit_distance(a: str, b: str) -> int:
 def _is_typo(typed: str, word: str) -> bool:
     """Whether it is a few edits from the word, with the same first letter and digits."""
     allowed = 0 if len(word) < 5 else 1 if len(word) < 12 else 2
+    if typed[:1] != word[:1] or abs(len(typed) - len(word)) > allowed:
+        return False
     same_digits = re.findall(r"\d", typed) == re.findall(r"\d", word)
-    is_near = typed[:1] == word[:1] and abs(len(typed) - len(word)) <= allowed
-    return same_digits and is_near and _edit_distance(typed, word) <= allowed
+    return same_digits and _edit_distance(typed, word) <= allowed
 
 
 def _contains_term(pieces: list[str], term: str, others: set[str], evaluate: Evaluator) -> bool:
@@ -63,11 +65,13 @@ def _contains_term(pieces: list[str], term: str, others: set[str], evaluate: Eva
         is_same_word = not 0 < len(before) <= _PREFIX and first not in others
         if found and len(term) >= _STEM - 1 and is_same_word:
             return True
+        if first[0] != term[0]:
+            continue
         for count, run in enumerate(accumulate(pieces[start : start + 6]), start=1):
             if run == term:
                 return True
             is_numbered = any(len(piece) < 3 for piece in pieces[start : start + count])
-            if run[0] != term[0] or run in others or is_numbered:
+            if run in others or is_numbered:
                 continue
             evaluate.spend(len(term) ** 2 // 4)
             has_stem = len(term) >= _STEM and run.startswith(term[: max(_STEM, len(term) - 4)])
@@ -112,7 +116,7 @@ class Term(Kind[Words]):
         pieces = [piece for piece in map(_letters, re.split(r"[\s/-]", word)) if piece]
         # A short word, such as the II of "type II", has no typos.
         short = {x for x in map(_letters, word.split()) if len(x) < 3}
-        fair = [term for term in key if short <= set(map(_letters, re.split(r"[\s-]", term)))]
+        fair = [x for x in key if not short or short <= set(map(_letters, re.split(r"[\s-]", x)))]
         swapped = any(all(x not in term for term in accepted) for x in others.intersection(pieces))
         near = [term for term in map(_letters, fair) if _is_typo(typed, term)]
         if near and not swapped:

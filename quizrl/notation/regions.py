@@ -9,7 +9,7 @@ from flint import fmpq
 
 from quizrl.notation.crossings import searched_points, turning_points
 from quizrl.notation.domains import Domain
-from quizrl.notation.evaluate import Evaluator, TooLarge, Undefined, satisfies
+from quizrl.notation.evaluate import Evaluator, Point, TooLarge, Undefined, satisfies
 from quizrl.notation.roots import NotRational
 from quizrl.notation.tree import (
     INFINITY,
@@ -78,10 +78,14 @@ def solve(
             end = End(above, True, above in crossing)
             cells.append((above, end, end))
     evaluate.spend(len(cells) * len(walk(condition)))
-    truths = [
-        is_true(substitute(_tied(condition, crossing.get(x)), {variable: x}), evaluate)
-        for x, _, _ in cells
-    ]
+
+    def is_true_at(x: Expr) -> bool:
+        tied = _tied(condition, crossing.get(x)) if crossing else condition
+        if type(x) is Num:
+            return is_true(tied, evaluate, {variable: x.value})
+        return is_true(substitute(tied, {variable: x}), evaluate)
+
+    truths = [is_true_at(x) for x, _, _ in cells]
     intervals = []
     for true, run in groupby(range(len(cells)), key=truths.__getitem__):
         if true:
@@ -133,21 +137,23 @@ def _tight(end: End | None, inward: int, domain: Domain) -> End | None:
     return end
 
 
-def is_true(condition: Expr, evaluate: Evaluator) -> bool:
-    """Whether a condition with no variable left in it holds. With no value, it does not."""
+def is_true(condition: Expr, evaluate: Evaluator, point: Point | None = None) -> bool:
+    """Whether a condition holds, with `point` for any variable. With no value, it does not."""
     assert isinstance(condition, Op)
     if condition.head in ("and", "or"):
-        parts = (is_true(arg, evaluate) for arg in condition.args)
+        parts = (is_true(arg, evaluate, point) for arg in condition.args)
         return all(parts) if condition.head == "and" else any(parts)
     a, b = condition.args
-    if type(a) is Num and type(b) is Num:
-        return satisfies(condition.head, a.value - b.value)
-    left, right = ((side == INFINITY) - (side == _BELOW_ALL) for side in (a, b))
+    infinite = _infinite_sign(a), _infinite_sign(b)
     try:
-        gap = fmpq(left - right) if left or right else evaluate(a - b).number
+        gap = fmpq(infinite[0] - infinite[1]) if any(infinite) else evaluate(a - b, point).number
     except Undefined:
         return False
     return satisfies(condition.head, gap)
+
+
+def _infinite_sign(side: Expr) -> int:
+    return (side == INFINITY) - (side == _BELOW_ALL) if type(side) is Op else 0
 
 
 def written(intervals: list[Interval], variable: str, domain: Domain) -> Expr:

@@ -11,7 +11,18 @@ from flint import fmpq_mpoly_ctx
 from quizrl.notation.evaluate import WORK, Evaluator, HasVariable, TooHard, TooLarge, Undefined
 from quizrl.notation.polynomials import Poly, load_sympy, poly
 from quizrl.notation.roots import NotRational, in_radicals
-from quizrl.notation.tree import ONE, Expr, Name, Num, Op, combination, difference, joined, power
+from quizrl.notation.tree import (
+    ONE,
+    Expr,
+    Name,
+    Num,
+    Op,
+    Rational,
+    combination,
+    difference,
+    joined,
+    power,
+)
 
 MAX_DEGREE = 256
 MAX_TERMS = 1000
@@ -102,17 +113,21 @@ class Ring:
         if head == "/":
             c, d = d, c
         if head != "+":
-            return self._lowest(times(a, c), times(b, d))
+            is_scaled = b is self._one and a and a.is_ground
+            return self._lowest(times(a, c), times(b, d), may_cancel=not is_scaled)
         if b is d or b == d:
             return self._lowest(a + c, b)
-        return self._lowest(times(a, d) + times(c, b), times(b, d))
+        are_fractions = b is not self._one and d is not self._one
+        return self._lowest(times(a, d) + times(c, b), times(b, d), may_cancel=are_fractions)
 
     def _times(self, a: Polynomial, b: Polynomial) -> Polynomial:
         return a if b is self._one else b if a is self._one else a * b
 
     def _power(self, base: Polynomial, n: int) -> Polynomial:
+        if base is self._one:
+            return base
         self._charge(base, n)
-        if base is self._one or not n:
+        if not n:
             return self._one
         if len(base) > 2:  # SymPy's sparse power lists every term of the multinomial
             return _sparse(_on_flint(base) ** n, base.ring)
@@ -120,17 +135,17 @@ class Ring:
 
     def _charge(self, p: Polynomial, n: int = 1) -> None:
         """Charge for the nth power of a polynomial, or refuse it."""
-        height = max((c.height_bits() for c in p.values()), default=1) + len(p).bit_length()
+        height = max(map(Rational.height_bits, p.values()), default=1) + len(p).bit_length()
         if _degree(p) * n > MAX_DEGREE or height * n > MAX_HEIGHT:
             raise TooLarge("this formula is too large to solve")
         terms = comb(max(len(p), 1) + n - 1, n)
-        if n > 1 and p:
+        if n > 1 and len(p) > 1:
             terms = min(terms, prod(d * n + 1 for d in p.degrees()))
         if terms > MAX_TERMS:
             raise TooLarge("this formula is too large to solve")
         self.evaluate.spend(terms * (1 + height * n // 64))
 
-    def _lowest(self, top: Polynomial, bottom: Polynomial) -> Fraction:
+    def _lowest(self, top: Polynomial, bottom: Polynomial, may_cancel: bool = True) -> Fraction:
         """Cancelled, and with 1 as the coefficient of the denominator's lowest term."""
         if not bottom:
             raise Undefined("this divides by zero")
@@ -138,7 +153,8 @@ class Ring:
             return top, bottom
         self._charge(top)
         self._charge(bottom)
-        _, top, bottom = self.cofactors(top, bottom)
+        if may_cancel:
+            _, top, bottom = self.cofactors(top, bottom)
         lowest = bottom[min(bottom)]
         if lowest != 1:
             top, bottom = top.quo_ground(lowest), bottom.quo_ground(lowest)

@@ -70,6 +70,8 @@ class Marker:
         """`responses` are all that will be marked, by step."""
         written = {name: x.readings[0] for name, x in (responses or {}).items() if x.readings}
         self.worksheet, self.trail = worksheet, Trail(worksheet, written)
+        missed = worksheet.departures(written)
+        self.last_missed = next((x for x in reversed(worksheet.steps) if x in missed), "")
         self.unread: set[str] = set()
         self.diagnosed: set[str] = set()
 
@@ -130,7 +132,7 @@ class Marker:
     ) -> Mark | None:
         """The mark of an answer within tolerance of the key that is really a slip's value."""
         key = self.worksheet.steps[name].value
-        slips = self.worksheet.slipped(name, singly=False)
+        slips = self.worksheet.slipped(name, singly=False, last=self.last_missed)
         distinct = ((s, v) for s, v in slips if _is_other(kind, key, v))
         slip, slip_fit = _best(kind, response, distinct)
         if slip_fit == Fit.EXACT:
@@ -168,7 +170,9 @@ class Marker:
         # With so few options, a far-off slip would fit a wrong choice by chance.
         among = {*step.slips, *self.diagnosed} if isinstance(step.value, tuple) else None
         for own in passes:
-            yield from self.worksheet.slipped(name, own, sound=sound, among=among)
+            yield from self.worksheet.slipped(
+                name, own, sound=sound, among=among, last=self.last_missed
+            )
 
 
 def _slipped(kind: Kind[Any], mark: Mark, slip: str) -> Mark:

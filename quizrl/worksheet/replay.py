@@ -92,11 +92,12 @@ class Worksheet:
         singly: bool = True,
         sound: Iterable[str] = (),
         among: Container[str] | None = None,
+        last: str = "",
     ) -> Iterator[tuple[str, Value]]:
         """Each slip with the value that it gives this step, made throughout or at one step.
 
         A lone slip is not looked for in the `sound` steps, or in what only they rest on.
-        With `among`, only those slips are tried.
+        With `among`, only those slips are tried. `last` is as in `value_with`.
         """
         values = {step: value for step, value in (own or {}).items() if step != name}
         runs = {(slip, ""): None for slip, _ in self.places(name, values)}
@@ -105,21 +106,31 @@ class Worksheet:
             # Where a slip can be made only once, the two runs are the same.
             runs |= {(slip, at): None for slip, at in singles if len(self.chances[slip]) > 1}
         for slip, at in (run for run in runs if among is None or run[0] in among):
-            value = self.value_with(name, slip, at, values)
+            value = self.value_with(name, slip, at, values, last)
             if value is not None and value != self.steps[name].value:
                 yield slip, value
 
     def value_with(
-        self, name: str, slip: str, at: str = "", values: Mapping[str, Value] = NO_VALUES
+        self,
+        name: str,
+        slip: str,
+        at: str = "",
+        values: Mapping[str, Value] = NO_VALUES,
+        last: str = "",
     ) -> Value | None:
-        """The step's value with a slip at one step, or else throughout, if that run gets there."""
+        """The step's value with a slip at one step, or else throughout, if that run gets there.
+
+        A run with a slip throughout serves many steps, so it goes on to the `last` that is wanted.
+        """
         if not values and (at or self.chances[slip][0]) == name:
             try:
                 return self.steps[name].slips[slip]()
             except ArithmeticError:
                 return None
-        step = self.replay(Changes(values, slip, at, until=name if values or at else "")).get(name)
-        return step.value if step else None
+        steps = self.replay(Changes(values, slip, at, until=name if values or at else last))
+        if name not in steps and last in steps:  # this run takes its steps in another order
+            return self.value_with(name, slip, at, values)
+        return steps[name].value if name in steps else None
 
     def slips_behind(self, name: str) -> set[str]:
         """The slips that can be made at this step, or at one that it depends on."""

@@ -116,9 +116,10 @@ class Examiner:
         marked = []
         for i, label in enumerate(labels):
             mine = [c for c in made if c.target in (label, str(question.number))]
-            tried = (self._part(label, parts[i], *x, worth[i], mine) for x in readings.marks(i))
+            tried = (
+                self._part(script, label, parts[i], *x, worth[i], mine) for x in readings.marks(i)
+            )
             part = max(tried, key=lambda part: part.share)
-            part = replace(part, typed=script.shown(label), doubt=script.doubt(label))
             if tries := script.contents.answer(label).tries:
                 part = replace(part, kept=Rational(tries[-1].kept), cost=tries[-1].cost)
             part = with_points(part, *by_hand(script, question, label))
@@ -127,6 +128,7 @@ class Examiner:
 
     def _part(
         self,
+        script: Script,
         label: str,
         part: SolvedPart,
         meant: Typed,
@@ -148,7 +150,8 @@ class Examiner:
         )
         outcome = min((mark.outcome for mark in marks), key=_WORST_FIRST.index)
         share = NONE if outcome == Outcome.PENDING else sum(credit, NONE) / len(marks)
-        return MarkedPart(label, part, "", marks, points, share, outcome, decided)
+        typed, doubt = script.shown(label), script.doubt(label)
+        return MarkedPart(label, part, typed, marks, points, share, outcome, decided, doubt=doubt)
 
 
 def _in_hundredths(share: Rational, points: Rational) -> Rational:
