@@ -15,7 +15,7 @@ from quizrl.notation.regions import solve
 from quizrl.notation.rings import zeros_and_poles
 from quizrl.notation.roots import NotRational
 from quizrl.notation.rounding import reach, unrounded
-from quizrl.notation.tree import Expr, Num, Op, Rational, heads_in, names_in, op, walk
+from quizrl.notation.tree import Expr, Name, Num, Op, Rational, heads_in, names_in, op, walk
 
 _LIMITS = {"sum": 2, "prod": 2, "B": 1, "binomial": 1}  # where the arguments that cut off begin
 _NUDGE = Rational(1009, 10007)
@@ -165,8 +165,9 @@ def counterexample(key: Expr, answer: Expr, variables: Domains) -> str:
     """A point at which the two differ that is easy to try by hand, with their values there."""
     evaluate = Evaluator(WORK // 10)
     with suppress(ArithmeticError):
+        gap = answer - key
         for point in simple_points(variables):
-            if _differs(key, answer - key, point, variables, evaluate):
+            if _differs(key, gap, point, variables, evaluate):
                 wanted = _value(evaluate(key, point).number)
                 given = next(map(_value, values_at(answer, [point], evaluate)), "undefined")
                 if given != wanted:
@@ -185,7 +186,7 @@ def _written(point: Point) -> str:
 
 
 def domains_in(variables: Domains, *trees: Expr) -> dict[str, str]:
-    names = {name for tree in trees for name in names_in(tree)}
+    names = {node.text for tree in trees for node in walk(tree) if type(node) is Name}
     return {name: domain for name, domain in variables.items() if name in names}
 
 
@@ -216,7 +217,7 @@ def values_at(expr: Expr, points: list[Point], evaluate: Evaluator) -> Iterator[
 
 def rounding_explains(gap: Expr, answer: Expr, points: list[Point], evaluate: Evaluator) -> bool:
     """Whether the gap could be zero, were the answer's decimals roundings of other numbers."""
-    typed = {id(leaf) for leaf in walk(answer) if unrounded(leaf, 2)}
+    typed = {id(leaf) for leaf in walk(answer) if type(leaf) is Num and unrounded(leaf, 2)}
 
     def others(leaf: Expr) -> list[Rational]:
         return unrounded(leaf, 2) if id(leaf) in typed else []

@@ -98,7 +98,11 @@ def _flat(grids: list[list[list[Expr]]], head: str) -> list[Expr]:
     lines = [g for g in grids if len(g) == 1 or all(len(row) == 1 for row in g)]
     if not lines:
         raise Unreadable("give one list of entries, such as [1, 2, 3]")
-    return list(dict.fromkeys(Op(head, tuple(x for row in grid for x in row)) for grid in lines))
+    return _distinct([Op(head, tuple(x for row in grid for x in row)) for grid in lines])
+
+
+def _distinct(trees: list[Expr]) -> list[Expr]:
+    return list(dict.fromkeys(trees)) if trees[1:] else trees
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,7 +126,7 @@ class Matrix(_Collection):
 
     def readings(self, text: str) -> list[Expr]:
         grids = self.grids(text)
-        return list(dict.fromkeys(Op("[]", tuple(Op("[]", tuple(r)) for r in g)) for g in grids))
+        return _distinct([Op("[]", tuple(Op("[]", tuple(r)) for r in g)) for g in grids])
 
     def match(self, key: Expr, answer: Expr, evaluate: Evaluator) -> Match:
         if _shape(key) != _shape(answer):

@@ -32,9 +32,11 @@ class Domain:
     whole: bool = False
 
     def __contains__(self, x: Rational) -> bool:
-        above = self.low is None or x > self.low or (self.has_low and x == self.low)
-        below = self.high is None or x < self.high or (self.has_high and x == self.high)
-        return above and below and (x.q == 1 or not self.whole)
+        return (
+            (self.low is None or (x >= self.low if self.has_low else x > self.low))
+            and (self.high is None or (x <= self.high if self.has_high else x < self.high))
+            and (not self.whole or x.q == 1)
+        )
 
     def sample(self, turn: int, share: Rational) -> Rational:
         """A value for this turn. The turns go through small, large and near each end."""
@@ -42,7 +44,7 @@ class Domain:
             offset = _WHOLE_OFFSETS[turn] if turn < len(_WHOLE_OFFSETS) else (share * 60).floor()
             return fmpq(offset) * (-1) ** turn if self.low is None else self.low + offset
         if self.low is not None and self.high is not None:
-            place = (share, 1 - share / 50, share, share / 50)[turn % 4]
+            place = share if turn % 2 == 0 else 1 - share / 50 if turn % 4 == 1 else share / 50
             return self.low + (self.high - self.low) * place
         size = share * _SIZES[turn % len(_SIZES)]
         if self.low is not None:

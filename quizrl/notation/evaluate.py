@@ -224,9 +224,9 @@ class Evaluator:
 
     def power(self, base: _Real, exponent: _Real) -> _Real:
         if type(base) is type(exponent) is fmpq and exponent.q == 1 and base:
-            size = base.height_bits() - 1
-            self.refuse_beyond(abs(exponent.p) * size)
-            return base ** (exponent.p if size else exponent.p % 2)
+            size, n = base.height_bits() - 1, int(exponent.p)
+            self.refuse_beyond(abs(n) * size)
+            return base ** (n if size else n % 2)
         if base == 0:
             if exponent < 0:
                 raise Undefined("this divides by zero")

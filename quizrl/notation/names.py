@@ -81,7 +81,7 @@ class Scope:
     def add(self, name: Name) -> None:
         self.names[canonical(name.text)] = name
         initial = [name.text[0]] if self.any_case and name.text in ("gamma", "delta") else []
-        for form in set(map(self._loosen, (name.text, *_short_forms(name.text), *initial))):
+        for form in map(self._loosen, (name.text, *_short_forms(name.text), *initial)):
             other = self._loose.get(form, name)
             self._loose[form] = name if other and other.text == name.text else None
         if self.any_case and (short := _stand_in(name.text)):
@@ -94,7 +94,10 @@ class Scope:
         return scope
 
     def find(self, spelling: str) -> Name | None:
-        name = self.names.get(canonical(spelling)) or self._loose.get(self._loosen(spelling))
+        plain = canonical(spelling)
+        name = self.names.get(plain) or self._loose.get(
+            plain.casefold() if self.any_case else plain
+        )
         if name or spelling.casefold() not in self._stand_ins:
             return name
         (short, name), *others = self._stand_ins[spelling.casefold()].values()

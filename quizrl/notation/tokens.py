@@ -177,11 +177,11 @@ def numeral(text: str, at: int = 0) -> Num:
     """The exact value of `12`, `0.50` or `4.1e-9`, with the place of its last digit."""
     if text.isdigit():
         return Num(fmpq(int(text)))
-    mantissa, _, exponent = text.lower().partition("e")
-    if abs(int(exponent or 0)) > MAX_EXPONENT:
+    mantissa, _, written = text.lower().partition("e")
+    if abs(exponent := int(written or 0)) > MAX_EXPONENT:
         raise Unreadable(f"this number is beyond 10^{MAX_EXPONENT}", at)
     whole, _, fraction = mantissa.partition(".")
-    unit = TEN ** (int(exponent or 0) - len(fraction))
+    unit = TEN ** (exponent - len(fraction))
     return Num(fmpz(whole + fraction) * unit, unit)
 
 
@@ -231,8 +231,9 @@ def _word(text: str, start: int, scope: Scope, may_split: bool) -> Token | None:
     letters, subscript, head_end = found[1], found[2], found.end(1)
     if scope.names:
         for end in dict.fromkeys((found.end(4), found.end(3), found.end(2))):
-            is_last = text[end:].lstrip()[:1] in ("", *",)=+")  # as in max(v1*, v2*)
-            is_product = found[3] == "*" and end == found.end(3) and not is_last  # c*(1 + x)
+            # The star of c*(1 + x) is a sign, and those of max(v1*, v2*) are not.
+            has_star = found[3] == "*" and end == found.end(3)
+            is_product = has_star and text[end:].lstrip()[:1] not in ("", *",)=+")
             if not is_product and (name := scope.find(text[start:end])):
                 return Token("name", text[start:end], start, end, name)
     if subscript and (token := known(letters + subscript, start, found.end(2))):
