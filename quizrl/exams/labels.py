@@ -25,6 +25,11 @@ def question_of(label: str) -> int:
     return int(label.rstrip(ascii_lowercase))
 
 
+def place_of(label: str) -> tuple[int, int, str]:
+    """What sorts labels in the order of the paper: 2z, 2aa, 10a."""
+    return question_of(label), len(label), label
+
+
 def read_label(title: str, labels: Collection[str]) -> tuple[str, str]:
     """The part or else the question that a title begins with, if any, and the rest of the title."""
     if found := _TITLE.match(in_latin(title)):

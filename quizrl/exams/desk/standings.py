@@ -13,7 +13,7 @@ from quizrl.errors import InputError
 from quizrl.exams import store
 from quizrl.exams.counted_work import Work
 from quizrl.exams.decisions import LoggedRuling, Ruling
-from quizrl.exams.labels import question_of
+from quizrl.exams.labels import place_of, question_of
 from quizrl.exams.layout import Layout
 from quizrl.exams.marks import grader
 from quizrl.exams.marks.examiner import Examiner
@@ -72,10 +72,6 @@ class Standing:
         return last if last.typed == none.typed else replace(none, comment=last.comment)
 
 
-def _order(label: str) -> tuple[int, int, str]:
-    return question_of(label), len(label), label
-
-
 def _sum(points: Iterable[float]) -> float:
     """As the exact sum is shown."""
     return to_hundredths(round(sum(points), 9))
@@ -131,7 +127,7 @@ class ClassMarks:
         new = self._unmarked(before.student, self.database.checksums(who)[who])
         own = part_scores([self.question(new, number)])
         others = {k: x for k, x in before.parts.items() if question_of(k) != number}
-        parts = sorted((others | own).items(), key=lambda item: _order(item[0]))
+        parts = sorted((others | own).items(), key=lambda item: place_of(item[0]))
         self.desk.standings[who] = new = replace(new, parts=dict(parts))
         return new
 
@@ -168,13 +164,13 @@ class ClassMarks:
 
     def next_pending(self, label: str) -> str:
         """The next other part that has answers waiting, if there is one."""
-        waiting = sorted((self.pending() + self.requests()).keys() - {label}, key=_order)
-        return min(waiting, key=lambda other: _order(other) < _order(label), default="")
+        waiting = sorted((self.pending() + self.requests()).keys() - {label}, key=place_of)
+        return min(waiting, key=lambda other: place_of(other) < place_of(label), default="")
 
     def contents(self) -> dict[int, tuple[str, list[str]]]:
         """By number, each question's title, and the parts that it has on any paper."""
         papers, found = [x for x in self.last_seen() if x.parts], {}
-        labels = sorted({label for paper in papers for label in paper.parts}, key=_order)
+        labels = sorted({label for paper in papers for label in paper.parts}, key=place_of)
         for number, own in groupby(labels, question_of):
             found[number] = self.question(papers[0], number).record.title, list(own)
         return found

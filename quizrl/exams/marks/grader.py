@@ -92,17 +92,6 @@ def _release() -> str:
     return release_of("quizrl")
 
 
-def current_score(database: store.ExamStore, marker: Examiner, student: Student) -> Score | None:
-    """The kept score if it still holds, and else a new one. None if there is nothing to mark."""
-    if not is_markable(database, student, work := work_of(database, student)):
-        return None
-    basis = basis_of(database, student, work)
-    if kept := database.last_score(student, basis):
-        return kept
-    script = script_of(database, student, work)
-    return scored(script, marker.mark(script))._replace(basis=basis)
-
-
 def key_table(folder: Path) -> str:
     """Every student's right answers, or every version's, in the layout that `grade` reads."""
     with store.opened(folder) as database:

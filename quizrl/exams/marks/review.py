@@ -10,7 +10,7 @@ from quizrl.exams import store
 from quizrl.exams.counted_work import Work, counted_work
 from quizrl.exams.decisions import Ruling, pool_items, read_points
 from quizrl.exams.intake.identities import find_student
-from quizrl.exams.labels import as_part, question_of, read_label
+from quizrl.exams.labels import as_part, place_of, question_of, read_label
 from quizrl.exams.marks import grader
 from quizrl.exams.marks.script import MarkedPart, MarkedQuestion, Script
 from quizrl.exams.roster import Student
@@ -92,8 +92,8 @@ def grouped(cases: Iterable[ReviewCase]) -> list[list[ReviewCase]]:
     for case in cases:
         label, typed = case.part.label, folded(case.part.typed)
         own = case.student.id if case.part.is_on_paper or case.part.doubt else ""
-        groups.setdefault((question_of(label), len(label), label, typed, own), []).append(case)
-    return [groups[key] for key in sorted(groups, key=lambda key: (key[:3], -len(groups[key])))]
+        groups.setdefault((place_of(label), typed, own), []).append(case)
+    return [groups[key] for key in sorted(groups, key=lambda key: (key[0], -len(groups[key])))]
 
 
 def ruling_on(case: ReviewCase, points: str = "", read_as: str = "", comment: str = "") -> Ruling:
