@@ -17,6 +17,7 @@ from quizrl.worksheet.replay import Worksheet, sources
 from quizrl.worksheet.step import Value
 
 _CALCULATED = (("ln", "log", "exp"), ("sqrt",))  # functions that a student may round on the way
+_AFTER_UNREAD = "it may follow from an earlier answer that could not be read"
 
 
 class Outcome(StrEnum):
@@ -104,6 +105,9 @@ class Marker:
         wrong = self.trail.carried_from(name, kind, response, least)
         if wrong is None:
             return doubt or self._missed(name, kind, response, mark), []
+        # An unknown of a block is carried by its own equation, whatever the others say.
+        if wrong and not self.worksheet.steps[name].block and self._rests_on_unread(name):
+            return Mark(Outcome.PENDING, mark.read_as, _AFTER_UNREAD), []
         if wrong:
             return Mark(Outcome.CARRIED, mark.read_as, "it follows from your earlier answer"), wrong
         return Mark(Outcome.RIGHT, mark.read_as, "it follows from your earlier answers"), []
@@ -118,14 +122,18 @@ class Marker:
         slip, _ = _best(kind, response, self._slips(name, readings[0]))
         if not slip and self._is_rounding_error(name, kind, response):
             return Mark(Outcome.RIGHT, mark.read_as, "it follows from rounded steps")
-        step = self.worksheet.steps[name]
-        if self.unread & {*sources(self.worksheet.steps, name, self.trail.own), *step.block}:
-            reason = "it may follow from an earlier answer that could not be read"
-            return replace(mark, outcome=Outcome.PENDING, reason=reason, keyless="")
+        if self._rests_on_unread(name):
+            return replace(mark, outcome=Outcome.PENDING, reason=_AFTER_UNREAD, keyless="")
         is_in_doubt = response.unlikely and mark.outcome == Outcome.PENDING
         if slip and len(response.readings) == 1 and not is_in_doubt:
             return _slipped(kind, mark, slip)
         return mark
+
+    def _rests_on_unread(self, name: str) -> bool:
+        steps = self.worksheet.steps
+        return bool(self.unread) and not self.unread.isdisjoint(
+            [*sources(steps, name, self.trail.own), *steps[name].block]
+        )
 
     def _as_a_slip(
         self, name: str, kind: Kind[Any], response: Response[Any], mark: Mark, fit: Fit

@@ -62,6 +62,18 @@ def test_one_mistake_costs_once(typed, expected):
     assert outcomes(variant, *typed) == expected
 
 
+@pytest.mark.parametrize(
+    ("b", "expected"), [("3", "carried"), ("", "carried"), ("4", "wrong"), ("3 +", "pending")]
+)
+def test_nothing_is_carried_past_an_answer_that_is_still_to_be_read(b, expected):
+    def solve(sheet):
+        sheet.step("c", sheet.step("a", op("+", 1, 1)) * sheet.step("b", op("+", 1, 2)))
+
+    marker, kind = Marker(Worksheet(solve)), Integer()
+    typed = {"a": "5", "b": b, "c": "15"}
+    assert [marker.mark(x, kind, kind.read(typed[x])) for x in typed][-1].outcome == expected
+
+
 def test_a_slip_is_named_at_its_step_or_from_an_earlier_one():
     variant = quizrl.solve("returns.episodic", gamma="1/2", rewards="3, 2, 8", times=[0])
     assert marks(variant, "9")[0][0].slip == "left out the discount"  # 3 + (2 + 4)
