@@ -119,7 +119,7 @@ def keep_unfinished(course: Course, upload: Upload) -> str:
 
 
 def kept(course: Course, token: str) -> Upload | None:
-    """The upload that `keep_unfinished` gave this token, or that of the assignment whose number this is."""
+    """The unfinished upload with this token, or that of the assignment whose number it is."""
     if re.fullmatch("[0-9a-f]{32}", token):
         path = course.folder / _UNFINISHED / f"{token}.zip"
     elif re.fullmatch("[0-9]{1,9}", token):
