@@ -11,7 +11,7 @@ from quizrl.answers.verdicts import Fit, Match, Response
 from quizrl.notation.decimals import is_cut, is_rounding, nearest, significant_digits
 from quizrl.notation.evaluate import WORK, Evaluator, evaluate
 from quizrl.notation.rounding import as_decimal, reach, unrounded
-from quizrl.notation.tokens import overwrite
+from quizrl.notation.tokens import numeral, overwrite
 from quizrl.notation.tree import INFINITIES, INFINITY, Expr, Num, Op, Rational, lift, op, walk
 from quizrl.notation.vocabulary import NUMBER_WORDS
 
@@ -20,6 +20,7 @@ EQUAL = Match(Fit.EXACT, "it equals the key")
 UNEQUAL = Match(Fit.WRONG, "it does not equal the key")
 NONE = re.compile(r"\b(?:none|never|no break ?point|no such \w)\b", re.IGNORECASE)
 _ENDLESS = re.compile(rf"\s*(?:(?:there is )?{NONE.pattern}|infinitely many)", re.IGNORECASE)
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,2})?")  # but 16.072 may be 16072
 _AT_LEAST = re.compile(r"\bat least\b", re.IGNORECASE)
 _TO_ROUND = re.compile(r"\bround", re.IGNORECASE)
 _SPELT_OUT = re.compile(rf"(?<=\()(?:{'|'.join(NUMBER_WORDS)})(?=\)$)", re.IGNORECASE)
@@ -45,6 +46,12 @@ class Number(FormulaKind):
     def cleaned(self, text: str) -> str:
         text = super().cleaned(text)
         return overwrite(_AT_LEAST, ">=", text) if self.bound == ">=" else text
+
+    def read(self, text: str, question: str = "") -> Response[Expr]:
+        if _PLAIN.fullmatch(text):  # most answers are, and have no markup, words or other reading
+            size = numeral(text.lstrip("-"))
+            return Response((-size if text[0] == "-" else size,))
+        return super().read(text, question)
 
     def readings(self, text: str) -> list[Expr]:
         if self.any_case and (word := text.strip().lower()) in NUMBER_WORDS:

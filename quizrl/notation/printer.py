@@ -116,7 +116,7 @@ def _tex_name(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _short(top: int, bottom: int) -> str:
-    """As a whole number or a short decimal, if it is one. Python's integers are quick to hash."""
+    """As a short decimal, if it is one. Python's integers are quick to hash."""
     count = places(value := Rational(top, bottom), MOST_PLACES)
     return "" if count is None else spell(value, count)
 
@@ -160,7 +160,8 @@ class _Text:
 
     def number(self, node: Num) -> tuple[str, int]:
         value, unit = node.value, node.unit
-        if unit is None and (short := _short(int(value.p), int(value.q))):
+        top, bottom = value.p, value.q
+        if unit is None and (short := str(top) if bottom == 1 else _short(int(top), int(bottom))):
             return short, _SIGNED if short[0] == "-" else _ATOM
         place = magnitude(unit) if unit else 0
         if unit and (place > 0 or (place < -12 and abs(value) < TEN**-6)):
@@ -206,7 +207,8 @@ class _Text:
         return pair[0] + inside + pair[1]
 
     def multiply(self, left: str, right: str) -> str:
-        return f"{left}*{self.bracket(right) if re.fullmatch(r'[0-9]+/[0-9]+', right) else right}"
+        is_fraction = "/" in right and re.fullmatch("[0-9]+/[0-9]+", right)
+        return f"{left}*{self.bracket(right) if is_fraction else right}"
 
     def fraction(self, top: Expr, bottom: Expr) -> tuple[str, int]:
         above = self.at(top, _SIGNED)

@@ -5,7 +5,7 @@ import pytest
 from conftest import DATA, rows, run
 
 from quizrl import InputError, compare
-from quizrl.answers import Equation, Integer
+from quizrl.answers import Equation, Integer, Number
 
 CASES = [row for path in sorted(DATA.glob("answers*.jsonl")) for row in rows(path.name)]
 GAMMA = {"gamma": "[0,1)"}
@@ -167,3 +167,9 @@ def test_an_equation_is_far_from_the_key_only_if_it_is_wrong(typed, is_far):
     kind = Equation(variables={"v": "real", "w": "real", **GAMMA}, known={"gamma": "1/2"})
     [key], response = kind.readings("v = 1 + 0.5w"), kind.read(typed)
     assert kind.is_far(key, response.readings[0]) == is_far == (not kind.judge(key, response))
+
+
+@pytest.mark.parametrize("typed", ["0", "-0", "007", "26", "-14", "0.50", "-3.1", "16.072", "2."])
+@pytest.mark.parametrize("kind", [Number(), Integer(), Number(approximate=True, bound=">=")])
+def test_a_plain_numeral_is_read_as_it_is_with_a_space_after_it(kind, typed):
+    assert repr(kind.read(typed)) == repr(kind.read(f"{typed} "))
