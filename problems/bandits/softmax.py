@@ -10,8 +10,9 @@ from quizrl.notation.printer import tex
 from quizrl.notation.tree import ONE, Name, Operand, op, total
 from quizrl.theory.bandits import arguments as arg
 from quizrl.theory.bandits import softmax
-from quizrl.theory.bandits.estimates import BASE_TEN, MAX_ARMS, Arms, check_arms, greatest, numbered
+from quizrl.theory.bandits.estimates import MAX_ARMS, Arms, check_arms, greatest, numbered
 from quizrl.theory.bandits.exploration import expected_reward
+from quizrl.theory.slips import BASE_TEN
 from quizrl.worksheet import Rule, Sheet, Slip
 
 from ._arms import STORIES, BanditFamily, fractions, with_arms

@@ -5,8 +5,9 @@ from quizrl.books.solver import Solver
 from quizrl.mdp.model import MDP
 from quizrl.notation.tree import total
 from quizrl.theory.arguments import DISCOUNT
-from quizrl.theory.bellman.backups import BEST_FOR_POLICY, STATE_RULE, Backup, action_values
+from quizrl.theory.bellman.backups import STATE_RULE, Backup, action_values
 from quizrl.theory.bellman.equations import NO_POLICY
+from quizrl.theory.slips import BEST_FOR_POLICY
 from quizrl.worksheet import Sheet
 
 from .._mdps.worlds import sure

@@ -26,7 +26,7 @@ from quizrl.notation.tree import (
 from quizrl.render.figures import listing
 from quizrl.theory.bellman import parameters
 from quizrl.theory.bellman.backups import equation_of
-from quizrl.theory.policies.thresholds import REVERSED
+from quizrl.theory.slips import REVERSED
 from quizrl.worksheet import Sheet
 from quizrl.worksheet.sheet import reduced
 

@@ -7,8 +7,9 @@ from quizrl.answers import Number
 from quizrl.bank import Draws, Part, Question, givens
 from quizrl.mdp.chains import Vector
 from quizrl.mdp.model import MDP, Policy
-from quizrl.theory.bellman.backups import BEST_FOR_POLICY, given_values
+from quizrl.theory.bellman.backups import given_values
 from quizrl.theory.dp.sweeps import OTHER_ORDER, Sweeps, largest_change
+from quizrl.theory.slips import BEST_FOR_POLICY
 from quizrl.worksheet import Sheet, Slip
 
 from .._mdps.family import MDPFamily

@@ -9,8 +9,9 @@ from quizrl.notation.printer import tex
 from quizrl.notation.tree import Name, Rational
 from quizrl.theory.dp.contraction import ONE_REWARD, WHOLE_RANGE
 from quizrl.theory.dp.proofs import NOTATION, PROOFS
-from quizrl.theory.returns.discounting import DISCOUNTED_FIRST, NO_DISCOUNT
+from quizrl.theory.returns.discounting import DISCOUNTED_FIRST
 from quizrl.theory.returns.series import EXTRA_TERM
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Sheet
 
 PAIR = proofs.Pair(PROOFS)

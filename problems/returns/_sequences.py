@@ -8,8 +8,9 @@ from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Rational
 from quizrl.theory.arguments import DISCOUNT
-from quizrl.theory.returns.discounting import DISCOUNTED_FIRST, EXTRA_POWER, NO_DISCOUNT, returns
+from quizrl.theory.returns.discounting import DISCOUNTED_FIRST, EXTRA_POWER, returns
 from quizrl.theory.returns.rewards import FIRST_REWARD, MAX_REWARDS, offset
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Sheet
 
 from ._wording import LAYOUTS, listed, return_in_words

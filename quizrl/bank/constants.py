@@ -5,7 +5,8 @@ student can read is looked at, so they say nothing of a key.
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from quizrl.answers import Number
@@ -29,18 +30,24 @@ def shown_constants(question: Question) -> Iterator[dict[str, str]]:
     """
     equations = _equations(question.statement)
     constants = {name: value for name, value in equations if value}
-    for part in question.parts if constants else ():
-        equations += tuple((canonical(step), "") for step, _ in part.boxes)
+    if constants:
+        asked = ((step, "") for part in question.parts for step, _ in part.boxes)
+        constants = _uncontradicted(constants, (*equations, *asked))
     for part in question.parts:
         if constants:
-            equations += _equations(part.prompt) + _equations(part.caption or "")
-            equations += tuple((canonical(symbol(step).stem), "") for step, _ in part.boxes)
-            constants = {
-                name: value
-                for name, value in constants.items()
-                if all(value == x for other, x in equations if canonical(other) == canonical(name))
-            }
+            stated = _equations(part.prompt) + _equations(part.caption or "")
+            namesakes = ((symbol(step).stem, "") for step, _ in part.boxes)
+            constants = _uncontradicted(constants, (*stated, *namesakes))
         yield constants
+
+
+def _uncontradicted(
+    constants: dict[str, str], equations: Iterable[tuple[str, str]]
+) -> dict[str, str]:
+    values = defaultdict[str, set[str]](set)
+    for name, value in equations:
+        values[canonical(name)].add(value)
+    return {name: x for name, x in constants.items() if values[canonical(name)] <= {x}}
 
 
 def _equations(markdown: str) -> tuple[tuple[str, str], ...]:

@@ -161,6 +161,10 @@ def policy_iteration(
     return SolvedMDP(ReportRequest(read_problem(mdp, gamma, policy), rounds=True))
 
 
+class _Tables(list[dict[str, Name]]):
+    notes: Sequence[str] = ()  # on how the MDP was read
+
+
 @solver
 def sweeps(
     sheet: Sheet,
@@ -172,10 +176,13 @@ def sweeps(
     start: Mapping[str, Numeric] | None = None,
 ) -> list[dict[str, Name]]:
     """V_0 to V_count of policy evaluation or, with no policy, of value iteration."""
-    return iterations.swept(
+    tables = iterations.swept(
         sheet,
-        read_problem(mdp, gamma, policy),
+        problem := read_problem(mdp, gamma, policy),
         read("count", read_whole, count, 1, iterations.MAX_SWEEPS),
         read("sweep", read_option, sweep, SWEEPS) == "in-place",
         read("start", read_table, start or {}),
     )
+    found = _Tables(tables)
+    found.notes = problem.mdp.notes
+    return found

@@ -85,7 +85,7 @@ def solver(work: Callable[..., object]) -> Callable[..., Solution]:
             result = work(sheet, **values)
         except ArithmeticError as error:
             raise InputError(f"{work.__name__} cannot solve this: {error}") from None
-        notes = [note for value in values.values() for note in getattr(value, "notes", ())]
+        notes = [note for x in (*values.values(), result) for note in getattr(x, "notes", ())]
         return Solution(sheet.steps, result, notes)
 
     vars(solve)["__signature__"] = signature

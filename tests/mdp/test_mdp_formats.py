@@ -13,7 +13,7 @@ from sympy import Rational
 from quizrl.errors import InputError
 from quizrl.mdp.floats import fraction_meant
 from quizrl.mdp.formats import moves
-from quizrl.mdp.solvers import solve_mdp
+from quizrl.mdp.solvers import solve_mdp, sweeps
 
 # The forest of pymdptoolbox's manual, which gives these values at gamma = 0.9.
 FOREST_P = [[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0], [1, 0, 0], [1, 0, 0]]]
@@ -200,3 +200,5 @@ def test_the_axes_of_a_square_r_are_told_beside_named_matrices():
     solved = solve_mdp({"P": matrices, "R": [[0, 1], [0, 0]]}, "1/2")
     assert str(solved.values) == "{'0': 4/3, '1': 2/3}"  # going pays 1 in state 0, and nothing else
     assert "The axes are ambiguous" in repr(solved)
+    swept = sweeps({"P": matrices, "R": [[0, 1], [0, 0]]}, 1, "1/2")
+    assert swept.answer[1] == {"0": 1, "1": 0} and "The axes are ambiguous" in repr(swept)

@@ -9,7 +9,7 @@ from quizrl.theory.model_free.episodes import Move
 from quizrl.theory.model_free.monte_carlo import is_discounted
 from quizrl.theory.model_free.td import WHY_TERMINAL
 from quizrl.theory.model_free.value_tables import Rows
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Sheet, Slip
 
 ONLINE_VALUE = Slip("online-value", "took the next state's value from the online network")

@@ -7,8 +7,8 @@ from quizrl.errors import InputError
 from quizrl.mdp.chains import MarkovChain
 from quizrl.notation.tree import ONE, Expr, Name, lift, op, times, total
 from quizrl.theory.approximation.linear import Vector
-from quizrl.theory.bellman.backups import NO_DISCOUNT, equation_of
-from quizrl.theory.policies.thresholds import REVERSED
+from quizrl.theory.bellman.backups import equation_of
+from quizrl.theory.slips import NO_DISCOUNT, REVERSED
 from quizrl.worksheet import Formula, Sheet, Slip
 
 MAX_FEATURES = 20

@@ -23,7 +23,6 @@ SWAPPED_WEIGHTS = Slip("swapped-weights", "gave the weight alpha to the old esti
 ONE_DECAY_MORE = Slip("one-decay-more", "applied one factor of 1 - alpha too many")
 NO_ALPHA = Slip("no-alpha", "left the factor alpha out of the weight")
 START_AS_REWARD = Slip("start-as-reward", "weighted the initial estimate like a reward")
-BASE_TEN = Slip("base-ten", "took the logarithm to base 10")
 
 AVERAGE = Rule(
     "A sample average", r"Q(a) = \frac{\text{sum of the rewards of } a}{\text{pulls of } a}"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from quizrl.answers.kind import Words
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import INFINITY, ONE, ZERO, Expr, Name, Operand, op, total
-from quizrl.theory.bandits.estimates import BASE_TEN, INCREMENT, Arms, next_arm
+from quizrl.theory.bandits.estimates import INCREMENT, Arms, next_arm
+from quizrl.theory.slips import BASE_TEN, NO_ROOT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 SWAPPED_COUNTS = Slip("swapped-counts", "swapped t and the arm's count")
-NO_ROOT = Slip("no-root", "left out the square root")
 LOST_TWO = Slip("lost-two", "lost the 2 in the bonus")
 C_INSIDE = Slip("c-inside", "put c under the square root")
 T_OFF = Slip("t-off", "took t to be one more or one less than the question says")

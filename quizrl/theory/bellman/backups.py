@@ -9,17 +9,15 @@ from quizrl.errors import InputError
 from quizrl.mdp.model import MDP, Policy, Successor
 from quizrl.notation.evaluate import Undefined
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, Num, Op, Rational, joined
+from quizrl.theory.slips import NO_DISCOUNT, NO_REWARD
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 Values: TypeAlias = Mapping[str, Expr]  # by state; terminal states have no entry
 
-NO_DISCOUNT = Slip("no-discount", "left out the discount")
 DISCOUNTED_REWARD = Slip("discounted-reward", "discounted the immediate reward")
-NO_REWARD = Slip("backups-no-reward", "left out the immediate reward")
 UNWEIGHTED = Slip(
     "backups-unweighted", "added the outcomes without weighting them by their probabilities"
 )
-BEST_FOR_POLICY = Slip("best-for-policy", "took the best action instead of following the policy")
 MEAN_FOR_BEST = Slip("mean-for-best", "averaged over the actions instead of taking the best")
 
 STATE_RULE = Rule(

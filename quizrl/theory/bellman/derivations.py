@@ -12,8 +12,9 @@ from quizrl.answers.kind import Words
 from quizrl.notation.printer import text
 from quizrl.notation.tokens import Unreadable
 from quizrl.notation.tree import Rational
-from quizrl.theory.bellman.backups import BEST_FOR_POLICY, MEAN_FOR_BEST, NO_DISCOUNT
+from quizrl.theory.bellman.backups import MEAN_FOR_BEST
 from quizrl.theory.bellman.sum_notation import NOTATIONS, BellmanForm
+from quizrl.theory.slips import BEST_FOR_POLICY, NO_DISCOUNT
 from quizrl.worksheet import Slip
 
 NO_NOISE = Slip("no-random-action", "left out the chance that a random action is carried out")

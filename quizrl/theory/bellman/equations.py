@@ -15,13 +15,8 @@ from quizrl.notation.tree import (
     times,
     total,
 )
-from quizrl.theory.bellman.backups import (
-    ACTION_RULE,
-    BEST_FOR_POLICY,
-    STATE_RULE,
-    Backup,
-    state_names,
-)
+from quizrl.theory.bellman.backups import ACTION_RULE, STATE_RULE, Backup, state_names
+from quizrl.theory.slips import BEST_FOR_POLICY
 from quizrl.worksheet import Rule, Sheet, Slip
 
 EVEN_POLICY = Slip("even-policy", "weighted the actions equally instead of by the policy")

@@ -10,8 +10,9 @@ from quizrl.errors import InputError
 from quizrl.mdp.model import MDP, Policy
 from quizrl.notation.evaluate import Undefined, evaluate
 from quizrl.notation.tree import ONE, Expr, Name, lift, times, total
-from quizrl.theory.bellman.backups import NO_DISCOUNT, UNWEIGHTED
+from quizrl.theory.bellman.backups import UNWEIGHTED
 from quizrl.theory.bellman.equations import EVEN_POLICY
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 Matrix: TypeAlias = dict[tuple[str, str], Name]

@@ -27,13 +27,8 @@ from quizrl.notation.tree import (
     times,
     total,
 )
-from quizrl.theory.bellman.backups import (
-    DISCOUNTED_REWARD,
-    NO_DISCOUNT,
-    STATE_RULE,
-    UNWEIGHTED,
-    equation_of,
-)
+from quizrl.theory.bellman.backups import DISCOUNTED_REWARD, STATE_RULE, UNWEIGHTED, equation_of
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Sheet, Slip
 
 MAX_STATES = 6

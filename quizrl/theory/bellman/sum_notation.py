@@ -9,15 +9,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from quizrl.theory.bellman.backups import (
-    BEST_FOR_POLICY,
-    DISCOUNTED_REWARD,
-    MEAN_FOR_BEST,
-    NO_DISCOUNT,
-    NO_REWARD,
-    UNWEIGHTED,
-)
+from quizrl.theory.bellman.backups import DISCOUNTED_REWARD, MEAN_FOR_BEST, UNWEIGHTED
 from quizrl.theory.bellman.equations import EVEN_POLICY, NO_POLICY
+from quizrl.theory.slips import BEST_FOR_POLICY, NO_DISCOUNT, NO_REWARD
 from quizrl.worksheet import Slip
 
 OPTIMAL_FOR_POLICY = Slip("optimal-for-policy", "mixed up the optimal values and the policy's")

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from quizrl.notation.tree import ONE, Expr, Name, Operand, lift, op, substitute, times, valued
 from quizrl.theory.bounds.logarithms import base_ten, record_delta
+from quizrl.theory.slips import BASE_TEN
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 UNSQUARED = Slip("unsquared", "wrote epsilon for epsilon squared")
@@ -18,7 +19,6 @@ NO_TWO = Slip("no-two", "lost the 2 in the exponent")
 NO_RANGE = Slip("no-range", "took the loss to lie between 0 and 1")
 OTHER_SIDES = Slip("other-sides", "mixed up the one-sided and the two-sided bound")
 ROUNDED_DOWN = Slip("hoeffding-rounded-down", "rounded a sample size down")
-LOG_TEN = Slip("base-ten", "took the logarithm to base 10")
 
 DOMAINS = {"M": "integer>=1", "N": "integer>=1", "epsilon": "(0,1)", "delta": "(0,1)"}
 M, N, EPSILON, DELTA = map(Name, DOMAINS)
@@ -75,7 +75,7 @@ def consistent(unknown: str) -> General:
     if unknown == "delta":
         return M * op("exp", -(EPSILON * N)), {}
     log, other = op("ln", M) + op("ln", 1 / DELTA), EPSILON if unknown == "N" else N
-    slips = {NO_UNION: op("ln", 1 / DELTA) / other, LOG_TEN: base_ten(log) / other}
+    slips = {NO_UNION: op("ln", 1 / DELTA) / other, BASE_TEN: base_ten(log) / other}
     return log / other, slips | ({SQUARED: log / EPSILON**2} if unknown == "N" else {})
 
 

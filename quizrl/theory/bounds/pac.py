@@ -11,8 +11,9 @@ from typing import TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, Rational, joined, lift, op, power, times
-from quizrl.theory.bounds.hoeffding import LOG_TEN, least_size
+from quizrl.theory.bounds.hoeffding import least_size
 from quizrl.theory.bounds.logarithms import base_ten
+from quizrl.theory.slips import BASE_TEN
 from quizrl.worksheet import Sheet, Slip
 
 Point: TypeAlias = Sequence[Rational]
@@ -114,7 +115,7 @@ def sample_size(sheet: Sheet, k: Name, epsilon: Name, delta: Name) -> Name:
     }
     why = r"The bound is at most $k\, e^{-\varepsilon N/k}$. Set this to $\delta$, and solve."
     return least_size(
-        sheet, "N_min", (size, _if_several(k, slips) | {LOG_TEN: base_ten(size)}), why=why
+        sheet, "N_min", (size, _if_several(k, slips) | {BASE_TEN: base_ten(size)}), why=why
     )
 
 

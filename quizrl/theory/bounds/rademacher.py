@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from quizrl.errors import InputError
 from quizrl.notation.inputs import read_rows
 from quizrl.notation.tree import Name, Rational, joined, lift, op, total
-from quizrl.theory.bounds.hoeffding import LOG_TEN
 from quizrl.theory.bounds.logarithms import base_ten
 from quizrl.theory.perceptron.learning import Vector, dot
+from quizrl.theory.slips import BASE_TEN
 from quizrl.worksheet import Rule, Sheet, Slip
 
 Outputs: TypeAlias = tuple[Vector, ...]
@@ -69,7 +69,7 @@ def massart(sheet: Sheet, outputs: Outputs) -> Name:
     why = "The longest row of outputs gives $r$, and $M$ counts the different rows."
     r = sheet.step("r", op("sqrt", square), {SQUARED_LENGTH: square}, why=why)
     root = op("sqrt", 2 * op("ln", count))
-    slips = {UNIT_OUTPUTS: root / op("sqrt", points), LOG_TEN: r * base_ten(root) / points}
+    slips = {UNIT_OUTPUTS: root / op("sqrt", points), BASE_TEN: r * base_ten(root) / points}
     return sheet.step("b", r * root / points, slips, MASSART)
 
 

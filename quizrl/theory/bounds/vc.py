@@ -7,13 +7,13 @@ from quizrl.errors import InputError
 from quizrl.notation.decimals import rounded
 from quizrl.notation.evaluate import TooHard, Undefined, evaluate, holds
 from quizrl.notation.tree import Expr, Name, Num, Op, Rational, joined, op, put_in, substitute, walk
-from quizrl.theory.bounds.hoeffding import EPSILON, LOG_TEN, UNSQUARED, Known, N, least_size
+from quizrl.theory.bounds.hoeffding import EPSILON, UNSQUARED, Known, N, least_size
 from quizrl.theory.bounds.logarithms import base_ten, record_delta
 from quizrl.theory.bounds.vc_counts import GrowthValue, growth_at, is_long, log_growth, with_count
 from quizrl.theory.bounds.vc_forms import COUNT, SAMPLES, VCForm
+from quizrl.theory.slips import BASE_TEN, NO_ROOT
 from quizrl.worksheet import Formula, Sheet, Slip
 
-NO_ROOT = Slip("no-root", "left out the square root")
 STOPPED_EARLY = Slip("stopped-early", "stopped the iteration before it had settled")
 LOOSEST = Slip(
     "loosest", "picked the largest epsilon, although the tightest bound has the smallest"
@@ -57,7 +57,7 @@ class Bound:
         right = value(self.growth, SAMPLES[sample], known)
         if evaluate(right).number < (not logs):
             raise Undefined(f"the growth function is below 1 at {sample}")
-        slips = {LOG_TEN: lambda: base_ten(right)}
+        slips = {BASE_TEN: lambda: base_ten(right)}
         if sample in WRONG_SAMPLE:
             slips[WRONG_SAMPLE[sample]] = lambda: value(self.growth, N, known)
         why = _LOGS if logs else _GHOST if sample == "2N" else ""
@@ -74,7 +74,7 @@ class Bound:
         slips = {s: substitute(with_count(x, count), known) for s, x in form.slips.items()}
         if isinstance(right, Op) and right.head == "sqrt":
             slips[NO_ROOT] = right.args[0]
-        return sheet.step(name, right, {**slips, LOG_TEN: lambda: base_ten(right)}, why=form.why)
+        return sheet.step(name, right, {**slips, BASE_TEN: lambda: base_ten(right)}, why=form.why)
 
     def _by_bisection(self, sheet: Sheet, known: Known, name: str) -> Name:
         def suffices(epsilon: Rational) -> bool:

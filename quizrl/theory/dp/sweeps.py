@@ -9,13 +9,8 @@ from quizrl.mdp.model import MDP, Policy
 from quizrl.notation.evaluate import evaluate
 from quizrl.notation.printer import tex
 from quizrl.notation.tree import Expr, Name, joined, lift, op, total
-from quizrl.theory.bellman.backups import (
-    BEST_FOR_POLICY,
-    MEAN_FOR_BEST,
-    Backup,
-    Values,
-    action_values,
-)
+from quizrl.theory.bellman.backups import MEAN_FOR_BEST, Backup, Values, action_values
+from quizrl.theory.slips import BEST_FOR_POLICY
 from quizrl.worksheet import Rule, Sheet, Slip
 
 SYNCHRONOUS, IN_PLACE = "synchronous", "in-place"

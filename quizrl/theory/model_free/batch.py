@@ -18,7 +18,7 @@ from quizrl.theory.model_free.episodes import (
     states_of,
 )
 from quizrl.theory.model_free.monte_carlo import all_returns, counted, is_discounted, visits_of
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 MAX_STATES = 40

@@ -11,7 +11,7 @@ from quizrl.notation.evaluate import evaluate
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, put_in
 from quizrl.theory.model_free.monte_carlo import is_discounted
 from quizrl.theory.model_free.td import BACKWARD, TD_ZERO, td_error, td_update
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 MAX_DELAY = 30

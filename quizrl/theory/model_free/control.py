@@ -13,7 +13,7 @@ from quizrl.theory.model_free.episodes import Episodes, moves
 from quizrl.theory.model_free.monte_carlo import TOWARD, is_discounted, toward
 from quizrl.theory.model_free.td import COUNTED_TWICE, STALE, WHY_TERMINAL
 from quizrl.theory.model_free.value_tables import Rows
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 Row: TypeAlias = Mapping[str, Name]

@@ -14,7 +14,7 @@ from quizrl.theory.model_free.episodes import Episodes, moves
 from quizrl.theory.model_free.monte_carlo import TOWARD, is_discounted, toward
 from quizrl.theory.model_free.td import COUNTED_TWICE, WHY_TERMINAL
 from quizrl.theory.model_free.value_tables import Rows, by_state, start_rows
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 LETTERS = ("Q", "Q'")

@@ -7,7 +7,8 @@ from quizrl.notation.tree import ONE, ZERO, Expr, Name, Num, Operand, mean, powe
 from quizrl.theory.bandits.exploration import epsilon_greedy
 from quizrl.theory.model_free.episodes import Endless, Episode, Episodes, Move, require_returns
 from quizrl.theory.model_free.value_tables import Values
-from quizrl.theory.returns.discounting import DISCOUNTED_FIRST, NO_DISCOUNT
+from quizrl.theory.returns.discounting import DISCOUNTED_FIRST
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 REPEATS = Slip("repeats", "counted repeat visits too")

@@ -14,7 +14,7 @@ from quizrl.notation.tree import ONE, ZERO, Expr, Name, put_in, total
 from quizrl.theory.model_free.episodes import Episodes, moves, visited
 from quizrl.theory.model_free.monte_carlo import is_discounted
 from quizrl.theory.model_free.value_tables import Values
-from quizrl.theory.returns.discounting import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 MAX_TRACED = 100  # steps; with traces, the digits of a value grow with the square of the time

@@ -11,12 +11,13 @@ from quizrl.errors import InputError
 from quizrl.notation.inputs import as_text, read_number
 from quizrl.notation.tree import Expr, Name, Rational, op
 from quizrl.theory.arguments import Argument
-from quizrl.theory.bandits.ucb import NO_ROOT, ROUNDED_DOWN
+from quizrl.theory.bandits.ucb import ROUNDED_DOWN
 from quizrl.theory.model_free import control
 from quizrl.theory.model_free.episodes import MAX_STEPS, Move
 from quizrl.theory.model_free.monte_carlo import TOWARD, toward
 from quizrl.theory.model_free.td import STALE, WHY_TERMINAL
 from quizrl.theory.model_free.value_tables import Rows, read_name
+from quizrl.theory.slips import NO_ROOT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 Pair: TypeAlias = tuple[str, str]  # a state and an action

@@ -8,7 +8,7 @@ from quizrl.mdp.chains import NOTHING, Vector
 from quizrl.mdp.model import MDP, Successor
 from quizrl.notation.tree import ONE, Expr, Name, Rational, lift, times, total
 from quizrl.theory.bandits.estimates import greatest
-from quizrl.theory.bellman.backups import NO_DISCOUNT
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 POTENTIAL_REVERSED = Slip("potential-reversed", "took the next potential from the present one")

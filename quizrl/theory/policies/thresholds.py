@@ -23,11 +23,11 @@ from quizrl.notation.tree import (
 from quizrl.theory.bellman.backups import ACTION_RULE, STATE_RULE, Backup, equation_of, state_names
 from quizrl.theory.dp.policy_iteration import by_substitution, policy_values, require_ending
 from quizrl.theory.policies.optimal import confirm_optimal
+from quizrl.theory.slips import REVERSED
 from quizrl.worksheet import Sheet, Slip
 
 TIE = Slip("tie", "got wrong whether the discount at which the policies tie belongs")
 TIED_REWARD = Slip("tied-reward", "got wrong whether a reward at which actions tie belongs")
-REVERSED = Slip("reversed", "turned the inequality round")
 
 _FAR = Rational(10**40)  # beyond any reward at which an optimal policy changes
 _TOGETHER = "The states lead to each other, so solve their equations together."

@@ -12,14 +12,13 @@ from quizrl.notation.printer import text
 from quizrl.notation.tree import Name, Rational, lift, total, valued
 from quizrl.theory.arguments import Argument
 from quizrl.theory.probability.events import CONDITIONAL, NOT_DIVIDED, WRONG_CONDITION
+from quizrl.theory.slips import NO_DISCOUNT, NO_REWARD
 from quizrl.worksheet import Rule, Sheet, Slip
 
 MAX_OUTCOMES = 60
 
 ONE_ENTRY = Slip("one-entry", "used only one of the entries with this next state")
 UNWEIGHTED = Slip("dynamics-unweighted", "averaged the rewards without their probabilities")
-NO_DISCOUNT = Slip("no-discount", "left out the discount")
-NO_REWARD = Slip("backups-no-reward", "left out the immediate reward")
 
 MARGINAL = Rule("Add over the rewards", r"p(s' \mid s, a) = \sum_r p(s', r \mid s, a)")
 EXPECTED = Rule("Weight each reward", r"r(s, a) = \sum_{s', r} r\, p(s', r \mid s, a)")

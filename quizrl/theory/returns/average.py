@@ -9,7 +9,8 @@ from quizrl.errors import InputError
 from quizrl.mdp.chains import MarkovChain, expected
 from quizrl.mdp.model import MDP, Policy
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, Rational, lift, mean, times, total
-from quizrl.theory.bellman.backups import NO_REWARD, equation_of, state_names
+from quizrl.theory.bellman.backups import equation_of, state_names
+from quizrl.theory.slips import NO_REWARD
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 Values = Mapping[str, Name]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from quizrl.errors import InputError
 from quizrl.notation.tree import ONE, ZERO, Expr, Name, Operand, lift, power, times, total, valued
 from quizrl.theory.returns.rewards import Rewards
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Formula, Rule, Sheet, Slip
 
 DISCOUNTED_FIRST = Slip("discounted-first", "discounted the first reward")
-NO_DISCOUNT = Slip("no-discount", "left out the discount")
 FROM_TIME_ZERO = Slip("from-time-zero", "discounted from time 0 instead of from time t")
 ONE_EARLY = Slip("one-early", "began one reward too early")
 EXTRA_POWER = Slip("discounting-extra-power", "discounted by one power of gamma too many")

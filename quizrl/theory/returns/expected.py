@@ -11,8 +11,9 @@ from quizrl.notation.inputs import as_text, read_mapping, read_number
 from quizrl.notation.printer import tex_word
 from quizrl.notation.tree import ONE, Expr, Name, Rational, joined, mean, op, times, total
 from quizrl.theory.arguments import Argument
-from quizrl.theory.returns.discounting import NO_DISCOUNT, closed_form, definition, require_discount
+from quizrl.theory.returns.discounting import closed_form, definition, require_discount
 from quizrl.theory.returns.rewards import Rewards, read_rewards
+from quizrl.theory.slips import BEST_FOR_POLICY, NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 UNWEIGHTED = Slip(
@@ -25,7 +26,6 @@ WORST_RETURN = Slip(
     "worst-return", "went by the worst return that can happen, instead of by the expected return"
 )
 LIKELIEST = Slip("likeliest", "went by the likeliest return, instead of by the expected return")
-BEST_VALUE = Slip("best-for-policy", "took the best action instead of following the policy")
 ALWAYS = Slip("always", "took the action of highest value to have the highest return every time")
 
 VALUE = Rule("A value is an expected return", r"q(s, a) = \sum_\tau P(\tau \mid s, a)\, G_\tau")
@@ -137,7 +137,7 @@ def expected_values(
 def mixed_value(sheet: Sheet, q: Mapping[str, Name], shares: Mapping[str, Rational]) -> Name:
     """The value of a policy that takes each action with its share of the probability."""
     value = total(times(shares[action], q[action]) for action in q)
-    return sheet.step("v_pi(S)", value, {BEST_VALUE: joined("max", list(q.values()))}, MIXED)
+    return sheet.step("v_pi(S)", value, {BEST_FOR_POLICY: joined("max", list(q.values()))}, MIXED)
 
 
 def winning_chance(sheet: Sheet, choices: EpisodeTable, found: ExpectedReturns) -> Name:

@@ -15,12 +15,12 @@ from quizrl.theory.arguments import Argument
 from quizrl.theory.returns.discounting import (
     EXTRA_POWER,
     FROM_TIME_ZERO,
-    NO_DISCOUNT,
     definition,
     require_discount,
     summed,
 )
 from quizrl.theory.returns.rewards import read_rewards
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 from quizrl.worksheet.step import Goal
 

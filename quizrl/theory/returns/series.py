@@ -21,7 +21,6 @@ from quizrl.theory.returns.discounting import (
     DISCOUNTED_FIRST,
     FROM_TIME_ZERO,
     LATE_TAIL,
-    NO_DISCOUNT,
     ONE_EARLY,
     PERIODIC,
     WRONG_PERIOD,
@@ -32,6 +31,7 @@ from quizrl.theory.returns.discounting import (
     require_discount,
 )
 from quizrl.theory.returns.rewards import Rewards
+from quizrl.theory.slips import NO_DISCOUNT
 from quizrl.worksheet import Rule, Sheet, Slip
 
 ONE_LATE = Slip("one-late", "began one reward too late")

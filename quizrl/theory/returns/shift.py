@@ -7,6 +7,7 @@ from quizrl.theory.returns.discounting import DISCOUNTED_FIRST
 from quizrl.theory.returns.expected import best_of, whole_return
 from quizrl.theory.returns.inverse import solution
 from quizrl.theory.returns.rewards import Rewards
+from quizrl.theory.slips import REVERSED
 from quizrl.worksheet import Rule, Sheet, Slip
 
 AS_CONTINUING = Slip("as-continuing", "added the constant for ever, as if the episode never ended")
@@ -14,7 +15,6 @@ ONLY_ONCE = Slip(
     "shift-only-once", "added the constant to the return once, instead of to every reward"
 )
 UNDISCOUNTED = Slip("undiscounted", "did not discount the added constant")
-REVERSED = Slip("reversed", "turned the inequality round")
 WITH_TIE = Slip("with-tie", "included the constant at which the routes tie")
 AS_EPISODIC = Slip("as-episodic", "ranked the routes as in the episodic task")
 
